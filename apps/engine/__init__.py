@@ -1,0 +1,1 @@
+"""What every ruleset is written against. Plain Python: nothing here imports Django."""

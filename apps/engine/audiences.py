@@ -1,0 +1,43 @@
+"""Who sits at a table, who is looking, and who may see a thing."""
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+SeatId = str
+
+
+@dataclass(frozen=True)
+class Roster:
+    """The seats now taken. `gms` is part of `seats`: a GM may also play."""
+
+    seats: frozenset[SeatId]
+    gms: frozenset[SeatId]
+
+
+@dataclass(frozen=True)
+class Viewer:
+    seat: SeatId | None = None
+    is_gm: bool = False
+
+
+VISITOR = Viewer()
+
+
+class Audience(BaseModel, frozen=True):
+    """Nobody, unless a field lets them in. Being a GM opens only what is addressed to GMs."""
+
+    everyone: bool = False
+    gms: bool = False
+    seats: tuple[SeatId, ...] = ()
+
+    def admits(self, viewer: Viewer) -> bool:
+        return self.everyone or (self.gms and viewer.is_gm) or viewer.seat in self.seats
+
+
+EVERYONE = Audience(everyone=True)
+GMS = Audience(gms=True)
+
+
+def only(*seats: SeatId) -> Audience:
+    return Audience(seats=tuple(sorted(seats)))

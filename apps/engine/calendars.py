@@ -1,0 +1,35 @@
+"""Deadlines that recur on the wall clock of a game's own time zone."""
+
+from collections.abc import Collection
+from datetime import UTC, datetime, time, timedelta
+from typing import Literal, get_args
+from zoneinfo import ZoneInfo
+
+from apps.engine.text import listed
+
+Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+WEEK: tuple[Weekday, ...] = get_args(Weekday)
+
+
+def next_weekly(
+    *, not_before: datetime, days: Collection[Weekday], at: time, zone: ZoneInfo
+) -> datetime:
+    """The first instant from `not_before` on which the clock in `zone` shows `at`.
+
+    Each day gives exactly one instant: a time that the clocks repeat counts the first time,
+    and one that they skip falls as long after the change as it would have without it.
+    """
+    today = not_before.astimezone(zone).date()
+    dates = (today + timedelta(days=ahead) for ahead in range(len(WEEK) + 1))
+    instants = (
+        datetime.combine(date, at, zone).astimezone(UTC)
+        for date in dates
+        if WEEK[date.weekday()] in days
+    )
+    return next(instant for instant in instants if instant >= not_before)
+
+
+def describe_days(days: Collection[Weekday]) -> str:
+    if set(days) == set(WEEK):
+        return "every day"
+    return "on " + listed([f"{day.title()}s" for day in WEEK if day in days])

@@ -1,0 +1,78 @@
+"""Dice are handed to the rules, which never reach for a generator of their own."""
+
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from apps.engine.audiences import EVERYONE, Audience, SeatId
+
+
+class Source(Protocol):
+    def face(self, sides: int) -> int: ...
+
+
+class RandomSource:
+    """The operating system's generator or, given a seed, a repeatable one."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self._generator = random.SystemRandom() if seed is None else random.Random(seed)
+
+    def face(self, sides: int) -> int:
+        return self._generator.randint(1, sides)
+
+
+class ScriptError(Exception):
+    """The faces written down do not fit the dice that the rules called for."""
+
+
+class ScriptedSource:
+    def __init__(self, faces: Iterable[int]) -> None:
+        self._faces = list(faces)
+        self._used = 0
+
+    def face(self, sides: int) -> int:
+        if self._used == len(self._faces):
+            raise ScriptError(f"the rules called for more than the {self._used} dice given")
+        face = self._faces[self._used]
+        self._used += 1
+        if not 1 <= face <= sides:
+            raise ScriptError(f"die {self._used} is {face}, which a d{sides} cannot show")
+        return face
+
+    def check_all_used(self) -> None:
+        if self._used < len(self._faces):
+            raise ScriptError(f"{len(self._faces)} dice were given, but {self._used} were drawn")
+
+
+@dataclass(frozen=True)
+class Roll:
+    number: int
+    label: str
+    sides: int
+    faces: tuple[int, ...]
+    seat: SeatId | None
+    audience: Audience
+
+
+@dataclass
+class Dice:
+    """The dice of one move. Rolls are numbered on from the game's last."""
+
+    source: Source
+    last_number: int = 0
+    drawn: list[Roll] = field(default_factory=list)
+
+    def roll(
+        self,
+        *,
+        sides: int,
+        label: str,
+        count: int = 1,
+        seat: SeatId | None = None,
+        audience: Audience = EVERYONE,
+    ) -> Roll:
+        faces = tuple(self.source.face(sides) for _ in range(count))
+        self.last_number += 1
+        self.drawn.append(Roll(self.last_number, label, sides, faces, seat, audience))
+        return self.drawn[-1]

@@ -1,0 +1,90 @@
+"""What a move gives back: events with their working, or a refusal."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, Field, JsonValue
+
+from apps.engine.audiences import EVERYONE, Audience
+from apps.engine.text import signed
+
+Tone = Literal["plain", "triumph", "good", "bad", "disaster"]
+
+
+class Refusal(Exception):
+    """Says, in the player's words, what is wrong and what would be allowed.
+
+    `rule` is an anchor on the ruleset's page of full rules.
+    """
+
+    def __init__(self, text: str, rule: str = "") -> None:
+        super().__init__(text)
+        self.text = text
+        self.rule = rule
+
+
+class Term(BaseModel, frozen=True):
+    label: str
+    value: int
+    operator: Literal["", "+", "×", "÷"] = "+"
+    roll: int | None = None  # the number of the stored roll, if this term is a die
+
+    @property
+    def figure(self) -> str:
+        if self.operator == "+":
+            return signed(self.value)
+        return f"{self.operator}{self.value:,}"
+
+
+class Working(BaseModel, frozen=True):
+    """One sum, term by term."""
+
+    label: str
+    terms: tuple[Term, ...]
+    total: int
+    rule: str = ""
+
+
+class Card(BaseModel, frozen=True):
+    """A result, compact in the thread, that opens to show its workings."""
+
+    title: str
+    verdict: str = ""
+    tone: Tone = "plain"
+    die: int | None = None
+    lines: tuple[str, ...] = ()
+    workings: tuple[Working, ...] = ()
+
+
+@dataclass(frozen=True)
+class Notify:
+    """Tell these seats, on the site and by mail. `page` is the URL name that the notice opens."""
+
+    audience: Audience
+    text: str
+    page: str = "story"
+
+
+@dataclass(frozen=True)
+class OpenThread:
+    slug: str
+    title: str
+    in_character: bool
+    audience: Audience = EVERYONE
+
+
+Effect = Notify | OpenThread
+
+
+class Event(BaseModel, frozen=True):
+    kind: str
+    text: str
+    audience: Audience = EVERYONE
+    prose: str = Field(default="", exclude=True)  # the actor's Markdown, which the post keeps
+    in_character: bool = False  # the prose is their character's
+    headline: bool = False  # opens a new chapter of the thread
+    quiet: bool = False  # for the journal alone
+    rule: str = ""
+    cards: tuple[Card, ...] = ()
+    facts: dict[str, JsonValue] = {}  # the same news, for programs
+    effects: tuple[Effect, ...] = Field(default=(), exclude=True)

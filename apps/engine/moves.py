@@ -1,0 +1,63 @@
+"""Moves, and how a name with plain arguments becomes one."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_snake
+from pydantic_core import ErrorDetails
+
+from apps.engine.events import Refusal
+
+LARGEST_NUMBER = 1_000_000
+
+Number = Annotated[int, Field(strict=True, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+Amount = Annotated[int, Field(strict=True, ge=0, le=LARGEST_NUMBER)]
+Count = Annotated[int, Field(strict=True, ge=1, le=LARGEST_NUMBER)]
+
+
+class Arguments(BaseModel):
+    """Values that come from people: a move, or a game's house rules."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+
+class Move(Arguments):
+    @classmethod
+    def move_name(cls) -> str:
+        return to_snake(cls.__name__)
+
+
+class UnknownArgument(Exception):
+    """A fault in a program or a scenario file, unlike a refusal, which is part of play."""
+
+
+ArgumentsT = TypeVar("ArgumentsT", bound=Arguments)
+MoveT = TypeVar("MoveT", bound=Move)
+
+
+def by_name(moves: Iterable[type[MoveT]]) -> dict[str, type[MoveT]]:
+    return {move.move_name(): move for move in moves}
+
+
+def parse(model: type[ArgumentsT], values: Mapping[str, object]) -> ArgumentsT:
+    try:
+        return model.model_validate(values)
+    except ValidationError as invalid:
+        errors = invalid.errors()
+    for error in errors:
+        if error["type"] in ("extra_forbidden", "invalid_key"):
+            known = ", ".join(model.model_fields) or "none"
+            raise UnknownArgument(f"unknown argument '{_place(error)}' (known: {known})")
+    raise Refusal(" ".join(map(_complaint, errors)))
+
+
+def _place(error: ErrorDetails) -> str:
+    return ".".join(str(part) for part in error["loc"] if part != "[key]")
+
+
+def _complaint(error: ErrorDetails) -> str:
+    what = _place(error).replace("_", " ").replace(".", ", ").capitalize()
+    if error["type"] in ("missing", "string_too_short"):
+        return f"{what} is needed."
+    return f"{what}: {error['msg'][0].lower()}{error['msg'][1:]}."

@@ -1,0 +1,122 @@
+"""The ruleset protocol. Every method is pure: time and dice are handed in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Generic, Protocol, TypeVar
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel
+
+from apps.engine.audiences import Roster, SeatId, Viewer
+from apps.engine.dice import Dice
+from apps.engine.events import Event
+from apps.engine.moves import Arguments, Move
+
+StateT = TypeVar("StateT", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Context:
+    actor: SeatId | None  # None when the site acts by itself
+    roster: Roster
+    now: datetime
+    zone: ZoneInfo
+    dice: Dice
+
+    @property
+    def by_gm(self) -> bool:
+        return self.actor in self.roster.gms
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[StateT]):
+    state: StateT
+    events: list[Event]
+
+
+@dataclass(frozen=True)
+class Deadline:
+    name: str
+    at: datetime
+    label: str  # completes "... at 20:00"
+
+
+@dataclass(frozen=True)
+class Stage:
+    label: str  # where the game stands: "World 3, turn 2"
+    doing: str  # what is happening there
+    turn: str  # changes whenever a form drawn earlier would be stale
+    started: bool = True
+
+
+@dataclass(frozen=True)
+class Duty:
+    seat: SeatId
+    text: str
+    page: str  # the URL name of the form that meets it
+    button: str
+
+
+class Ruleset(Protocol[StateT]):
+    """State is stored as JSON, whose objects lose their order: keep ordered things in lists."""
+
+    @property
+    def state_type(self) -> type[StateT]: ...
+
+    @property
+    def state_version(self) -> int: ...
+
+    @property
+    def house_rules_type(self) -> type[Arguments]: ...
+
+    @property
+    def moves(self) -> Mapping[str, type[Move]]: ...
+
+    def opening(self, *, house_rules: Any, now: datetime) -> StateT: ...
+
+    def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
+        """Bring a stored state from `version` to the next."""
+
+    def apply(self, state: StateT, move: Any, context: Context) -> Outcome[StateT]:
+        """Make one of `moves`, or raise `Refusal`. `state` is left as it was."""
+
+    def reseat(self, state: StateT, context: Context) -> Outcome[StateT]:
+        """Catch up with the roster, after a change of seats or a rewind."""
+
+    def deadlines(self, state: StateT) -> list[Deadline]: ...
+
+    def meet_deadline(self, state: StateT, name: str, context: Context) -> Outcome[StateT]:
+        """The named deadline has come. It must end up gone, or later than `context.now`."""
+
+    def postpone(self, state: StateT, name: str, *, until: datetime) -> StateT: ...
+
+    def rewind(self, *, past: StateT, present: StateT) -> StateT:
+        """`past`, with the counters of `present`, so that no number is used twice."""
+
+    def restart_clock(self, state: StateT, context: Context) -> StateT:
+        """Set fresh deadlines, when play resumes after a rewind."""
+
+    def may_correct(self, state: StateT, viewer: Viewer) -> bool:
+        """Whether this seat may correct and rewind."""
+
+    def view(self, state: StateT, viewer: Viewer) -> BaseModel:
+        """All that one person may know, built up from named fields."""
+
+    def stage(self, state: StateT) -> Stage: ...
+
+    def duties(self, state: StateT, roster: Roster) -> list[Duty]: ...
+
+    def characters(self, state: StateT) -> Mapping[SeatId, str]:
+        """The name under which each playing seat speaks in character."""
+
+    def sealed_rolls(self, state: StateT) -> frozenset[int]:
+        """Rolls that only GMs may know of for now, whatever their audience."""
+
+    def house_rules(self, state: StateT) -> Arguments: ...
+
+    def pace(self, state: StateT) -> str:
+        """How fast the game runs, for people choosing one."""
+
+
+AnyRuleset = Ruleset[Any]

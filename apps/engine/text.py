@@ -1,0 +1,55 @@
+"""Text as people type it, made safe to store and to compare."""
+
+import re
+import unicodedata
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+LONGEST_NAME = 60
+LONGEST_REASON = 500
+LONGEST_POST = 50_000
+
+# PostgreSQL cannot store NUL or a lone surrogate, and `wording` keeps two controls for itself.
+CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+
+
+def tidy_prose(text: str) -> str:
+    return CONTROLS.sub("", text.replace("\r\n", "\n")).strip()
+
+
+def tidy_line(text: str) -> str:
+    line = unicodedata.normalize("NFC", CONTROLS.sub("", " ".join(text.split()))).strip()
+    return line if fold(line) else ""
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: no case, no spacing, nothing invisible."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(c for c in plain if not c.isspace() and unicodedata.category(c) != "Cf")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def signed(number: int) -> str:
+    return f"−{-number:,}" if number < 0 else f"+{number:,}"
+
+
+def listed(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def _as_line(value: object) -> object:
+    return tidy_line(value) if isinstance(value, str) else value
+
+
+def _as_prose(value: object) -> object:
+    return tidy_prose(value) if isinstance(value, str) else value
+
+
+Line = Annotated[str, Field(max_length=LONGEST_REASON), BeforeValidator(_as_line)]
+Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), BeforeValidator(_as_line)]
+Reason = Annotated[str, Field(min_length=1, max_length=LONGEST_REASON), BeforeValidator(_as_line)]
+Prose = Annotated[str, Field(max_length=LONGEST_POST), BeforeValidator(_as_prose)]
