@@ -1,0 +1,60 @@
+"""Where a game stands, and who owes what."""
+
+from collections.abc import Iterator
+
+from apps.aglaia_crafting.rules.orders import why_not_order
+from apps.aglaia_crafting.rules.rulings import ORDER_FORM
+from apps.aglaia_crafting.rules.state import State
+from apps.aglaia_crafting.rules.turn import DESK
+from apps.engine.audiences import Roster
+from apps.engine.protocol import Duty, Stage
+
+CREATOR_FORM = "aglaia_crafting:create_creator"
+
+
+def stage(state: State) -> Stage:
+    if state.phase == "boarding":
+        return Stage("Boarding", "Creators are coming aboard.", "boarding", started=False)
+    if state.phase == "docked":
+        return Stage(f"End of cycle {state.cycle}", "The standings are in.", f"{state.cycle}.end")
+    awake = sum(not (creator.out or creator.ashore) for creator in state.creators)
+    doing = {
+        "orders": f"Orders are open: {len(state.standing_orders())} of {awake} in.",
+        "locked": "Orders are locked, and the GM is ruling on them.",
+        "rolled": "The dice are rolled, and the GM is writing the post.",
+    }[state.phase]
+    cycle = f"Cycle {state.cycle}, world" if state.cycle > 1 else "World"
+    label = f"{cycle} {state.world}: {state.here.name}, turn {state.turn}"
+    return Stage(label, doing, f"{state.cycle}.{state.world}.{state.turn}")
+
+
+def duties(state: State, roster: Roster) -> Iterator[Duty]:
+    waiting_for_players = False
+    for seat in sorted(roster.seats):
+        creator = state.creator_of(seat)
+        if creator is None:
+            if seat not in roster.gms:
+                yield Duty(seat, "Make your creator.", CREATOR_FORM, "Make a creator")
+        elif creator.standing_order is None and why_not_order(state, creator) is None:
+            waiting_for_players = True
+            if creator.order:
+                text = f"Your order was sent back: {creator.order.returned}"
+                yield Duty(seat, text, ORDER_FORM, "Replace your order")
+            else:
+                yield Duty(seat, f"Give {creator.name} an order.", ORDER_FORM, "Give an order")
+    if text := _owed_by_gms(state, waiting_for_players=waiting_for_players):
+        yield from (Duty(seat, text, DESK, "Open the desk") for seat in sorted(roster.gms))
+
+
+def _owed_by_gms(state: State, *, waiting_for_players: bool) -> str:
+    if state.phase == "boarding":
+        return "Start the voyage when the crew is aboard." if state.creators else ""
+    if state.phase == "docked":
+        return "Start another cycle, or end the game."
+    if state.phase == "rolled":
+        return "Look over the draft, and post the turn."
+    if not state.standing_orders():
+        return ""
+    if state.phase == "locked":
+        return "Rule on the orders, and roll."
+    return "" if waiting_for_players else "Every order is in. You may roll early."

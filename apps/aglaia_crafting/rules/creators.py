@@ -1,0 +1,58 @@
+"""Making a creator, and coming and going."""
+
+from collections.abc import Iterator
+
+from apps.aglaia_crafting.rules.anchors import Rule
+from apps.aglaia_crafting.rules.moves import AglaiaMove
+from apps.aglaia_crafting.rules.numbers import TURNS_PER_WORLD, CreatorType
+from apps.aglaia_crafting.rules.state import Creator, State
+from apps.engine.events import Event, Refusal
+from apps.engine.protocol import Context
+from apps.engine.text import Name, Prose, fold
+
+
+def refuse_taken_name(state: State, name: str, *, wanted_by: Creator | None) -> None:
+    for other in state.creators:
+        if other is not wanted_by and fold(other.name) == fold(name):
+            raise Refusal(f"{other.name} is aboard already. Pick another name.", Rule.CREATORS)
+
+
+class CreateCreator(AglaiaMove):
+    name: Name
+    type: CreatorType
+    text: Prose = ""
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        assert context.actor is not None
+        creator = state.creator_of(context.actor)
+        if creator and state.phase != "boarding":
+            raise Refusal(
+                f"You already play {creator.name}. Now that the voyage has begun, only the GM "
+                "can change a creator's name or type.",
+                Rule.CREATORS,
+            )
+        refuse_taken_name(state, self.name, wanted_by=creator)
+        if creator:
+            text = f"{creator.name} thinks again, and boards as {self.name}, a {self.type}."
+            creator.name, creator.type = self.name, self.type
+        else:
+            text = f"{self.name}, a {self.type}, comes aboard."
+            creator = Creator(seat=context.actor, name=self.name, type=self.type)
+            if state.phase not in ("boarding", "docked"):
+                missed = (state.world - 1) * TURNS_PER_WORLD + state.turn - 1
+                creator.influence_by_turn = [*[None] * missed, 0]
+            state.creators.append(creator)
+        yield Event(kind="create_creator", text=text, prose=self.text, in_character=True)
+
+
+def follow_roster(state: State, context: Context) -> Iterator[Event]:
+    """A leaver's creator waits ashore with all that is theirs. An order already rolled stands."""
+    for creator in state.creators:
+        gone = creator.seat not in context.roster.seats
+        if gone == creator.ashore:
+            continue
+        creator.ashore = gone
+        if gone and state.phase != "rolled":
+            creator.order = None
+        text = f"{creator.name} goes ashore." if gone else f"{creator.name} is back aboard."
+        yield Event(kind="ashore" if gone else "aboard", text=text)

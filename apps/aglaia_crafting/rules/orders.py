@@ -1,0 +1,145 @@
+"""Main actions: one order a turn, which stands until it is replaced, returned or rolled."""
+
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+
+from apps.aglaia_crafting.rules.anchors import Rule
+from apps.aglaia_crafting.rules.attempt import known_skill
+from apps.aglaia_crafting.rules.equipment import awaits_test
+from apps.aglaia_crafting.rules.holds import describe_goods, inventory
+from apps.aglaia_crafting.rules.moves import AglaiaMove, own_creator, why_not_act
+from apps.aglaia_crafting.rules.numbers import FAILURES_BEFORE_BOREDOM
+from apps.aglaia_crafting.rules.state import Creator, Order, State
+from apps.engine.events import Event, Refusal
+from apps.engine.moves import Count
+from apps.engine.protocol import Context
+from apps.engine.text import Line, Name, Prose, fold
+
+
+def why_not_order(state: State, creator: Creator) -> Refusal | None:
+    if refusal := why_not_act(state, creator):
+        return refusal
+    if state.phase == "docked":
+        return Refusal("The cycle is over. Wait for the GM to start the next.", Rule.CYCLE)
+    returned = creator.order is not None and creator.standing_order is None
+    if state.phase == "rolled" or (state.phase == "locked" and not returned):
+        return Refusal("Orders are locked. They open again when the turn is posted.", Rule.LOCK)
+    return None
+
+
+def bored_of(creator: Creator) -> str:
+    """Rule of creation 5: the item that the ship will not try for again just now, if any."""
+    return creator.failed_item if creator.failures >= FAILURES_BEFORE_BOREDOM else ""
+
+
+def craft_skill(creator: Creator, name: str) -> str:
+    if fold(name) in ("gather", "trade"):
+        raise Refusal(
+            f"“{name}” is not a craft. Name one, such as stoneworking or brewing.", Rule.SKILLS
+        )
+    return known_skill(creator, name) or name
+
+
+def describe_order(order: Order) -> str:
+    """Completes "Sarn will ..."."""
+    if order.action == "gather":
+        text = f"search for {order.item}" if order.item else "gather"
+    elif order.action == "craft":
+        text = f"craft {order.item} from {describe_goods(order.goods)}, by {order.skill}"
+    else:
+        text = f"trade {describe_goods(order.goods)}"
+    return f"{text}, as an equipment test" if order.test else text
+
+
+def _goods(creator: Creator, wanted: dict[str, int], rule: Rule) -> dict[str, int]:
+    if not wanted:
+        raise Refusal("Put in at least one item from your inventory.", rule)
+    hold, goods = inventory(creator), Counter[str]()
+    for name, count in wanted.items():
+        goods[hold.lot(name).name] += count
+    return {hold.lot(name, count).name: count for name, count in goods.items()}
+
+
+class MainAction(AglaiaMove):
+    test: bool = False
+    text: Prose = ""
+
+    @abstractmethod
+    def bare_order(self, creator: Creator) -> Order: ...
+
+    def order_for(self, creator: Creator) -> Order:
+        """The order as it would stand. The odds on the order form are worked out from this."""
+        order = self.bare_order(creator)
+        order.test, order.text = self.test, self.text
+        if order.item and fold(order.item) == fold(bored_of(creator)):
+            raise Refusal(
+                f"After {creator.failures} failures running, the ship is bored of "
+                f"{creator.failed_item}. Have an order for anything else rolled first.",
+                Rule.BORED_SHIP,
+            )
+        if self.test and not awaits_test(creator, order.action):
+            raise Refusal(
+                f"No test is due for your {order.action} equipment, which is at level "
+                f"{creator.equipment[order.action]}.",
+                Rule.EQUIPMENT,
+            )
+        # Otherwise, sending the same order again would shake off the GM's ruling.
+        former = creator.standing_order
+        if former and (former.action, fold(former.item)) == (order.action, fold(order.item)):
+            order.modifier, order.modifier_reason = former.modifier, former.modifier_reason
+        return order
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        creator = own_creator(state, context)
+        if refusal := why_not_order(state, creator):
+            raise refusal
+        former, creator.order = creator.order, self.order_for(creator)
+        state.orders_given += 1
+        will = "changes their order, and will" if former else "will"
+        yield Event(
+            kind="order",
+            text=f"{creator.name} {will} {describe_order(creator.order)}.",
+            prose="" if former and former.text == self.text else self.text,
+            in_character=True,
+        )
+
+
+class Gather(MainAction):
+    search: Name | None = None
+
+    def bare_order(self, creator: Creator) -> Order:
+        return Order(action="gather", skill="gather", item=self.search or "")
+
+
+class Craft(MainAction):
+    item: Name
+    skill: Name
+    using: dict[Line, Count] = {}
+
+    def bare_order(self, creator: Creator) -> Order:
+        return Order(
+            action="craft",
+            skill=craft_skill(creator, self.skill),
+            item=self.item,
+            goods=_goods(creator, self.using, Rule.CRAFT),
+        )
+
+
+class Trade(MainAction):
+    offer: dict[Line, Count] = {}
+
+    def bare_order(self, creator: Creator) -> Order:
+        return Order(action="trade", skill="trade", goods=_goods(creator, self.offer, Rule.TRADE))
+
+
+class WithdrawOrder(AglaiaMove):
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        creator = own_creator(state, context)
+        if refusal := why_not_order(state, creator):
+            raise refusal
+        if creator.standing_order is None:
+            raise Refusal("You have no standing order to withdraw.", Rule.ORDERS)
+        creator.order = None
+        state.orders_given += 1
+        yield Event(kind="withdraw_order", text=f"{creator.name} withdraws their order.")

@@ -1,0 +1,130 @@
+"""What the GM decides about a turn's orders, before the roll and in the draft."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from apps.aglaia_crafting.rules import attempt, clock, turn
+from apps.aglaia_crafting.rules.anchors import Rule
+from apps.aglaia_crafting.rules.moves import GmMove, creator_at
+from apps.aglaia_crafting.rules.numbers import LARGEST_MODIFIER
+from apps.aglaia_crafting.rules.state import Creator, Critical, Draft, Order, State
+from apps.engine.audiences import GMS, SeatId, only
+from apps.engine.events import Event, Notify, Refusal
+from apps.engine.moves import Number
+from apps.engine.protocol import Context
+from apps.engine.text import Line, Name, Prose, Reason, signed
+
+ORDER_FORM = "aglaia_crafting:order"
+
+
+def can_be_named(order: Order, draft: Draft) -> bool:
+    """Finds and bartered goods can. What was crafted or searched for has its name already."""
+    return attempt.result_of(draft) in attempt.SUCCESSES and not order.item
+
+
+class Ruling(GmMove):
+    creator: SeatId
+
+    def ruled_on(self, state: State) -> tuple[Creator, Order]:
+        creator = creator_at(state, self.creator)
+        if creator.standing_order is None:
+            raise Refusal(f"{creator.name} has no standing order.", Rule.RULINGS)
+        return creator, creator.standing_order
+
+    def drafted(self, state: State) -> tuple[Creator, Order, Draft]:
+        turn.refuse_unless_rolled(state)
+        creator, order = self.ruled_on(state)
+        assert order.draft is not None
+        return creator, order, order.draft
+
+
+def _draft_note(move: GmMove, text: str) -> Event:
+    return Event(kind=move.move_name(), text=text, audience=GMS, quiet=True)
+
+
+class SetDifficulty(Ruling):
+    modifier: Annotated[int, Field(strict=True, ge=-LARGEST_MODIFIER, le=LARGEST_MODIFIER)]
+    reason: Line = ""
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        creator, order = self.ruled_on(state)
+        text = f"The GM sets a modifier of {signed(self.modifier)} on {creator.name}'s order"
+        text += f": {self.reason}" if self.reason else "."
+        if order.draft is None:
+            order.modifier, order.modifier_reason = self.modifier, self.reason
+            yield Event(kind="set_difficulty", text=text, rule=Rule.RULINGS)
+            return
+        if state.creator_of(context.actor):
+            raise Refusal(
+                "A GM who also plays changes no modifier after the roll. A GM without a "
+                "creator can.",
+                Rule.RULINGS,
+            )
+        order.draft.modifier, order.draft.modifier_reason = self.modifier, self.reason
+        turn.draw_reward_dice(creator, order, order.draft, context)
+        yield _draft_note(self, text)
+
+
+class ReturnOrder(Ruling):
+    reason: Reason
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        creator, order = self.ruled_on(state)
+        if order.draft:
+            raise Refusal("The order is rolled, so it is too late to send it back.", Rule.RULINGS)
+        order.returned = self.reason
+        clock.wait_for_replacement(state, context)
+        text = f"The GM sends back {creator.name}'s order: {self.reason}"
+        yield Event(
+            kind="return_order",
+            text=text,
+            rule=Rule.CREATION,
+            effects=(Notify(only(creator.seat), text, ORDER_FORM),),
+        )
+
+
+class NameFind(Ruling):
+    name: Name | None  # None: back to the site's name
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        creator, order, draft = self.drafted(state)
+        if not can_be_named(order, draft):
+            raise Refusal(
+                f"{creator.name} has nothing for you to name. Only a successful trade, or a "
+                "gather that searched for nothing in particular, brings that.",
+                Rule.POST,
+            )
+        draft.find_name = self.name or ""
+        yield _draft_note(self, f"{creator.name}'s find is named {self.name or 'by the site'}.")
+
+
+class SetCritical(Ruling):
+    influence: Number | None = None  # awarded in place of the usual amount
+    keep_items: bool = False
+    put_out: bool = False
+    note: Line = ""
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        creator, _, draft = self.drafted(state)
+        result = attempt.result_of(draft)
+        if result not in attempt.CRITICALS:
+            raise Refusal(f"{creator.name}'s result is not a critical.", Rule.CRITICALS)
+        if result == "critical_success" and (self.keep_items or self.put_out):
+            raise Refusal(
+                "Only a critical failure can spare the items or put a creator out.", Rule.CRITICALS
+            )
+        draft.critical = Critical(result=result, **self.model_dump(exclude={"creator"}))
+        yield _draft_note(self, f"The effect of {creator.name}'s critical is changed.")
+
+
+class DraftStory(GmMove):
+    """Save the story, so that it goes out even if the site does the posting."""
+
+    text: Prose
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        turn.refuse_unless_under_way(state)
+        state.story = self.text
+        yield _draft_note(self, "The story for the turn post is saved.")

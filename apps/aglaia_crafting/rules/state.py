@@ -1,0 +1,123 @@
+"""What a game of Aglaia still needs in order to go on."""
+
+from datetime import datetime, timedelta
+from typing import Literal
+
+from pydantic import BaseModel
+
+from apps.aglaia_crafting.rules.house_rules import HouseRules
+from apps.aglaia_crafting.rules.numbers import ACTIONS, Action, CreatorType, Result
+from apps.engine.audiences import SeatId
+from apps.engine.events import Term
+
+Phase = Literal["boarding", "orders", "locked", "rolled", "docked"]
+
+
+class Lot(BaseModel):
+    """One slot's worth: a crafted item, or a stack of like units."""
+
+    name: str  # unique in its hold: "Rock (2)"
+    kind: str  # the name that it stacks by: "Rock"
+    count: int
+    influence: int  # base influence, per unit
+    crafted: bool = False
+
+
+class Die(BaseModel):
+    face: int
+    roll: int
+
+
+class Critical(BaseModel):
+    """The GM's version of a critical's effect. It lapses if the result changes."""
+
+    result: Result
+    influence: int | None = None
+    keep_items: bool = False
+    put_out: bool = False
+    note: str = ""
+
+
+class Draft(BaseModel):
+    """One order between the roll and the post. Only GMs may learn of it."""
+
+    attempt: Die
+    terms: list[Term]  # fixed at the roll; only the modifier can change after it
+    modifier: int
+    modifier_reason: str
+    reward_dice: list[Die] = []
+    find_name: str = ""
+    critical: Critical | None = None
+
+
+class Order(BaseModel):
+    action: Action
+    skill: str
+    item: str = ""  # what is to be crafted, or searched for
+    goods: dict[str, int] = {}  # units put in, by their name in the inventory
+    test: bool = False
+    text: str = ""
+    modifier: int = 0
+    modifier_reason: str = ""
+    returned: str = ""  # the GM's reason; a returned order no longer stands
+    draft: Draft | None = None
+
+
+class Creator(BaseModel):
+    seat: SeatId
+    name: str
+    type: CreatorType
+    influence: int = 0
+    standing: int = 0  # awarded this cycle, less damage
+    xp: dict[str, int] = {"gather": 0, "trade": 0}
+    equipment: dict[Action, int] = dict.fromkeys(ACTIONS, 0)
+    tests_passed: dict[Action, int] = dict.fromkeys(ACTIONS, 0)  # the level of the last one
+    inventory: list[Lot] = []
+    order: Order | None = None
+    last_result: Result | None = None
+    failed_item: str = ""
+    failures: int = 0  # running, at `failed_item`
+    out: bool = False  # until the next cycle
+    ashore: bool = False  # their player has left the game
+    influence_by_turn: list[int | None] = []  # this cycle's, from its start; None before boarding
+
+    @property
+    def standing_order(self) -> Order | None:
+        return None if self.order is None or self.order.returned else self.order
+
+
+class World(BaseModel):
+    theme: str
+    name: str
+    description: str
+    difficulty: int
+
+
+class State(BaseModel):
+    house_rules: HouseRules
+    route_seed: int  # picks the worlds, without spending dice on them
+    phase: Phase = "boarding"
+    cycle: int = 1
+    world: int = 1
+    turn: int = 1
+    worlds: list[World]
+    creators: list[Creator] = []  # in the order made, which is the order of the dice
+    storage: list[Lot] = []
+    claimed_by: dict[str, str] = {}  # this turn's claims: folded item name to creator's name
+    orders_given: int = 0  # lets the desk notice an order that changed under it
+    story: str = ""  # the GM's text for the coming post
+    lock_at: datetime | None = None
+    post_at: datetime | None = None
+    # Owed to a returned order, and counted from the lock so that a pause freezes it too.
+    grace: timedelta = timedelta(0)
+    idle: bool = False  # a deadline has already passed without orders
+
+    @property
+    def here(self) -> World:
+        return self.worlds[self.world - 1]
+
+    def creator_of(self, seat: SeatId | None) -> Creator | None:
+        return next((creator for creator in self.creators if creator.seat == seat), None)
+
+    def standing_orders(self) -> list[tuple[Creator, Order]]:
+        return [(each, each.standing_order) for each in self.creators if each.standing_order]

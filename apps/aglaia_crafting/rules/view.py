@@ -1,0 +1,210 @@
+"""What one person may know of a game. Everything is public but the draft."""
+
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from apps.aglaia_crafting.rules import attempt, results, rulings, voyage
+from apps.aglaia_crafting.rules.equipment import awaits_test
+from apps.aglaia_crafting.rules.holds import Hold, Manifest, inventory, storage
+from apps.aglaia_crafting.rules.numbers import (
+    ACTIONS,
+    TOP_SKILL_LEVEL,
+    XP_PER_LEVEL,
+    Action,
+    CreatorType,
+    Result,
+)
+from apps.aglaia_crafting.rules.odds import odds
+from apps.aglaia_crafting.rules.orders import bored_of, describe_order
+from apps.aglaia_crafting.rules.state import Creator, Critical, Order, Phase, State, World
+from apps.engine.audiences import SeatId, Viewer
+from apps.engine.events import Card
+
+
+class LotView(BaseModel):
+    name: str
+    count: int
+    influence: int
+    crafted: bool
+    reserved: int
+
+
+class SkillView(BaseModel):
+    xp: int
+    level: int
+    progress: int  # towards the next level
+
+
+class OrderView(BaseModel):
+    action: Action
+    summary: str
+    item: str
+    skill: str
+    goods: dict[str, int]
+    test: bool
+    text: str
+    modifier: int
+    modifier_reason: str
+    returned: str
+    chance: int | None  # of success, in percent, until the roll
+
+
+class CreatorView(BaseModel):
+    seat: SeatId
+    name: str
+    type: CreatorType
+    influence: int
+    standing: int
+    place: int
+    skills: dict[str, SkillView]
+    equipment: dict[Action, int]
+    tests_due: list[Action]
+    inventory: dict[str, LotView]
+    order: OrderView | None
+    last_result: Result | None
+    bored_of: str
+    out: bool
+    ashore: bool
+    influence_by_turn: list[int | None]
+
+
+class WorldView(BaseModel):
+    number: int
+    theme: str
+    name: str
+    description: str
+    difficulty: int
+
+
+class DraftView(BaseModel):
+    result: Result
+    card: Card
+    modifier: int
+    modifier_reason: str
+    find_name: str
+    default_name: str | None  # None where there is nothing for the GM to name
+    critical: Critical | None
+
+
+class View(BaseModel):
+    phase: Phase
+    cycle: int
+    world: int
+    turn: int
+    lock_at: datetime | None
+    post_at: datetime | None
+    worlds: dict[int, WorldView]
+    creators: dict[SeatId, CreatorView]
+    storage: dict[str, LotView]
+    draft: dict[SeatId, DraftView] | None  # for GMs, between the roll and the post
+    story: str | None  # for GMs
+
+    @property
+    def here(self) -> WorldView:
+        return self.worlds[self.world]
+
+
+def build_view(state: State, viewer: Viewer) -> View:
+    places = {creator.seat: place for place, creator in voyage.standings(state)}
+    return View(
+        phase=state.phase,
+        cycle=state.cycle,
+        world=state.world,
+        turn=state.turn,
+        lock_at=state.lock_at,
+        post_at=state.post_at,
+        worlds={
+            number: WorldView(
+                number=number,
+                theme=world.theme,
+                name=world.name,
+                description=world.description,
+                difficulty=world.difficulty,
+            )
+            for number, world in enumerate(state.worlds, start=1)
+        },
+        creators={
+            each.seat: _creator(each, state.here, places[each.seat]) for each in state.creators
+        },
+        storage=_lots(storage(state)),
+        draft=_draft(state) if viewer.is_gm and state.phase == "rolled" else None,
+        story=state.story if viewer.is_gm else None,
+    )
+
+
+def _lots(hold: Hold) -> dict[str, LotView]:
+    return {
+        lot.name: LotView(
+            name=lot.name,
+            count=lot.count,
+            influence=lot.influence,
+            crafted=lot.crafted,
+            reserved=hold.reserved(lot),
+        )
+        for lot in hold.lots
+    }
+
+
+def _skill(xp: int) -> SkillView:
+    level = attempt.skill_level(xp)
+    progress = XP_PER_LEVEL if level == TOP_SKILL_LEVEL else xp % XP_PER_LEVEL
+    return SkillView(xp=xp, level=level, progress=progress)
+
+
+def _order(creator: Creator, order: Order, world: World) -> OrderView:
+    pending = not order.returned and order.draft is None
+    return OrderView(
+        action=order.action,
+        summary=describe_order(order),
+        item=order.item,
+        skill=order.skill,
+        goods=order.goods,
+        test=order.test,
+        text=order.text,
+        modifier=order.modifier,
+        modifier_reason=order.modifier_reason,
+        returned=order.returned,
+        chance=odds(creator, order, world).to_succeed if pending else None,
+    )
+
+
+def _creator(creator: Creator, world: World, place: int) -> CreatorView:
+    return CreatorView(
+        seat=creator.seat,
+        name=creator.name,
+        type=creator.type,
+        influence=creator.influence,
+        standing=creator.standing,
+        place=place,
+        skills={skill: _skill(xp) for skill, xp in sorted(creator.xp.items())},
+        equipment={action: creator.equipment[action] for action in ACTIONS},
+        tests_due=[action for action in ACTIONS if awaits_test(creator, action)],
+        inventory=_lots(inventory(creator)),
+        order=_order(creator, creator.order, world) if creator.order else None,
+        last_result=creator.last_result,
+        bored_of=bored_of(creator),
+        out=creator.out,
+        ashore=creator.ashore,
+        influence_by_turn=creator.influence_by_turn,
+    )
+
+
+def _draft(state: State) -> dict[SeatId, DraftView]:
+    cards = results.settle_orders(state.model_copy(deep=True), Manifest())
+    drafts = {}
+    for creator, order in state.standing_orders():
+        draft = order.draft
+        assert draft is not None
+        result = attempt.result_of(draft)
+        nameable = rulings.can_be_named(order, draft)
+        drafts[creator.seat] = DraftView(
+            result=result,
+            card=cards[creator.seat],
+            modifier=draft.modifier,
+            modifier_reason=draft.modifier_reason,
+            find_name=draft.find_name,
+            default_name=results.default_name(order, draft, state.here) if nameable else None,
+            critical=results.critical_effect(draft) if result in attempt.CRITICALS else None,
+        )
+    return drafts

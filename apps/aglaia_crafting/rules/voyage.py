@@ -1,0 +1,160 @@
+"""The cycle: ten worlds of three turns, then the standings and the melting of group storage."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from apps.aglaia_crafting.rules import clock
+from apps.aglaia_crafting.rules.anchors import Rule
+from apps.aglaia_crafting.rules.holds import Manifest, describe, new_lot, storage
+from apps.aglaia_crafting.rules.moves import GmMove
+from apps.aglaia_crafting.rules.numbers import LARGEST_MODIFIER, TURNS_PER_WORLD, WORLDS_PER_CYCLE
+from apps.aglaia_crafting.rules.state import Creator, State
+from apps.aglaia_crafting.rules.themes import THEMES, propose_worlds
+from apps.engine.audiences import EVERYONE
+from apps.engine.events import Card, Event, Notify, Refusal
+from apps.engine.protocol import Context
+from apps.engine.text import Line, Name, Prose, listed
+from apps.engine.wording import timed
+
+
+def restock(state: State, manifest: Manifest) -> None:
+    hold, rules = storage(state), state.house_rules
+    for lot in list(hold.lots):
+        manifest.remove(hold, lot, lot.count)
+    if rules.stock_count:
+        stock = new_lot(rules.stock_name, count=rules.stock_count, influence=rules.stock_influence)
+        manifest.add(hold, stock)
+
+
+def standings(state: State) -> list[tuple[int, Creator]]:
+    """Creators with their places, best first. Equals share a place."""
+    ranked = sorted(state.creators, key=lambda creator: -creator.standing)
+    return [(1 + sum(other.standing > each.standing for other in ranked), each) for each in ranked]
+
+
+def sail_on(state: State, context: Context) -> Iterator[Event]:
+    """Go to the next turn, the next world or the end of the cycle."""
+    if state.turn < TURNS_PER_WORLD:
+        state.turn += 1
+    elif state.world < WORLDS_PER_CYCLE:
+        state.world, state.turn = state.world + 1, 1
+        yield _landfall(state)
+    else:
+        yield from _dock(state)
+        return
+    yield _open_turn(state, context, news="The turn is posted.")
+
+
+def _open_turn(state: State, context: Context, *, news: str) -> Event:
+    clock.open_orders(state, context)
+    assert state.lock_at is not None
+    text = (
+        f"Orders for {state.here.name}, turn {state.turn}, are open until {timed(state.lock_at)}."
+    )
+    return Event(kind="orders_open", text=text, effects=(Notify(EVERYONE, f"{news} {text}"),))
+
+
+def _landfall(state: State) -> Event:
+    world = state.here
+    return Event(
+        kind="landfall",
+        text=f"Landfall: {world.name}",
+        headline=True,
+        cards=(
+            Card(
+                title=f"World {state.world} of {WORLDS_PER_CYCLE}",
+                verdict=f"Difficulty {world.difficulty}",
+                lines=(world.description,),
+            ),
+        ),
+    )
+
+
+def _dock(state: State) -> Iterator[Event]:
+    state.phase, state.lock_at, state.post_at = "docked", None, None
+    places = standings(state)
+    winners = listed([creator.name for place, creator in places if place == 1])
+    news = f"Cycle {state.cycle} is over. First place: {winners}."
+    yield Event(
+        kind="standings",
+        text=news,
+        headline=True,
+        cards=tuple(
+            Card(
+                title=f"{place}. {creator.name}",
+                verdict=f"{creator.standing:,} influence",
+                tone="triumph" if place == 1 else "plain",
+            )
+            for place, creator in places
+        ),
+        effects=(Notify(EVERYONE, news),),
+    )
+    manifest = Manifest()
+    restock(state, manifest)
+    stock = listed([describe(lot.name, lot.count) for lot in state.storage]) or "nothing"
+    yield Event(
+        kind="melt",
+        text=f"Group storage is melted for fuel, and now holds {stock}.",
+        rule=Rule.CYCLE,
+        facts=manifest.facts,
+    )
+
+
+def _set_sail(state: State, context: Context, prose: str) -> Iterator[Event]:
+    for creator in state.creators:
+        creator.influence_by_turn = [creator.influence]
+    news = f"Cycle {state.cycle} begins."
+    yield Event(kind="cycle", text=news, prose=prose)
+    yield _landfall(state)
+    yield _open_turn(state, context, news=news)
+
+
+class Start(GmMove):
+    text: Prose = ""
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        if state.phase != "boarding":
+            raise Refusal("The voyage has already begun.", Rule.CYCLE)
+        if all(creator.ashore for creator in state.creators):
+            raise Refusal(
+                "Nobody is aboard yet. A player must make a creator first.", Rule.CREATORS
+            )
+        yield from _set_sail(state, context, self.text)
+
+
+class NextCycle(GmMove):
+    text: Prose = ""
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        if state.phase != "docked":
+            raise Refusal("The next cycle can start once this one has ended.", Rule.CYCLE)
+        state.cycle, state.world, state.turn = state.cycle + 1, 1, 1
+        state.worlds = propose_worlds(route_seed=state.route_seed, cycle=state.cycle)
+        for creator in state.creators:
+            creator.standing, creator.out = 0, False
+        yield from _set_sail(state, context, self.text)
+
+
+class EditWorld(GmMove):
+    world: Annotated[int, Field(strict=True, ge=1, le=WORLDS_PER_CYCLE)]
+    name: Name | None = None
+    description: Line | None = None
+    difficulty: Annotated[int, Field(strict=True, ge=0, le=LARGEST_MODIFIER)] | None = None
+    theme: Line | None = None
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        if self.theme is not None and self.theme not in THEMES:
+            raise Refusal(f"The themes are {listed(sorted(THEMES))}.", Rule.CYCLE)
+        changes = self.model_dump(exclude={"world"}, exclude_none=True)
+        world = state.worlds[self.world - 1] = state.worlds[self.world - 1].model_copy(
+            update=changes
+        )
+        # A change underfoot affects orders, so it is announced. Charting ahead is not news.
+        underfoot = self.world == state.world and state.phase != "boarding"
+        yield Event(
+            kind="edit_world",
+            text=f"World {self.world} is now {world.name}, of difficulty {world.difficulty}.",
+            quiet=not underfoot,
+        )
