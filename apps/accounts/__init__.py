@@ -1,0 +1,1 @@
+"""People: sign-up, invitations, profiles and time zones."""

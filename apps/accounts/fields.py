@@ -1,0 +1,79 @@
+"""Form fields that read input as people type it, and the look of every form."""
+
+import re
+import unicodedata
+from typing import Any
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+
+from apps.accounts.zones import zone_choices
+from apps.engine.moves import LARGEST_NUMBER
+from apps.engine.text import LONGEST_NAME, LONGEST_POST, tidy_line, tidy_prose
+
+
+class FormRenderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+
+class LineField(forms.CharField):
+    def __init__(self, *, max_length: int = LONGEST_NAME, **options: Any) -> None:
+        super().__init__(max_length=max_length, **options)
+
+    def to_python(self, value: Any) -> str:
+        return tidy_line(super().to_python(value) or "")
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {}  # no `maxlength`: browsers obey it by silently cutting what is pasted
+
+
+class ProseField(LineField):
+    def __init__(self, *, max_length: int = LONGEST_POST, rows: int = 5, **options: Any) -> None:
+        super().__init__(max_length=max_length, widget=forms.Textarea({"rows": rows}), **options)
+
+    def to_python(self, value: Any) -> str:
+        return tidy_prose(value or "")
+
+
+class WholeNumberField(forms.IntegerField):
+    """Reads "1,000", "+5" and any minus sign. "1.000" and "1,5" are refused, not guessed at."""
+
+    widget = forms.TextInput
+    default_error_messages = {
+        "invalid": "Write a whole number, such as 12 or 1,200.",
+        "min_value": "The least allowed is %(limit_value)s.",
+        "max_value": "The most allowed is %(limit_value)s.",
+    }
+    SHAPE = re.compile(r"([+-]?) ?(\d{1,18}|\d{1,3}(?:[, ]\d{3}){1,5})")
+
+    def __init__(self, *, min_value: int = 0, max_value: int = LARGEST_NUMBER, **options: Any):
+        super().__init__(min_value=min_value, max_value=max_value, **options)
+
+    def to_python(self, value: Any) -> int | None:
+        typed = unicodedata.normalize("NFKC", "" if value is None else str(value)).strip()
+        if not typed:
+            return None
+        number = self.SHAPE.fullmatch(re.sub("[−–]", "-", typed))
+        if number is None:
+            raise forms.ValidationError(self.error_messages["invalid"], code="invalid")
+        return int(number[1] + re.sub("[, ]", "", number[2]))
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        # A phone's number pad has no minus sign.
+        signed = isinstance(self.min_value, int) and self.min_value < 0
+        return {
+            "class": "figure",
+            "autocomplete": "off",
+            "inputmode": "text" if signed else "numeric",
+        }
+
+
+class ZoneField(forms.ChoiceField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(choices=zone_choices, label="Time zone", **options)
+
+
+class ClockTimeField(forms.TimeField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(widget=forms.TimeInput({"type": "time"}, "%H:%M"), **options)

@@ -1,0 +1,36 @@
+from django import forms
+from django.http import HttpRequest
+
+from apps.accounts.fields import LineField, ProseField, ZoneField
+from apps.accounts.models import User
+
+ZONE_HELP = "Deadlines are shown to you in this time."
+
+
+class SignupExtras(forms.Form):
+    """What allauth's sign-up form asks besides its own fields."""
+
+    field_order = ["username", "email", "password1", "timezone"]
+    timezone = ZoneField(
+        required=False, help_text=ZONE_HELP, widget=forms.Select({"data-guess-zone": ""})
+    )
+
+    def signup(self, request: HttpRequest, user: User) -> None:
+        user.timezone = self.cleaned_data["timezone"] or "UTC"
+        user.save(update_fields=["timezone"])
+
+
+class ProfileForm(forms.ModelForm[User]):
+    timezone = ZoneField(help_text=ZONE_HELP)
+    about = ProseField(
+        label="About you", required=False, max_length=2000, help_text="Shown on your public page."
+    )
+
+    class Meta:
+        model = User
+        fields = ["timezone", "about", "wants_mail"]
+        labels = {"wants_mail": "Send my notices by mail too"}
+
+
+class InvitationForm(forms.Form):
+    note = LineField(label="Who it is for", required=False, help_text="Only staff see this.")

@@ -1,0 +1,50 @@
+import secrets
+
+from django.contrib.auth.models import AbstractUser
+from django.core.validators import MaxLengthValidator, RegexValidator
+from django.db import models
+from django.utils import timezone
+
+USERNAME_VALIDATORS = [
+    RegexValidator(
+        r"^\w[\w.-]*\Z",
+        "A username is one word: letters and digits, and _ . or - after the first.",
+    ),
+    MaxLengthValidator(30),
+]
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class User(AbstractUser):
+    timezone = models.CharField(max_length=64, default="UTC")
+    about = models.TextField(blank=True)
+    wants_mail = models.BooleanField(default=True)
+
+
+class Invitation(models.Model):
+    """A link that lets its holder sign up, where only the invited may. Deleting it revokes it."""
+
+    token = models.CharField(max_length=64, unique=True, default=new_token)
+    made_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"
+
+
+class SiteInvitation(Invitation):
+    """An invitation to the site at large, not to one game."""
+
+    note = models.CharField(max_length=60, blank=True)
+
+
+class SetupLink(models.Model):
+    """The one live link that creates the first admin. Only its digest is kept."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Set-up link, good until {self.expires_at}"

@@ -1,0 +1,42 @@
+"""Small helpers for views."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, QueryDict
+
+from apps.accounts.models import User
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def user_of(request: HttpRequest) -> User | None:
+    return request.user if isinstance(request.user, User) else None
+
+
+def query_number(request: HttpRequest, name: str) -> int | None:
+    given = request.GET.get(name, "")
+    return int(given) if given.isdecimal() and len(given) < 19 else None
+
+
+def ask_to_sign_in(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        # A redirect would throw the text away; the 403 page hands it back.
+        raise PermissionDenied("You are signed out, so nothing was sent.")
+    return redirect_to_login(request.get_full_path())
+
+
+def signed_in(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Hand the view its user."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **parts: Any) -> HttpResponse:
+        user = user_of(request)
+        return view(request, user, **parts) if user else ask_to_sign_in(request)
+
+    return guarded

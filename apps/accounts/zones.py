@@ -1,0 +1,30 @@
+"""Time zones: choosing one, and showing every time in the reader's own."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+@cache
+def zone_choices() -> list[tuple[str, str]]:
+    places = (name for name in available_timezones() if "/" in name and not name.startswith("Etc/"))
+    return [(name, name.replace("_", " ")) for name in ["UTC", *sorted(places)]]
+
+
+def local_time(instant: datetime, zone: str | None = None) -> str:
+    there = timezone.localtime(instant, ZoneInfo(zone) if zone else None)
+    return f"{there:%a} {there.day} {there:%b, %H:%M %Z}"
+
+
+def in_the_readers_zone(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with timezone.override(request.user.timezone if request.user.is_authenticated else None):
+            return get_response(request)
+
+    return middleware

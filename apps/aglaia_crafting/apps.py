@@ -1,0 +1,14 @@
+from apps.aglaia_crafting.rules.ruleset import Aglaia
+from apps.turns import rulesets
+
+
+class AglaiaApp(rulesets.RulesetApp):
+    name = "apps.aglaia_crafting"
+    verbose_name = "Aglaia"
+    slug = "aglaia"
+    genre = "A crafting voyage"
+    blurb = (
+        "Sail to ten worlds as a creator. Gather what you find, craft anything you can describe, "
+        "trade it with the locals, and finish with the most influence."
+    )
+    rules = Aglaia()

@@ -1,0 +1,119 @@
+"""Making a creator, and a creator's sub actions."""
+
+from django import forms
+
+from apps.accounts.fields import LineField, ProseField, WholeNumberField
+from apps.aglaia_crafting.rules import creators, equipment, items
+from apps.aglaia_crafting.rules.numbers import EQUIPMENT_PRICE, TALENTS
+from apps.aglaia_crafting.rules.view import LotView, View
+from apps.engine.text import LONGEST_REASON, counted, signed
+from apps.turns.forms import MARKDOWN_HELP
+from apps.turns.submitting import MoveForm
+
+
+def type_choices() -> list[tuple[str, str]]:
+    return [
+        (
+            name,
+            f"{name.title()}: " + ", ".join(f"{signed(n)} to {act}" for act, n in talent.items()),
+        )
+        for name, talent in TALENTS.items()
+    ]
+
+
+def flavour_field() -> ProseField:
+    return ProseField(label="Say a word about it", required=False, rows=2)
+
+
+class CreatorForm(MoveForm):
+    move, tied_to_turn = creators.CreateCreator, False
+    heading, button = "Make your creator", "Come aboard"
+    intro = "Creators start with nothing but a talent, which is added to every attempt they make."
+    name = LineField(label="Creator's name")
+    type = forms.ChoiceField(choices=type_choices, widget=forms.RadioSelect)
+    text = ProseField(label="Introduce them", required=False, help_text=MARKDOWN_HELP)
+
+    def prepare(self) -> None:
+        if creator := self.table.view.creators.get(self.table.viewer.seat):
+            self.heading, self.button = "Change your creator", "Save"
+            self.initial = {"name": creator.name, "type": creator.type}
+        elif self.table.viewer.is_gm:
+            self.intro += (
+                " As a GM who also plays you will be labelled so, and cannot change a modifier "
+                "after the roll."
+            )
+
+
+class ItemForm(MoveForm):
+    """The item is hidden text, not a choice, so that the rules explain one that has gone."""
+
+    verb: str
+    item = LineField(max_length=LONGEST_REASON, widget=forms.HiddenInput)
+    count = WholeNumberField(label="How many", min_value=1)
+    text = flavour_field()
+
+    def lots(self, view: View) -> dict[str, LotView]:
+        creator = view.creators.get(self.table.viewer.seat or "")
+        return creator.inventory if creator else {}
+
+    def prepare(self) -> None:
+        name = self.fixed.pop("item")
+        lot = self.lots(self.table.view).get(name)
+        free = lot.count - lot.reserved if lot else 0
+        self.heading, self.button = f"{self.verb} {name}", self.verb
+        self.initial = {"item": name, "count": free or 1}
+        self.fields["count"].help_text = f"{free:,} free to {self.verb.lower()}."
+
+
+class StowForm(ItemForm):
+    move, verb, done = items.Stow, "Stow", "It is in group storage."
+    intro = "Anyone may claim it from group storage, which is melted down when the cycle ends."
+
+
+class DropForm(ItemForm):
+    move, verb, done, drastic = items.Drop, "Drop", "It is gone.", True
+    intro = "What is dropped is gone for good. Stow it instead, and someone else can use it."
+
+
+class ClaimForm(ItemForm):
+    move, verb, done = items.Claim, "Claim", "It is yours."
+
+    def lots(self, view: View) -> dict[str, LotView]:
+        return view.storage
+
+
+class GiveForm(ItemForm):
+    move, verb, done = items.Give, "Give", "It is given."
+    field_order = ["to"]
+    to = LineField(error_messages={"required": "Choose who gets it."})
+
+    def prepare(self) -> None:
+        super().prepare()
+        crew = [
+            (creator.seat, creator.name)
+            for creator in self.table.view.creators.values()
+            if creator.seat != self.table.viewer.seat and not (creator.out or creator.ashore)
+        ]
+        self.fields["to"].widget = forms.RadioSelect(choices=crew)
+        if not crew:
+            self.intro = "Nobody else is aboard to take it."
+
+
+class EquipmentForm(MoveForm):
+    move, button, done = equipment.BuyEquipment, "Buy", "Your equipment is improved."
+    intro = "Each level adds 1 to attempts of that kind. Spending never lowers your standing."
+    levels = WholeNumberField(label="How many levels", min_value=1, initial=1)
+    text = flavour_field()
+
+    def prepare(self) -> None:
+        action = self.fixed["action"]
+        self.heading = f"Buy {action} equipment"
+        creator = self.table.state.creator_of(self.table.viewer.seat)
+        most = min(equipment.levels_on_sale(creator, action), creator.influence // EQUIPMENT_PRICE)
+        self.fields["levels"].help_text = f"You have {creator.influence:,} influence."
+        self.fields["levels"].widget = forms.Select(
+            choices=[
+                (levels, f"{counted(levels, 'level')}, for {levels * EQUIPMENT_PRICE:,} influence")
+                for levels in range(1, max(most, 1) + 1)
+            ]
+        )

@@ -1,0 +1,129 @@
+"""The order form, and the odds that it shows as it is filled in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+
+from apps.accounts.fields import LineField, ProseField, WholeNumberField
+from apps.aglaia_crafting.rules import attempt, orders
+from apps.aglaia_crafting.rules.numbers import ACTIONS
+from apps.aglaia_crafting.rules.odds import Odds, odds
+from apps.aglaia_crafting.rules.state import Order
+from apps.aglaia_crafting.rules.view import CreatorView
+from apps.engine.events import Refusal
+from apps.engine.moves import Move, parse
+from apps.engine.text import tidy_line
+from apps.turns.forms import MARKDOWN_HELP
+from apps.turns.submitting import MoveForm
+
+GOODS = "goods:"
+NEW_CRAFT = "a new craft"
+
+
+@dataclass(frozen=True)
+class Preview:
+    action: str
+    odds: Odds
+    hitch: Refusal | None  # what would stop the order as it stands
+
+
+class OrderForm(MoveForm):
+    done = "Your order is in. You can change it until orders lock."
+    action = forms.ChoiceField(choices=[(each, each.title()) for each in ACTIONS], initial="gather")
+    search = LineField(label="Search for something in particular", required=False)
+    item = LineField(label="What you are making", required=False)
+    skill = LineField(
+        label="With which craft",
+        help_text="Pick one that you have, or name a new one: stoneworking, brewing.",
+        required=False,
+        widget=forms.TextInput({"list": "crafts", "autocomplete": "off"}),
+    )
+    test = forms.BooleanField(label="Declare this as my equipment test", required=False)
+    text = ProseField(label="Tell it as a story", required=False, help_text=MARKDOWN_HELP)
+
+    def prepare(self) -> None:
+        self.creator: CreatorView = self.table.view.creators[self.table.viewer.seat]
+        self.crafts = [skill for skill in self.creator.skills if skill not in ACTIONS]
+        self.fields[
+            "search"
+        ].help_text = (
+            f"Optional. A search here takes {self.table.view.here.difficulty} off the attempt."
+        )
+        # What was typed for an item that has since gone must be refused, not skipped.
+        typed = [key.removeprefix(GOODS) for key in self.data if key.startswith(GOODS)]
+        names = [*self.creator.inventory, *(n for n in typed if self.data[GOODS + n].strip())]
+        for number, name in enumerate(dict.fromkeys(names)):
+            lot = self.creator.inventory.get(name)
+            self.fields[GOODS + name] = WholeNumberField(
+                label=tidy_line(name),
+                required=False,
+                help_text=f"of {lot.count:,}, worth {lot.influence:,} each" if lot else "none left",
+                widget=forms.TextInput({"id": f"goods-{number}", "placeholder": "0"}),
+            )
+        self.initial = self._standing_order()
+
+    def _standing_order(self) -> dict[str, Any]:
+        order = self.creator.order
+        if order is None:
+            return {"skill": self.crafts[0]} if len(self.crafts) == 1 else {}
+        return {
+            "action": order.action,
+            "search" if order.action == "gather" else "item": order.item,
+            "skill": order.skill if order.action == "craft" else "",
+            "test": order.test,
+            "text": order.text,
+            **{GOODS + name: count for name, count in order.goods.items()},
+        }
+
+    def goods_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name.startswith(GOODS)]
+
+    def clean(self) -> dict[str, Any]:
+        if self.cleaned_data.get("action") == "craft":
+            needs = {"item": "Say what you are making.", "skill": "Name the craft that it takes."}
+            for name, complaint in needs.items():
+                if self.cleaned_data.get(name) == "":
+                    self.add_error(name, complaint)
+        return self.cleaned_data
+
+    def moves(self) -> Sequence[Move]:
+        return [_main_action(self.cleaned_data)]
+
+    def preview(self) -> Preview:
+        """The odds of the form as it stands, however unfinished."""
+        self.is_valid()
+        values = self.cleaned_data if self.is_bound else self.initial
+        state, action = self.table.state, values.get("action", "gather")
+        creator, hitch = state.creator_of(self.creator.seat), None
+        stand_ins = {"item": values.get("item") or "?", "skill": values.get("skill") or NEW_CRAFT}
+        try:
+            order = _main_action({**values, **stand_ins, "action": action}).order_for(creator)
+        except Refusal as refusal:
+            skill = stand_ins["skill"] if action == "craft" else action
+            skill = attempt.known_skill(creator, skill) or skill
+            item = values.get("search", "") if action == "gather" else ""
+            order, hitch = Order(action=action, skill=skill, item=item), refusal
+        return Preview(action, odds(creator, order, state.here), hitch)
+
+
+def _main_action(values: dict[str, Any]) -> orders.MainAction:
+    goods = {
+        name.removeprefix(GOODS): count
+        for name, count in values.items()
+        if name.startswith(GOODS) and count
+    }
+    common = {"test": values.get("test", False), "text": values.get("text", "")}
+    if values["action"] == "gather":
+        return parse(orders.Gather, {**common, "search": values.get("search") or None})
+    if values["action"] == "trade":
+        return parse(orders.Trade, {**common, "offer": goods})
+    craft = {"item": values["item"], "skill": values["skill"], "using": goods}
+    return parse(orders.Craft, common | craft)
+
+
+class WithdrawForm(MoveForm):
+    move, done = orders.WithdrawOrder, "Your order is withdrawn."
+    heading = button = "Withdraw my order"
+    intro = "With no order, your creator sleeps through the turn and loses nothing."

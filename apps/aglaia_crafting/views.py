@@ -1,0 +1,147 @@
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from apps.accounts.requests import posted
+from apps.aglaia_crafting.forms.corrections import CorrectionForm, WorldForm
+from apps.aglaia_crafting.forms.creator import CreatorForm, EquipmentForm, ItemForm
+from apps.aglaia_crafting.forms.desk import DeskForm
+from apps.aglaia_crafting.forms.order import OrderForm, WithdrawForm
+from apps.aglaia_crafting.rules.holds import STORAGE
+from apps.aglaia_crafting.rules.numbers import ACTIONS, TURNS_PER_WORLD
+from apps.aglaia_crafting.rules.orders import why_not_order
+from apps.aglaia_crafting.rules.view import View
+from apps.engine.text import tidy_line
+from apps.turns.charts import Chart, line_chart
+from apps.turns.submitting import form_page, submit
+from apps.turns.table import Table, at_table
+
+
+def _latest(table: Table) -> str:
+    return table.url("story") + "#latest"
+
+
+def _own_sheet(table: Table) -> str:
+    if table.viewer.seat not in table.view.creators:
+        raise PermissionDenied("You have no creator in this game yet.")
+    return table.url("aglaia_crafting:sheet", table.viewer.seat)
+
+
+def _influence_chart(view: View) -> Chart | None:
+    series = {creator.name: creator.influence_by_turn for creator in view.creators.values()}
+    turns = max(map(len, series.values()), default=0)
+    steps = [f"{n // TURNS_PER_WORLD + 1}.{n % TURNS_PER_WORLD + 1}" for n in range(turns - 1)]
+    return line_chart(
+        title="Influence after each turn",
+        step_name="World and turn",
+        steps=["Start", *steps],
+        series={name: line for name, line in series.items() if line},
+    )
+
+
+@at_table()
+def ship(request: HttpRequest, table: Table) -> HttpResponse:
+    chart = _influence_chart(table.view)
+    return table.render(request, "aglaia_crafting/ship.html", tab="ship", chart=chart)
+
+
+@at_table()
+def sheet(request: HttpRequest, table: Table, seat: str) -> HttpResponse:
+    creator = table.view.creators.get(seat)
+    if creator is None:
+        raise Http404
+    tab = "sheet" if seat == table.viewer.seat else "ship"
+    return table.render(request, "aglaia_crafting/sheet.html", tab=tab, creator=creator)
+
+
+@at_table("seat")
+def create_creator(request: HttpRequest, table: Table) -> HttpResponse:
+    return form_page(request, CreatorForm(posted(request), table), then=_latest(table))
+
+
+@at_table("seat")
+def order(request: HttpRequest, table: Table) -> HttpResponse:
+    if table.viewer.seat not in table.view.creators and request.method == "GET":
+        return redirect(table.url("aglaia_crafting:create_creator"))
+    _own_sheet(table)
+    form = OrderForm(posted(request), table)
+    if request.POST.get("do") == "odds":
+        # Checking the odds must not renew a stale form.
+        kept_turn = request.POST.get("turn")
+    elif submit(request, form):
+        return redirect(_latest(table))
+    else:
+        kept_turn = None
+    return table.render(
+        request,
+        "aglaia_crafting/order.html",
+        tab="order",
+        form=form,
+        kept_turn=kept_turn,
+        preview=form.preview(),
+        why_not=why_not_order(table.state, table.state.creator_of(table.viewer.seat)),
+    )
+
+
+@require_POST
+@at_table("seat")
+def odds(request: HttpRequest, table: Table) -> HttpResponse:
+    _own_sheet(table)
+    preview = OrderForm(request.POST, table).preview()
+    return table.render(request, "aglaia_crafting/odds.html", preview=preview)
+
+
+@at_table("seat")
+def withdraw(request: HttpRequest, table: Table) -> HttpResponse:
+    then = table.url("aglaia_crafting:order")
+    return form_page(request, WithdrawForm(posted(request), table), then=then, tab="order")
+
+
+@at_table("seat")
+def move_item(request: HttpRequest, table: Table, form: type[ItemForm]) -> HttpResponse:
+    name = tidy_line(request.POST.get("item") or request.GET.get("item", ""))
+    then = _own_sheet(table)
+    return form_page(request, form(posted(request), table, item=name), then=then, tab="sheet")
+
+
+@at_table("seat")
+def buy_equipment(request: HttpRequest, table: Table, action: str) -> HttpResponse:
+    if action not in ACTIONS:
+        raise Http404
+    then = _own_sheet(table)
+    form = EquipmentForm(posted(request), table, action=action)
+    return form_page(request, form, then=then, tab="sheet")
+
+
+@at_table("gm")
+def desk(request: HttpRequest, table: Table) -> HttpResponse:
+    form = DeskForm(posted(request), table)
+    if not submit(request, form):
+        return table.render(request, "aglaia_crafting/desk.html", tab="desk", form=form)
+    do = request.POST.get("do")
+    if form.held_back or do == "save":
+        messages.success(request, f"Saved. {form.held_back}")
+    return redirect(request.path if form.held_back or do in ("save", "roll") else _latest(table))
+
+
+@at_table("gm")
+def edit_world(request: HttpRequest, table: Table, world: int) -> HttpResponse:
+    if world not in table.view.worlds:
+        raise Http404
+    form = WorldForm(posted(request), table, world=world)
+    return form_page(request, form, then=table.url("aglaia_crafting:ship") + "#worlds", tab="ship")
+
+
+@at_table("gm")
+def correct(
+    request: HttpRequest, table: Table, holder: str, form: type[CorrectionForm]
+) -> HttpResponse:
+    if holder in table.view.creators:
+        then = table.url("aglaia_crafting:sheet", holder)
+    elif holder == STORAGE and form.subject != "creator":
+        then = table.url("aglaia_crafting:ship")
+    else:
+        raise Http404
+    return form_page(request, form(posted(request), table, holder=holder), then=then, tab="ship")

@@ -1,0 +1,1 @@
+"""Games, their seats, journal and rolls, and who may see them."""

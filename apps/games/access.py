@@ -1,0 +1,63 @@
+"""Who may see a game, and the rows in it that carry an audience."""
+
+from collections.abc import Iterable
+
+from django.db.models import Q, QuerySet
+
+from apps.accounts.models import User
+from apps.engine.audiences import Audience, Roster, Viewer
+from apps.games.models import Game, Seat
+
+_GMS = "*gms"  # no seat key has an asterisk
+
+
+def audience_column(audience: Audience) -> str:
+    """An audience as text that both databases can filter on. Everyone is the empty string."""
+    if audience.everyone:
+        return ""
+    return "|" + "|".join([*audience.seats, *([_GMS] if audience.gms else [])]) + "|"
+
+
+def addressed_to(viewer: Viewer, column: str = "audience") -> Q:
+    allowed = Q(**{column: ""})
+    for reader in (viewer.seat, viewer.is_gm and _GMS):
+        if reader:
+            allowed |= Q(**{f"{column}__contains": f"|{reader}|"})
+    return allowed
+
+
+def games_joined(user: User) -> QuerySet[Game]:
+    return Game.objects.filter(pk__in=user.seats.filter(present=True).values("game"))
+
+
+def games_run(user: User) -> QuerySet[Game]:
+    seats = user.seats.filter(present=True).exclude(role=Seat.Role.PLAYER)
+    return Game.objects.filter(pk__in=seats.values("game"))
+
+
+def games_open_to(user: User | None) -> QuerySet[Game]:
+    """Staff are no exception: running the site gives no sight of a private game."""
+    public = Game.objects.filter(is_public=True)
+    return public | games_joined(user) | Game.objects.filter(owner=user) if user else public
+
+
+def seat_of(user: User | None, game: Game, seats: Iterable[Seat], chair: str = "") -> Seat | None:
+    """The seat that `user` acts from. At their own practice table, that is any `chair`."""
+    if user is None:
+        return None
+    present = [seat for seat in seats if seat.present]
+    if game.owner_id == user.pk:
+        return next((seat for seat in present if seat.key == (chair or game.chair)), present[0])
+    return next((seat for seat in present if seat.user_id == user.pk), None)
+
+
+def roster(seats: Iterable[Seat]) -> Roster:
+    present = [seat for seat in seats if seat.present]
+    return Roster(
+        seats=frozenset(seat.key for seat in present),
+        gms=frozenset(seat.key for seat in present if seat.is_gm),
+    )
+
+
+def free_seats(game: Game, seats: Iterable[Seat]) -> int:
+    return max(0, game.seat_limit - sum(seat.present and not seat.is_host for seat in seats))

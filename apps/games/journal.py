@@ -1,0 +1,41 @@
+"""The journal keeps enough to rebuild any past state without the rules."""
+
+from typing import Any
+
+import jsonpatch
+from django.db.models import QuerySet
+
+from apps.engine.audiences import Viewer
+from apps.engine.events import Event
+from apps.games.models import Entry, Game
+
+SNAPSHOT_EVERY = 100
+
+Stored = dict[str, Any]
+
+
+def note_change(entry: Entry, *, before: Stored | None, after: Stored) -> None:
+    """Give an unsaved entry its patch or, if due or if there is no `before`, a snapshot."""
+    if before is None or entry.number % SNAPSHOT_EVERY == 0:
+        entry.snapshot = after
+    else:
+        entry.patch = jsonpatch.make_patch(before, after).patch
+
+
+def state_after(game: Game, number: int) -> tuple[Stored, int]:
+    """The state as entry `number` left it, with its version."""
+    entries = game.entries.filter(number__lte=number)
+    base = entries.filter(snapshot__isnull=False).latest("number")
+    state: Any = base.snapshot
+    for patch in entries.filter(number__gt=base.number).order_by("number").values_list("patch"):
+        state = jsonpatch.apply_patch(state, patch[0], in_place=True)
+    return state, base.state_version
+
+
+def undoable(game: Game) -> QuerySet[Entry]:
+    return game.entries.filter(void=False).exclude(kind=Entry.Kind.TABLE)
+
+
+def events_for(entry: Entry, viewer: Viewer) -> list[Event]:
+    events = map(Event.model_validate, entry.events)
+    return [event for event in events if event.audience.admits(viewer)]

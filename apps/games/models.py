@@ -1,0 +1,184 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from django.db import models
+from django.urls import reverse
+
+from apps.accounts.models import Invitation, User
+from apps.engine.audiences import Viewer
+
+
+class Game(models.Model):
+    class Kind(models.TextChoices):
+        LIVE = "live"
+        PRACTICE = "practice"
+        EXAMPLE = "example"
+
+    class Admission(models.TextChoices):
+        OPEN = "open", "Open to all"
+        APPLICATION = "application", "By application"
+        INVITATION = "invitation", "By invitation"
+
+    title = models.CharField(max_length=80)
+    pitch = models.TextField(blank=True)
+    ruleset = models.CharField(max_length=40)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.LIVE)
+    timezone = models.CharField(max_length=64, default="UTC")
+    is_public = models.BooleanField(default=False)
+    admission = models.CharField(max_length=12, choices=Admission, default=Admission.INVITATION)
+    seat_limit = models.PositiveSmallIntegerField(default=6)  # besides the host's
+    invitation = models.OneToOneField(Invitation, models.SET_NULL, null=True, blank=True)
+    created_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    state = models.JSONField()
+    state_version = models.PositiveSmallIntegerField()
+    last_entry = models.PositiveIntegerField(default=0)
+    last_roll = models.PositiveIntegerField(default=0)
+    rewinds = models.PositiveIntegerField(default=0)
+    # Copied from the state on each write, so that lists need not open it.
+    stage = models.CharField(max_length=200, blank=True)
+    pace = models.CharField(max_length=200, blank=True)
+
+    next_deadline = models.DateTimeField(null=True, blank=True, db_index=True)
+    paused_at = models.DateTimeField(null=True, blank=True)  # the time that its timers stand at
+    needs_fresh_deadlines = models.BooleanField(default=False)
+    spared = models.JSONField(default=dict, blank=True)  # deadlines moved for an outage, by name
+    handed_out_at = models.DateTimeField(null=True, blank=True)
+    failure = models.TextField(blank=True)
+
+    # Practice tables and examples
+    own_clock = models.DateTimeField(null=True, blank=True)
+    owner = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="tables")
+    chair = models.CharField(max_length=40, blank=True)  # the seat that the owner is playing
+    example_digest = models.CharField(max_length=64, blank=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("story", args=[self.pk])
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    @property
+    def is_live(self) -> bool:
+        return self.kind == self.Kind.LIVE
+
+    @property
+    def is_practice(self) -> bool:
+        return self.kind == self.Kind.PRACTICE
+
+    @property
+    def is_example(self) -> bool:
+        return self.kind == self.Kind.EXAMPLE
+
+    def clock(self, now: datetime) -> datetime:
+        return self.own_clock or now
+
+
+class Seat(models.Model):
+    class Role(models.TextChoices):
+        HOST = "host", "GM"
+        CO_GM = "co_gm", "Co-GM"
+        PLAYER = "player", "Player"
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seats")
+    key = models.CharField(max_length=40)  # the seat's id in state, journal and audiences
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="seats")
+    label = models.CharField(max_length=60, blank=True)  # the name of a seat without a user
+    role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
+    present = models.BooleanField(default=True)
+    barred = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "key"], name="seat_key_unique"),
+            models.UniqueConstraint(fields=["game", "user"], name="one_seat_each"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.user.username if self.user else self.label or "A former member"
+
+    @property
+    def is_host(self) -> bool:
+        return self.role == self.Role.HOST
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role != self.Role.PLAYER
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.key, self.is_gm)
+
+
+class SeatRequest(models.Model):
+    """An application to join, until a GM answers it."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seat_requests")
+    user = models.ForeignKey(User, models.CASCADE, verbose_name="applicant")
+    message = models.TextField(blank=True)
+    made_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["game", "user"], name="one_request_each")]
+
+    def __str__(self) -> str:
+        return f"{self.user} for {self.game}"
+
+
+class Entry(models.Model):
+    """One line of a game's journal. Only `void` ever changes."""
+
+    class Kind(models.TextChoices):
+        MOVE = "move"
+        DEADLINE = "deadline"
+        TABLE = "table"  # seats, the clock and rewinds, none of which a rewind undoes
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="entries")
+    number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=10, choices=Kind)
+    at = models.DateTimeField()
+    actor = models.CharField(max_length=40, blank=True)  # a seat's key; empty for the site
+    move = models.CharField(max_length=60)
+    arguments = models.JSONField(default=dict)
+    events = models.JSONField(default=list)
+    patch = models.JSONField(default=list)  # from the state before to the state after
+    snapshot = models.JSONField(null=True, blank=True)  # or else the whole state after
+    state_version = models.PositiveSmallIntegerField()
+    void = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="entry_number")]
+
+    def __str__(self) -> str:
+        return f"Entry {self.number}: {self.move}"
+
+
+class Roll(models.Model):
+    """Written once, and only read thereafter."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="rolls")
+    number = models.PositiveIntegerField()
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="rolls")
+    seat = models.CharField(max_length=40, blank=True)
+    label = models.CharField(max_length=300)
+    sides = models.PositiveIntegerField()
+    faces = models.JSONField()
+    audience = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="roll_number")]
+
+    def __str__(self) -> str:
+        return f"Roll {self.number}"

@@ -1,0 +1,1 @@
+"""What spans the rest: the front page, browsing, people, health and error pages."""

@@ -1,0 +1,1 @@
+"""The outbox: notices on the site, and mail."""

@@ -1,0 +1,102 @@
+"""A game, open for writing. Only `write` and `founding` open one, inside their transaction."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+from apps.engine.audiences import SeatId
+from apps.engine.dice import Dice, Source
+from apps.engine.events import Event
+from apps.engine.protocol import Context, Deadline, Outcome
+from apps.games import journal
+from apps.games.access import audience_column, roster
+from apps.games.models import Entry, Game, Roll, Seat
+from apps.turns import publishing
+from apps.turns.rulesets import ruleset_app
+
+
+class Book:
+    def __init__(self, game: Game, *, now: datetime, source: Source) -> None:
+        self.game = game
+        self.app = ruleset_app(game.ruleset)
+        self.rules = self.app.rules
+        self.state: Any = self.app.state_from(game.state, game.state_version)
+        self.seats: list[Seat] = list(game.seats.select_related("user"))
+        self.now = game.clock(now)
+        self.dice = Dice(source, game.last_roll)
+
+    def seat(self, key: SeatId | None) -> Seat | None:
+        return next((seat for seat in self.seats if seat.key == key), None)
+
+    def context(self, actor: SeatId | None) -> Context:
+        return Context(actor, roster(self.seats), self.now, self.game.zone, self.dice)
+
+    def next_deadline(self) -> Deadline | None:
+        """What is due next, unless the clock is stopped."""
+        if self.game.paused_at or self.game.finished_at:
+            return None
+        return min(self.rules.deadlines(self.state), key=lambda each: each.at, default=None)
+
+    def postpone(self, deadline: Deadline, by: timedelta) -> None:
+        self.state = self.rules.postpone(self.state, deadline.name, until=deadline.at + by)
+
+    def take(self, outcome: Outcome[Any]) -> list[Event]:
+        self.state = outcome.state
+        return outcome.events
+
+    def record(
+        self,
+        *,
+        kind: Entry.Kind,
+        move: str,
+        actor: SeatId | None,
+        events: Iterable[Event],
+        arguments: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Store the state as it now is, with its entry, rolls, posts and notices."""
+        game, events = self.game, list(events)
+        entry = Entry(
+            game=game,
+            number=game.last_entry + 1,
+            kind=kind,
+            at=self.now,
+            actor=actor or "",
+            move=move,
+            arguments=arguments or {},
+            events=[event.model_dump(mode="json", exclude_defaults=True) for event in events],
+            state_version=self.rules.state_version,
+        )
+        stored = self.state.model_dump(mode="json")
+        continuous = game.last_entry > 0 and game.state_version == entry.state_version
+        journal.note_change(entry, before=game.state if continuous else None, after=stored)
+        entry.save()
+        self._store_rolls(entry)
+        self._store_game(entry, stored)
+        publishing.publish(
+            entry, events, seats=self.seats, characters=self.rules.characters(self.state)
+        )
+
+    def _store_rolls(self, entry: Entry) -> None:
+        Roll.objects.bulk_create(
+            Roll(
+                game=self.game,
+                entry=entry,
+                number=roll.number,
+                seat=roll.seat or "",
+                label=roll.label,
+                sides=roll.sides,
+                faces=roll.faces,
+                audience=audience_column(roll.audience),
+            )
+            for roll in self.dice.drawn
+        )
+        self.dice.drawn.clear()
+
+    def _store_game(self, entry: Entry, stored: journal.Stored) -> None:
+        game, deadline = self.game, self.next_deadline()
+        game.state, game.state_version = stored, entry.state_version
+        game.last_entry, game.last_roll = entry.number, self.dice.last_number
+        game.stage, game.pace = self.rules.stage(self.state).label, self.rules.pace(self.state)
+        game.next_deadline = deadline.at if deadline else None
+        game.handed_out_at, game.failure = None, ""
+        game.save()

@@ -1,0 +1,226 @@
+"""The forms that every game has."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from apps.accounts.fields import LineField, ProseField, WholeNumberField, ZoneField
+from apps.engine.moves import Arguments
+from apps.engine.text import LONGEST_REASON
+from apps.games.models import Game
+from apps.turns.moves import clock, listing, rewind, seating, speech
+from apps.turns.submitting import MoveForm
+
+MARKDOWN_HELP = "Markdown works: *italic*, **bold**, > quote."
+
+
+def reason_field(*, required: bool = True, help_text: str = "Everyone will see it.") -> LineField:
+    return LineField(max_length=LONGEST_REASON, required=required, help_text=help_text)
+
+
+class HouseRulesForm(forms.Form):
+    """Each ruleset has one. `values` gives what its house rules are parsed from."""
+
+    prefix = "house"
+
+    def __init__(self, data: QueryDict | None, *, current: Arguments) -> None:
+        super().__init__(data, initial=current.model_dump(), label_suffix="")
+
+    def values(self) -> dict[str, object]:
+        return self.cleaned_data
+
+    @staticmethod
+    def describe(house_rules: Any) -> list[str]:
+        """The house rules in a few sentences, for the Table tab."""
+        raise NotImplementedError
+
+
+class ListingFields(forms.Form):
+    title = LineField(max_length=listing.LONGEST_TITLE)
+    pitch = ProseField(
+        max_length=listing.LONGEST_PITCH,
+        required=False,
+        rows=3,
+        help_text="A few lines on the mood, and on the players you hope for.",
+    )
+    is_public = forms.TypedChoiceField(
+        label="Who can read it",
+        choices=[(False, "Private: its members"), (True, "Public: anyone, and it is listed")],
+        coerce=lambda chosen: chosen == "True",
+        initial=False,
+        widget=forms.RadioSelect,
+    )
+    admission = forms.ChoiceField(
+        label="Who can join",
+        choices=[
+            (Game.Admission.INVITATION, "By invitation: anyone with your link"),
+            (Game.Admission.APPLICATION, "By application: people ask, and a GM decides"),
+            (Game.Admission.OPEN, "Open: anyone who finds it"),
+        ],
+        initial=Game.Admission.INVITATION,
+        widget=forms.RadioSelect,
+        help_text="A private game can be found only by its invitation link.",
+    )
+    seat_limit = WholeNumberField(
+        label="Seats",
+        help_text="Besides yours.",
+        min_value=1,
+        max_value=listing.MOST_SEATS,
+        initial=6,
+    )
+
+
+class NewGameForm(ListingFields):
+    timezone = ZoneField(help_text="Deadlines keep to this clock, through summer and winter time.")
+
+
+class NewTableForm(forms.Form):
+    title = LineField(max_length=listing.LONGEST_TITLE)
+    players = WholeNumberField(
+        help_text="You play them all, and the GM.", min_value=1, max_value=12
+    )
+
+
+class SettingsForm(ListingFields, MoveForm):
+    move, tied_to_turn = listing.Relist, False
+    heading, done = "Settings", "The settings are saved."
+    intro = "Making a game public opens all of its story and table talk so far to anyone."
+
+    def prepare(self) -> None:
+        self.initial = {name: getattr(self.table.game, name) for name in self.fields}
+
+
+class TableForm(MoveForm):
+    """About the table and not the turn, so it does not go stale."""
+
+    tied_to_turn = False
+
+
+class PostForm(TableForm):
+    move = speech.Speak
+    text = ProseField(label="Your post", help_text=MARKDOWN_HELP)
+    aside = forms.BooleanField(label="Out of character", required=False)
+
+    def clean(self) -> dict[str, object]:
+        self.cleaned_data["in_character"] = not self.cleaned_data.pop("aside")
+        return self.cleaned_data
+
+
+class ThreadForm(TableForm):
+    move = speech.StartThread
+    heading, button = "Start a thread", "Start the thread"
+    title = LineField()
+    in_character = forms.BooleanField(label="Posts here are in character", required=False)
+    text = ProseField(label="First post", help_text=MARKDOWN_HELP)
+
+
+class JoinForm(TableForm):
+    move, button = seating.Join, "Take a seat"
+    message = ProseField(
+        label="Your application",
+        help_text="Only the GMs see this. Say who you would like to play, and how often you post.",
+        max_length=seating.LONGEST_APPLICATION,
+        required=False,
+    )
+
+    def prepare(self) -> None:
+        if self.table.game.admission == Game.Admission.APPLICATION:
+            self.button, self.done = "Apply for a seat", "Your application is with the GM."
+        else:
+            del self.fields["message"]
+
+
+class WithdrawRequestForm(TableForm):
+    move, done = seating.WithdrawRequest, "Your application is withdrawn."
+
+
+class AdmitForm(TableForm):
+    move, heading, button, done = seating.Admit, "Admit an applicant", "Admit", "They have a seat."
+
+
+class DeclineForm(TableForm):
+    move, heading, button = seating.Decline, "Decline an application", "Decline"
+    done = "The applicant has been told."
+    reason = reason_field(required=False, help_text="Only the applicant will see it.")
+
+
+class LeaveForm(TableForm):
+    move, done, drastic = seating.Leave, "You have left the game.", True
+    heading = button = "Leave this game"
+    intro = (
+        "Your posts stay, and your character waits for you. To come back you will need a free "
+        "seat and, unless the game is open to all, a GM's say-so."
+    )
+
+
+class RemoveSeatForm(TableForm):
+    move, button, drastic = seating.RemoveSeat, "Remove them", True
+    intro = "They cannot rejoin, even by invitation, until a GM lets them."
+    reason = reason_field()
+
+    def prepare(self) -> None:
+        self.heading = f"Remove {self.table.name_of(self.fixed['seat'])}"
+
+
+class LiftBarForm(TableForm):
+    move, done = seating.LiftBar, "They may join again."
+    heading = button = "Let them rejoin"
+
+
+class AppointGmForm(TableForm):
+    move = seating.AppointGm
+    intro = "A co-GM can do all that you can, except appoint GMs and change the game's settings."
+
+    def prepare(self) -> None:
+        name = self.table.name_of(self.fixed["seat"])
+        self.heading = self.button = f"Make {name} a {'co-GM' if self.fixed['gm'] else 'player'}"
+
+
+class RenewInvitationForm(TableForm):
+    move, done = listing.RenewInvitation, "There is a new link, and the old one no longer works."
+    heading = button = "Replace the invitation link"
+    intro = "The present link will stop working. Nobody loses their seat."
+
+
+class PauseForm(TableForm):
+    move = clock.Pause
+    heading = button = "Pause the clock"
+    intro = "Every timer stands still until you resume. People can still post and make moves."
+    reason = reason_field(required=False)
+
+
+class ResumeForm(TableForm):
+    move = clock.Resume
+    heading = button = "Resume the clock"
+
+
+class ExtendForm(MoveForm):
+    move, heading, button = clock.Extend, "Extend a deadline", "Extend"
+    deadline = LineField(required=False)
+    hours = WholeNumberField(
+        label="Hours more", min_value=1, max_value=clock.LONGEST_EXTENSION_HOURS, initial=24
+    )
+    reason = reason_field(required=False)
+
+    def prepare(self) -> None:
+        choices = [(deadline.name, deadline.label) for deadline in self.table.deadlines]
+        self.fields["deadline"].widget = forms.RadioSelect(choices=choices)
+        self.initial["deadline"] = choices[0][0] if choices else ""
+
+
+class FinishForm(TableForm):
+    move, drastic = clock.Finish, True
+    heading = button = "Finish the game"
+    intro = "This cannot be undone. The story closes and stays readable; table talk stays open."
+    text = ProseField(label="Closing words", required=False, help_text=MARKDOWN_HELP)
+
+
+class JumpClockForm(MoveForm):
+    move = clock.JumpClock
+    heading = button = "Jump to the next deadline"
+
+
+class RewindForm(MoveForm):
+    move, heading, button, drastic = rewind.Rewind, "Rewind the game", "Rewind", True
+    reason = reason_field()

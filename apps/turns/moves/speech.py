@@ -1,0 +1,61 @@
+"""Posts and threads. They go through the write path to stay in order with the game's events."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from apps.engine.events import Event, Refusal
+from apps.engine.text import Name, Prose, fold
+from apps.games.models import Seat
+from apps.posts.models import STORY, TALK
+from apps.posts.reading import threads_for
+from apps.posts.writing import add_post
+from apps.turns.book import Book
+from apps.turns.moves.base import Rank, TableMove
+
+
+class Speak(TableMove):
+    needs: ClassVar[Rank] = "seat"
+    outlasts_the_game = True
+    text: Prose
+    thread: str = STORY
+    in_character: bool = True
+
+    def perform(self, book: Book, seat: Seat | None) -> Iterable[Event]:
+        assert seat is not None
+        thread = threads_for(book.game, seat.viewer).filter(slug=self.thread).first()
+        if thread is None:
+            raise Refusal("There is no such thread.")
+        if book.game.finished_at and thread.in_character:
+            raise Refusal("This game is finished, and its story closed. Table talk stays open.")
+        if not self.text:
+            raise Refusal("Write something first.")
+        in_character = self.in_character and thread.in_character
+        add_post(
+            thread=thread,
+            seat=seat.key,
+            voice=book.rules.characters(book.state).get(seat.key, "") if in_character else "",
+            in_character=in_character,
+            source=self.text,
+            at=book.now,
+        )
+        return ()
+
+
+class Chat(Speak):
+    thread: str = TALK
+
+
+class StartThread(TableMove):
+    needs = "seat"
+    title: Name
+    in_character: bool = False
+    text: Prose
+
+    def perform(self, book: Book, seat: Seat | None) -> Iterable[Event]:
+        assert seat is not None
+        for thread in threads_for(book.game, seat.viewer):
+            if fold(thread.title) == fold(self.title):
+                raise Refusal(f"There is already a thread called {thread.title}.")
+        slug = f"t{book.game.threads.count() + 1}"
+        book.game.threads.create(slug=slug, title=self.title, in_character=self.in_character)
+        return Speak(text=self.text, thread=slug).perform(book, seat)

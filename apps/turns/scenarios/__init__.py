@@ -1,0 +1,1 @@
+"""Games written down: moves, dice, and what should then be seen."""

@@ -1,0 +1,88 @@
+"""The storytellers' own admin site. They are ordinary users, and reach only games that they run."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.contrib import admin, messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils import timezone
+
+from apps.accounts.requests import user_of
+from apps.engine.events import Refusal
+from apps.engine.moves import Move
+from apps.games.access import games_run
+from apps.games.models import Game
+from apps.turns.table import Table
+from apps.turns.write import write
+
+RowT = TypeVar("RowT", bound=Model)
+
+
+def _games(request: HttpRequest) -> QuerySet[Game]:
+    user = user_of(request)
+    return games_run(user) if user else Game.objects.none()
+
+
+class StorytellerSite(admin.AdminSite):
+    site_header = site_title = "Turnhall storytellers"
+    index_title = "Waiting for you"
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        return _games(request).exists()
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if request.user.is_authenticated and not self.has_permission(request):
+            raise PermissionDenied("This is for people who run a game, and you run none yet.")
+        return redirect_to_login(request.GET.get("next") or reverse("storyteller:index"))
+
+
+storyteller_site = StorytellerSite(name="storyteller")
+
+
+class QueueAdmin(admin.ModelAdmin[RowT]):
+    """A queue of rows that each have a `game`. Its actions make moves, and never save a row."""
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[RowT]:
+        return super().get_queryset(request).filter(game__in=_games(request))
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> RowT:
+        row = super().get_object(request, object_id, from_field)
+        if row is None:
+            raise Http404
+        return row
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return True
+
+    def has_view_permission(self, request: HttpRequest, obj: RowT | None = None) -> bool:
+        return True
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: RowT | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: RowT | None = None) -> bool:
+        return False
+
+    def make_moves(
+        self, request: HttpRequest, rows: QuerySet[RowT], move: Callable[[RowT], Move], done: str
+    ) -> None:
+        for row in rows:
+            table = Table(row.game, user_of(request))  # type: ignore[attr-defined]
+            try:
+                write(
+                    game_id=table.game.pk,
+                    now=timezone.now(),
+                    actor=table.viewer.seat,
+                    moves=[move(row)],
+                )
+            except Refusal as refusal:
+                messages.error(request, f"{row}: {table.worded(refusal.text)}")
+            else:
+                messages.success(request, f"{row}: {done}.")

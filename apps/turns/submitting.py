@@ -1,0 +1,105 @@
+"""From a form to the write path, and back to the form if the move is refused."""
+
+import uuid
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.safestring import SafeString
+
+from apps.engine.events import Refusal
+from apps.engine.moves import Move, parse
+from apps.turns.table import Table
+from apps.turns.write import Ticket, refuse_if_stale, write
+
+
+class MoveForm(forms.Form):
+    """By default, its fields are the arguments of one `move`, along with any `fixed` ones."""
+
+    move: ClassVar[type[Move]]
+    tied_to_turn: ClassVar[bool] = True
+    heading = ""
+    intro = ""
+    button = "Save"
+    drastic = False  # cannot be undone
+    done = ""  # said afterwards
+
+    def __init__(self, data: QueryDict | None, table: Table, **fixed: Any) -> None:
+        super().__init__(data, label_suffix="")
+        self.table, self.fixed = table, fixed
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Fit the fields to the game as it stands."""
+
+    def moves(self) -> Sequence[Move]:
+        return [parse(self.move, self.cleaned_data | self.fixed)]
+
+
+def explain(refusal: Refusal, table: Table) -> SafeString:
+    context = {"text": table.worded(refusal.text), "rule": refusal.rule, "table": table}
+    return render_to_string("turns/refusal.html", context)
+
+
+def _ticket(request: HttpRequest, form: MoveForm) -> Ticket:
+    if not request.POST.get("key"):
+        raise Refusal("This form arrived incomplete. Please send it again.")
+    # The key covers what was typed, so going back, editing and sending again is a new move.
+    typed = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
+    key = uuid.uuid5(uuid.NAMESPACE_URL, ascii((request.path, typed)))
+    return Ticket(key, request.POST.get("turn", "") if form.tied_to_turn else None)
+
+
+def submit(request: HttpRequest, form: MoveForm) -> bool:
+    """Make the form's moves. If that fails, the form says why and still holds what was typed."""
+    if not form.is_bound:
+        return False
+    table = form.table
+    try:
+        ticket = _ticket(request, form)
+        if not form.is_valid():
+            # The form is about to be drawn for the present turn, so this is the last chance.
+            refuse_if_stale(ticket, table.game, table.stage)
+            return False
+        acted = write(
+            game_id=table.game.pk,
+            now=timezone.now(),
+            actor=table.viewer.seat,
+            moves=form.moves(),
+            ticket=ticket,
+        )
+    except Refusal as refusal:
+        form.add_error(None, explain(refusal, table))
+        return False
+    if not acted:
+        messages.info(request, "That form had already been sent, so it was not acted on twice.")
+    elif form.done:
+        messages.success(request, form.done)
+    return True
+
+
+def back_to(request: HttpRequest, default: str) -> str:
+    wanted = request.POST.get("next") or request.GET.get("next", "")
+    local = wanted.startswith("/") and wanted.isprintable()
+    return wanted if local and url_has_allowed_host_and_scheme(wanted, None) else default
+
+
+def form_page(
+    request: HttpRequest,
+    form: MoveForm,
+    *,
+    then: str,
+    template: str = "turns/form_page.html",
+    **context: Any,
+) -> HttpResponse:
+    """A page that is one form."""
+    then = back_to(request, then)
+    if submit(request, form):
+        return redirect(then)
+    return form.table.render(request, template, form=form, back=then, **context)

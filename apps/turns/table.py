@@ -1,0 +1,158 @@
+"""One person's look at one game: what every game page is drawn from."""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
+from functools import cached_property, wraps
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import timezone
+
+from apps.accounts.models import User
+from apps.accounts.requests import ask_to_sign_in, user_of
+from apps.engine.audiences import VISITOR, SeatId
+from apps.engine.protocol import Deadline, Duty, Stage
+from apps.games import access
+from apps.games.models import Game, Seat
+from apps.turns.moves.base import Rank, why_outranked
+from apps.turns.moves.seating import why_not_join
+from apps.turns.publishing import worded
+from apps.turns.rulesets import ruleset_app
+from apps.turns.write import turn_mark
+
+View = Callable[..., HttpResponse]
+
+
+class Table:
+    def __init__(
+        self, game: Game, user: User | None, *, chair: str = "", seats: list[Seat] | None = None
+    ) -> None:
+        self.game, self.user = game, user
+        self.app = ruleset_app(game.ruleset)
+        self.rules = self.app.rules
+        self.seats = seats or list(game.seats.select_related("user"))
+        self.seat = access.seat_of(user, game, self.seats, chair)
+        self.viewer = self.seat.viewer if self.seat else VISITOR
+        self.now: datetime = game.clock(timezone.now())
+
+    def afresh(self) -> "Table":
+        game = Game.objects.get(pk=self.game.pk)
+        return Table(game, self.user, chair=self.viewer.seat or "")
+
+    @cached_property
+    def state(self) -> Any:
+        """For asking the rules. Templates read `view`, which holds no secret."""
+        return self.app.state_from(self.game.state, self.game.state_version)
+
+    @cached_property
+    def view(self) -> Any:
+        return self.rules.view(self.state, self.viewer)
+
+    @cached_property
+    def stage(self) -> Stage:
+        return self.rules.stage(self.state)
+
+    @cached_property
+    def characters(self) -> Mapping[SeatId, str]:
+        return self.rules.characters(self.state)
+
+    @cached_property
+    def duties(self) -> list[Duty]:
+        if self.game.finished_at:
+            return []
+        return self.rules.duties(self.state, access.roster(self.seats))
+
+    @property
+    def my_duties(self) -> list[Duty]:
+        return [duty for duty in self.duties if duty.seat == self.viewer.seat]
+
+    @property
+    def waiting_for(self) -> list[str]:
+        return list(dict.fromkeys(self.name_of(duty.seat) for duty in self.duties))
+
+    @cached_property
+    def deadlines(self) -> list[Deadline]:
+        if self.game.finished_at or self.game.needs_fresh_deadlines:
+            return []
+        return sorted(self.rules.deadlines(self.state), key=lambda deadline: deadline.at)
+
+    @property
+    def time_left(self) -> timedelta:
+        return self.deadlines[0].at - (self.game.paused_at or self.now)
+
+    @property
+    def turn_mark(self) -> str:
+        return turn_mark(self.game, self.stage)
+
+    @property
+    def may_play(self) -> bool:
+        return self.seat is not None and not self.game.finished_at
+
+    @property
+    def may_correct(self) -> bool:
+        return self.may_play and self.rules.may_correct(self.state, self.viewer)
+
+    @property
+    def present_seats(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.present]
+
+    @property
+    def free_seats(self) -> int:
+        return access.free_seats(self.game, self.seats)
+
+    def why_not_join(self, *, invited: bool = False) -> str:
+        user_id = self.user.pk if self.user else None
+        return why_not_join(self.game, self.seats, user_id, invited=invited)
+
+    def seat_at(self, key: SeatId) -> Seat | None:
+        return next((seat for seat in self.seats if seat.key == key), None)
+
+    def name_of(self, key: SeatId) -> str:
+        seat = self.seat_at(key)
+        return seat.name if seat else "The site"
+
+    def role_of(self, key: SeatId) -> str:
+        seat = self.seat_at(key)
+        if seat is None or not seat.is_gm:
+            return ""
+        return seat.get_role_display() + (", also playing" if key in self.characters else "")
+
+    def worded(self, text: str) -> str:
+        return worded(text, self.seats)
+
+    def url(self, name: str, *parts: object) -> str:
+        return reverse(name, args=[self.game.pk, *parts])
+
+    def render(
+        self, request: HttpRequest, template: str, status: int = 200, **context: Any
+    ) -> HttpResponse:
+        # A refused move may still have settled a deadline, so the page is drawn from afresh.
+        table = self.afresh() if request.method == "POST" else self
+        context |= {"table": table, "game": table.game}
+        return render(request, template, context, status=status)
+
+
+def at_table(needs: Rank = "nobody") -> Callable[[View], View]:
+    """Hand the view its `Table`. A game that one may not see answers like one that is not there."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, game_id: int, **parts: Any) -> HttpResponse:
+            user = user_of(request)
+            game = access.games_open_to(user).filter(pk=game_id).first()
+            if user is None and (game is None or needs != "nobody"):
+                return ask_to_sign_in(request)
+            if game is None:
+                raise Http404
+            table = Table(game, user, chair=request.POST.get("chair", ""))
+            if why := why_outranked(table.seat, needs):
+                raise PermissionDenied(why)
+            with timezone.override(user.timezone if user else game.timezone):
+                return view(request, table, **parts)
+
+        return guarded
+
+    return decorate

@@ -1,0 +1,106 @@
+"""Tags and filters that every template has without loading them."""
+
+import secrets
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import template
+from django.templatetags.static import static
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from apps.accounts import addresses, zones
+from apps.engine import text
+from apps.markup.render import render_post
+from apps.turns.rulesets import RulesetApp, installed_rulesets
+from apps.turns.table import Table
+
+register = template.Library()
+register.filter("signed", text.signed)
+register.filter("counted", text.counted)
+register.filter("listed", text.listed)
+register.filter("absolute", addresses.absolute)
+
+
+@register.simple_tag(takes_context=True)
+def ticket(context: template.Context) -> SafeString:
+    """The hidden fields of every form that makes a move."""
+    table: Table = context["table"]
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="key" value="{}">'
+        '<input type="hidden" name="turn" value="{}">'
+        '<input type="hidden" name="chair" value="{}">',
+        context["csrf_token"],
+        secrets.token_hex(12),
+        context.get("kept_turn") or table.turn_mark,
+        table.viewer.seat or "",
+    )
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.Context, key: str, label: str, page: str, *parts: object) -> SafeString:
+    current = "page" if context.get("tab") == key else "false"
+    link = context["table"].url(page, *parts)
+    return format_html('<a href="{}" aria-current="{}">{}</a>', link, current, label)
+
+
+@register.simple_tag
+def ruleset_styles() -> SafeString:
+    sheets = ((static(part(app, "style.css")),) for app in installed_rulesets())
+    return format_html_join("", '<link rel="stylesheet" href="{}">', sheets)
+
+
+@register.filter
+def markdown(source: str) -> SafeString:
+    return SafeString(render_post(source))
+
+
+@register.filter
+def worded(wording: str, table: Table) -> str:
+    return table.worded(wording)
+
+
+@register.filter
+def name_at(seat: str, table: Table) -> str:
+    return table.name_of(seat)
+
+
+@register.filter
+def role_at(seat: str, table: Table) -> str:
+    return table.role_of(seat)
+
+
+@register.filter
+def part(app: RulesetApp, name: str) -> str:
+    """The path of one of a ruleset's own templates or static files."""
+    return f"{app.label}/{name}"
+
+
+@register.filter
+def at(mapping: Any, key: object) -> Any:
+    return mapping.get(key)
+
+
+@register.filter
+def figure(number: int) -> str:
+    return f"{number:,}".replace("-", "−")
+
+
+@register.filter
+def when(instant: datetime) -> SafeString:
+    return format_html(
+        '<time datetime="{}">{}</time>', instant.isoformat(), zones.local_time(instant)
+    )
+
+
+@register.filter
+def left(time: timedelta) -> str:
+    if time <= timedelta(0):
+        return "due now"
+    hours, minutes = divmod(time.seconds // 60, 60)
+    if time.days:
+        return f"{text.counted(time.days, 'day')} {hours} h left"
+    if hours:
+        return f"{hours} h {minutes} min left"
+    return f"{minutes} min left" if minutes else "under a minute left"

@@ -1,0 +1,43 @@
+from django.urls import include, path
+
+from apps.turns import forms
+from apps.turns.views import hosting, records, seats, threads
+from apps.turns.views.seats import table_form
+
+in_a_game = [
+    path("", threads.thread, name="story"),
+    path("threads/new/", threads.start_thread, name="start_thread"),
+    path("threads/<slug:slug>/", threads.thread, name="thread"),
+    path("threads/<slug:slug>/news/", threads.news, name="news"),
+    path("posts/<int:post_id>/", threads.post_link, name="post"),
+    path("rolls/", records.rolls, name="rolls"),
+    path("journal/", records.history, name="history"),
+    path("journal/<int:number>/rewind/", records.rewind, name="rewind"),
+    path("table/", seats.seats, name="seats"),
+    path("join/", seats.join, name="join"),
+    path("leave/", table_form(forms.LeaveForm, then="front"), name="leave"),
+    path("settings/", table_form(forms.SettingsForm), name="settings"),
+    path("invitation/", table_form(forms.RenewInvitationForm), name="renew_invitation"),
+    path("applications/<int:application>/admit/", table_form(forms.AdmitForm), name="admit"),
+    path("applications/<int:application>/decline/", table_form(forms.DeclineForm), name="decline"),
+    path("seats/<str:seat>/remove/", table_form(forms.RemoveSeatForm), name="remove_seat"),
+    path("seats/<str:seat>/allow/", table_form(forms.LiftBarForm), name="lift_bar"),
+    path("seats/<str:seat>/appoint/", table_form(forms.AppointGmForm), {"gm": True}, "appoint"),
+    path("seats/<str:seat>/dismiss/", table_form(forms.AppointGmForm), {"gm": False}, "dismiss"),
+    path("pause/", table_form(forms.PauseForm), name="pause"),
+    path("resume/", table_form(forms.ResumeForm), name="resume"),
+    path("extend/", table_form(forms.ExtendForm), name="extend"),
+    path("finish/", table_form(forms.FinishForm, then="story"), name="finish"),
+    path("jump/", table_form(forms.JumpClockForm, then="story"), name="jump_clock"),
+    path("copy/", hosting.copy_example, name="copy_example"),
+    path("chair/", hosting.change_chair, name="change_chair"),
+    path("clear/", hosting.clear_table, name="clear_table"),
+]
+
+urlpatterns = [
+    path("games/new/", hosting.choose_ruleset, name="choose_ruleset"),
+    path("games/new/<slug:slug>/", hosting.new_game, name="new_game"),
+    path("practice/new/<slug:slug>/", hosting.new_table, name="new_table"),
+    path("invitation/<slug:token>/", seats.invitation, name="invitation"),
+    path("games/<int:game_id>/", include(in_a_game)),
+]

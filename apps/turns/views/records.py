@@ -1,0 +1,61 @@
+"""The roll log, the journal, and rewinding from it."""
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from apps.accounts.requests import posted, query_number
+from apps.engine.events import Event
+from apps.games import journal
+from apps.games.models import Entry
+from apps.games.rolls import read_rolls
+from apps.turns.forms import RewindForm
+from apps.turns.submitting import form_page
+from apps.turns.table import Table, at_table
+
+ROWS = 60
+
+
+@at_table()
+def rolls(request: HttpRequest, table: Table) -> HttpResponse:
+    sealed = frozenset() if table.game.finished_at else table.rules.sealed_rolls(table.state)
+    found = read_rolls(
+        table.game, table.viewer, sealed=sealed, up_to=query_number(request, "from"), count=ROWS + 1
+    )
+    return table.render(
+        request,
+        "turns/rolls.html",
+        tab="rolls",
+        rolls=found[:ROWS],
+        older=found[ROWS].number if len(found) > ROWS else None,
+        any_sealed=bool(sealed),
+    )
+
+
+def _lines(table: Table, entries: QuerySet[Entry]) -> list[tuple[Entry, list[Event]]]:
+    if not table.may_correct:
+        raise PermissionDenied("Only someone who may rewind this game can open its journal.")
+    newest = entries.defer("patch", "snapshot", "arguments").order_by("-number")[:ROWS]
+    return [(entry, journal.events_for(entry, table.viewer)) for entry in newest]
+
+
+@at_table("seat")
+def history(request: HttpRequest, table: Table) -> HttpResponse:
+    up_to = query_number(request, "from") or table.game.last_entry
+    lines = _lines(table, table.game.entries.filter(number__lte=up_to))
+    older = lines[-1][0].number - 1
+    return table.render(request, "turns/history.html", tab="table", lines=lines, older=older)
+
+
+@at_table("seat")
+def rewind(request: HttpRequest, table: Table, number: int) -> HttpResponse:
+    undone = journal.undoable(table.game).filter(number__gte=number)
+    return form_page(
+        request,
+        RewindForm(posted(request), table, before=number),
+        then=table.url("story") + "#latest",
+        template="turns/rewind.html",
+        tab="table",
+        lines=_lines(table, undone),
+        count=undone.count(),
+    )

@@ -1,0 +1,98 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django_htmx.http import HttpResponseStopPolling
+
+from apps.accounts.requests import ask_to_sign_in, posted, query_number
+from apps.posts.models import STORY, TALK, Thread
+from apps.posts.reading import page_of, posts_for, threads_for
+from apps.turns.forms import PostForm, ThreadForm
+from apps.turns.submitting import submit
+from apps.turns.table import Table, at_table
+
+POSTS_BEFORE_A_LINKED_ONE = 3
+
+
+def _thread(threads: list[Thread], slug: str) -> Thread:
+    for thread in threads:
+        if thread.slug == slug:
+            return thread
+    raise Http404
+
+
+def _board_mark(table: Table) -> str:
+    """Changes when the status or the board should be drawn again."""
+    return f"{table.game.last_entry}-{table.now.timestamp() // 60:.0f}"
+
+
+@at_table()
+def thread(request: HttpRequest, table: Table, slug: str = STORY) -> HttpResponse:
+    threads = list(threads_for(table.game, table.viewer))
+    current = _thread(threads, slug)
+    if request.method == "POST" and table.user is None:
+        return ask_to_sign_in(request)
+    form = PostForm(posted(request), table, thread=slug)
+    if submit(request, form):
+        return redirect(f"{current.get_absolute_url()}#latest")
+    page = page_of(
+        posts_for(table.game, table.viewer).filter(thread=current),
+        before=query_number(request, "before"),
+        after=query_number(request, "after"),
+    )
+    return table.render(
+        request,
+        "turns/thread.html",
+        tab="story" if slug == STORY else TALK,
+        thread=current,
+        side_threads=[each for each in threads if each.slug != STORY],
+        page=page,
+        form=form,
+        may_post=table.seat and not (table.game.finished_at and current.in_character),
+        board_mark=_board_mark(table),
+    )
+
+
+def news(request: HttpRequest, game_id: int, slug: str) -> HttpResponse:
+    """What an open page polls for. It must never be answered with the sign-in page."""
+    response = _news(request, game_id=game_id, slug=slug)
+    return HttpResponseStopPolling() if response.status_code == 302 else response
+
+
+@at_table()
+def _news(request: HttpRequest, table: Table, slug: str) -> HttpResponse:
+    current = _thread(list(threads_for(table.game, table.viewer)), slug)
+    rewound = query_number(request, "rewinds") != table.game.rewinds
+    after = None if rewound else query_number(request, "after") or 0
+    posts = posts_for(table.game, table.viewer).filter(thread=current)
+    page = page_of(posts, before=None, after=after)
+    seen, board_mark = request.GET.get("board", ""), _board_mark(table)
+    if not page.posts and seen == board_mark:
+        return HttpResponse(status=204)
+    return table.render(
+        request,
+        "turns/news.html",
+        thread=current,
+        page=page,
+        after=page.last_id or after or 0,
+        rewound=rewound,
+        board_mark=board_mark,
+        board_changed=not seen.startswith(f"{table.game.last_entry}-"),
+    )
+
+
+@at_table("seat")
+def start_thread(request: HttpRequest, table: Table) -> HttpResponse:
+    form = ThreadForm(posted(request), table)
+    if submit(request, form):
+        return redirect(threads_for(table.game, table.viewer).latest("pk"))
+    back = table.url("thread", TALK)
+    return table.render(request, "turns/form_page.html", form=form, back=back, tab=TALK)
+
+
+@at_table()
+def post_link(request: HttpRequest, table: Table, post_id: int) -> HttpResponse:
+    """A lasting link: the post in its thread, with a little of what came before."""
+    posts = posts_for(table.game, table.viewer)
+    post = get_object_or_404(posts, pk=post_id)
+    earlier = posts.filter(thread=post.thread_id, pk__lt=post.pk).order_by("-pk")
+    start = earlier.values_list("pk", flat=True)[POSTS_BEFORE_A_LINKED_ONE:].first() or 0
+    return redirect(f"{post.thread.get_absolute_url()}?after={start}#post-{post.pk}")

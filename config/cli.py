@@ -1,0 +1,82 @@
+"""The `turnhall` command. `serve` and `play` choose settings, so they start before Django does."""
+
+import argparse
+import os
+import sys
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command, execute_from_command_line
+
+from config import environment
+
+PARTS = ("web", "worker", "beat")
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 65535:
+        raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="turnhall",
+        description="A play-by-post site that knows the rules and keeps the clock.",
+        epilog="Any other word is a Django management command: see `turnhall help`.",
+    )
+    parser.add_argument("--version", action="store_true", help="show the version")
+    commands = parser.add_subparsers(dest="command")
+    serve = commands.add_parser("serve", help="run the site with its scheduler")
+    serve.add_argument("--port", type=_port, help="default: an http TURNHALL_URL's, else 8000")
+    serve.add_argument("--host", help="default: loopback, or everywhere if TURNHALL_URL is set")
+    serve.add_argument("--only", choices=PARTS, help="run one part; the others need REDIS_URL")
+    play = commands.add_parser("play", help="check scenario files on a throw-away database")
+    play.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    return parser
+
+
+def _serve(options: argparse.Namespace) -> int:
+    public = environment.public_url()
+    host = options.host or ("0.0.0.0" if public else "127.0.0.1")
+    if not public and host not in ("127.0.0.1", "localhost"):
+        raise ImproperlyConfigured("Set TURNHALL_URL to open the site beyond this machine.")
+    if options.only in ("worker", "beat") and not os.environ.get("REDIS_URL"):
+        raise ImproperlyConfigured(f"A separate {options.only} needs REDIS_URL.")
+    port = options.port or (public and public.scheme == "http" and public.port) or 8000
+    os.environ["TURNHALL_PORT"] = str(port)
+    django.setup()
+    from config.serve import serve
+
+    return serve(host=host, port=port, parts=(options.only,) if options.only else PARTS)
+
+
+def _play(options: argparse.Namespace) -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(TURNHALL_DATA_DIR=folder, DATABASE_URL="sqlite://:memory:")
+        django.setup()
+        from apps.turns.scenarios.report import play_files
+
+        call_command("migrate", verbosity=0)
+        return 0 if play_files(options.files, out=sys.stdout, errors=sys.stderr) else 1
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    words = sys.argv[1:]
+    try:
+        if words and words[0] not in ("serve", "play") and not words[0].startswith("-"):
+            django.setup()
+            execute_from_command_line(["turnhall", *words])
+            return
+        options = _parser().parse_args(words)
+        if options.command:
+            sys.exit(_serve(options) if options.command == "serve" else _play(options))
+        print(version("turnhall") if options.version else _parser().format_help())
+    except ImproperlyConfigured as error:
+        sys.exit(f"turnhall: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,26 @@
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+from django.urls import include, path
+
+from apps.turns.rulesets import installed_rulesets
+from apps.turns.storyteller import storyteller_site
+
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+admin.site.site_header = admin.site.site_title = "Turnhall admin"
+
+urlpatterns = [
+    path("", include("apps.home.urls")),
+    path("", include("apps.accounts.urls")),
+    path("", include("apps.notices.urls")),
+    path("", include("apps.turns.urls")),
+    path("accounts/", include("allauth.urls")),
+    path("admin/", admin.site.urls),
+    path("storyteller/", storyteller_site.urls),
+    *(
+        path(f"games/<int:game_id>/{app.slug}/", include((f"{app.name}.urls", app.label)))
+        for app in installed_rulesets()
+    ),
+]
+
+handler403 = "apps.home.errors.forbidden"
+handler404 = "apps.home.errors.not_found"

@@ -1,0 +1,30 @@
+// Conveniences only: every page works without this file.
+
+for (const select of document.querySelectorAll("select[data-guess-zone]")) {
+  if (select.querySelector("option[selected]:not([value=''])")) continue;
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if ([...select.options].some((option) => option.value === zone)) select.value = zone;
+}
+
+for (const button of document.querySelectorAll("button[data-copy]")) {
+  const input = document.getElementById(button.dataset.copy);
+  input.addEventListener("focus", () => input.select());
+  button.hidden = !navigator.clipboard;
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(input.value);
+    button.textContent = "Copied";
+  });
+}
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// A hidden tab does not poll, and nothing is redrawn under the reader's cursor.
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (event.target.id !== "poll") return;
+  if (document.hidden || document.activeElement.matches("#board input")) event.preventDefault();
+});
+
+document.querySelector("[data-focus]")?.focus();
