@@ -121,8 +121,10 @@ def desk(request: HttpRequest, table: Table) -> HttpResponse:
     if not submit(request, form):
         return table.render(request, "aglaia_crafting/desk.html", tab="desk", form=form)
     do = request.POST.get("do")
-    if form.held_back or do == "save":
-        messages.success(request, f"Saved. {form.held_back}")
+    if form.held_back:
+        messages.info(request, f"Saved. {form.held_back}")
+    elif do == "save":
+        messages.success(request, "Saved.")
     return redirect(request.path if form.held_back or do in ("save", "roll") else _latest(table))
 
 

@@ -71,7 +71,8 @@ class Table:
 
     @property
     def waiting_for(self) -> list[str]:
-        return list(dict.fromkeys(self.name_of(duty.seat) for duty in self.duties))
+        seats = dict.fromkeys(duty.seat for duty in self.duties)
+        return [self.characters.get(seat) or self.name_of(seat) for seat in seats]
 
     @cached_property
     def deadlines(self) -> list[Deadline]:

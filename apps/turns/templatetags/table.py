@@ -99,8 +99,9 @@ def left(time: timedelta) -> str:
     if time <= timedelta(0):
         return "due now"
     hours, minutes = divmod(time.seconds // 60, 60)
-    if time.days:
-        return f"{text.counted(time.days, 'day')} {hours} h left"
-    if hours:
-        return f"{hours} h {minutes} min left"
-    return f"{minutes} min left" if minutes else "under a minute left"
+    parts = [
+        text.counted(time.days, "day") if time.days else "",
+        f"{hours} h" if hours else "",
+        f"{minutes} min" if minutes and not time.days else "",
+    ]
+    return (" ".join(filter(None, parts)) or "under a minute") + " left"

@@ -1,0 +1,37 @@
+import os
+from types import SimpleNamespace
+
+import pytest
+from django.core.cache import cache
+
+from tests.support.factories import UserFactory
+from tests.support.visitor import Visitor
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"In CI a skip is a failure. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _as_on_a_real_site(settings):
+    # Django's test set-up swaps the mail backend, which here is the outbox under test.
+    settings.EMAIL_BACKEND = "apps.notices.outbox.OutboxBackend"
+    cache.clear()
+
+
+@pytest.fixture
+def cast(db):
+    """The standing cast: a host, two players and an outsider."""
+    names = ("host", "ada", "ben", "outsider")
+    return SimpleNamespace(**{name: UserFactory(username=name) for name in names})
+
+
+@pytest.fixture
+def visit(db):
+    """visit(user) browses as that user, without JavaScript."""
+    return Visitor

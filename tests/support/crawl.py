@@ -1,0 +1,23 @@
+"""Walking every page that a person can reach by links, so that new pages are covered unasked."""
+
+from urllib.parse import parse_qs, urldefrag, urljoin, urlsplit
+
+from django.urls import resolve
+
+
+def crawl(visitor, start, *, within, each=1):
+    """Yield pages under `within`: at most `each` for a route and set of query names."""
+    queue, seen, counts = [start], {start}, {}
+    while queue:
+        page = visitor.open(queue.pop(0))
+        yield page
+        for link in page.soup.select("a[href]"):
+            target = urldefrag(urljoin(page.url, link["href"])).url
+            if target in seen or not target.startswith(within):
+                continue
+            seen.add(target)
+            parts = urlsplit(target)
+            shape = (resolve(parts.path).route, *sorted(parse_qs(parts.query)))
+            counts[shape] = counts.get(shape, 0) + 1
+            if counts[shape] <= each:
+                queue.append(target)

@@ -1,0 +1,51 @@
+"""Playing a stored game from a test."""
+
+from datetime import UTC, datetime
+
+from django.utils import timezone
+
+from apps.engine.audiences import VISITOR
+from apps.engine.dice import ScriptedSource
+from apps.engine.moves import by_name, parse
+from apps.turns.rulesets import ruleset_app
+from apps.turns.scenarios.playing import TABLE_MOVES
+from apps.turns.write import write
+from tests.support.factories import GameFactory
+
+MONDAY = datetime(2027, 1, 4, 9, tzinfo=UTC)
+
+
+def do(game, seat, move, /, *, now=None, dice=None, **arguments):
+    moves = by_name(TABLE_MOVES) | dict(ruleset_app(game.ruleset).rules.moves)
+    source = None if dice is None else ScriptedSource(dice)
+    try:
+        write(
+            game_id=game.pk,
+            now=now or timezone.now(),
+            actor=seat,
+            moves=[parse(moves[move], arguments)],
+            source=source,
+        )
+    finally:
+        game.refresh_from_db()
+
+
+def view(game, seat=None):
+    game.refresh_from_db()
+    app = ruleset_app(game.ruleset)
+    viewer = game.seats.get(key=seat).viewer if seat else VISITOR
+    return app.rules.view(app.state_from(game.state, game.state_version), viewer)
+
+
+def voyage(cast, now=None, **options):
+    """Aglaia, just started: ada (s1) plays Sarn, and ben (s2) plays Moss. Both are peasants."""
+    now = now or timezone.now()
+    game = GameFactory(host=cast.host, players=[cast.ada, cast.ben], now=now, **options)
+    do(game, "s1", "create_creator", name="Sarn", type="peasant", now=now)
+    do(game, "s2", "create_creator", name="Moss", type="peasant", now=now)
+    do(game, "gm", "start", now=now)
+    return game
+
+
+def url(game, tail=""):
+    return f"/games/{game.pk}/{tail}"
