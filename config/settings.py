@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "apps.accounts",
     "apps.games",
     "apps.notices",
+    "apps.wiki",
     "apps.posts",
     "apps.turns",
     *RULESETS,
@@ -84,7 +85,11 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "apps.home.context.site",
             ],
-            "builtins": ["apps.turns.templatetags.table", "django.templatetags.static"],
+            "builtins": [
+                "apps.turns.templatetags.table",
+                "apps.wiki.templatetags.wiki",
+                "django.templatetags.static",
+            ],
         },
     }
 ]

@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("apps.accounts.urls")),
     path("", include("apps.notices.urls")),
     path("", include("apps.turns.urls")),
+    path("wiki/", include("apps.wiki.urls")),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
     path("storyteller/", storyteller_site.urls),

@@ -28,3 +28,7 @@ document.addEventListener("htmx:beforeRequest", (event) => {
 });
 
 document.querySelector("[data-focus]")?.focus();
+
+if (matchMedia("(min-width: 60rem)").matches) {
+  for (const details of document.querySelectorAll("[data-open-when-wide]")) details.open = true;
+}

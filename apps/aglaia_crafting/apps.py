@@ -1,3 +1,4 @@
+from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.ruleset import Aglaia
 from apps.turns import rulesets
 
@@ -11,4 +12,6 @@ class AglaiaApp(rulesets.RulesetApp):
         "Sail to ten worlds as a creator. Gather what you find, craft anything you can describe, "
         "trade it with the locals, and finish with the most influence."
     )
+    credit = "Aglaia comes from a forum game played aboard the ship of that name."
+    anchors = Rule
     rules = Aglaia()

@@ -110,6 +110,9 @@ class Ruleset(Protocol[StateT]):
     def characters(self, state: StateT) -> Mapping[SeatId, str]:
         """The name under which each playing seat speaks in character."""
 
+    def roles(self, state: StateT) -> Mapping[str, frozenset[SeatId]]:
+        """Offices that a wiki page can be locked to, such as "Keeper", and who holds each."""
+
     def sealed_rolls(self, state: StateT) -> frozenset[int]:
         """Rolls that only GMs may know of for now, whatever their audience."""
 

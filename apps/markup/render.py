@@ -1,14 +1,42 @@
 """Markdown as storytellers write it. The result is stored, so a page never renders it twice."""
 
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
 import nh3
+from django.utils.text import slugify
 from markdown_it import MarkdownIt
-from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from apps.engine.text import tidy_line
 
 TAGS = {
     *("p", "br", "hr", "em", "strong", "s", "a", "code", "pre", "blockquote", "ul", "ol", "li"),
-    *("h2", "h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"),
+    *("h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"),
 }
+ATTRIBUTES = {
+    "a": {"href", "title", "data-wiki"},
+    "ol": {"start"},
+    **{f"h{level}": {"id"} for level in range(3, 7)},
+}
+WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{1,200}))?\]\]")
+
+
+class Heading(NamedTuple):
+    depth: int  # 0 for the page's biggest headings
+    anchor: str
+    text: str
+
+
+@dataclass(frozen=True)
+class RenderedPage:
+    html: str
+    contents: list[Heading]
+    links: set[str]  # the titles that it links to
 
 
 def _times_sign(state: StateInline, silent: bool) -> bool:
@@ -22,31 +50,79 @@ def _times_sign(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _lower_headings(state: StateCore) -> None:
-    """A post's headings sit below the page's own."""
-    for token in state.tokens:
-        if token.type in ("heading_open", "heading_close"):
-            token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"
+def _wiki_link(state: StateInline, silent: bool) -> bool:
+    """[[Title]], [[Title#Section]] or [[Title|label]]. Where it leads is settled on display."""
+    found = WIKI_LINK.match(state.src, state.pos, state.posMax)
+    if not found or state.linkLevel or not tidy_line(found[1].partition("#")[0]):
+        return False
+    if not silent:
+        state.push("link_open", "a", 1).attrs = {"data-wiki": tidy_line(found[1])}
+        state.push("text", "", 0).content = (found[2] or "").strip() or found[1].strip()
+        state.push("link_close", "a", -1)
+    state.pos = found.end()
+    return True
 
 
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("gfm-like", {"html": False, "breaks": True})
+def _parser(*, breaks: bool) -> MarkdownIt:
+    parser = MarkdownIt("gfm-like", {"html": False, "breaks": breaks})
     # Indented prose is prose, an image would load from another host, and a line that looks like
     # a link definition ("[Sarn]: hello") would vanish.
     parser.disable(["code", "image", "reference"])
     parser.inline.ruler.before("emphasis", "times_sign", _times_sign)
-    parser.core.ruler.push("lower_headings", _lower_headings)
+    parser.inline.ruler.before("link", "wiki_link", _wiki_link)
     return parser
 
 
-_POSTS = _parser()
+_TYPED = _parser(breaks=True)
+_SHIPPED = _parser(breaks=False)  # its files are wrapped at 100 columns
+
+
+def _lower_headings(tokens: list[Token]) -> None:
+    """The biggest heading becomes an h3, below the site's own."""
+    headings = [token for token in tokens if token.type in ("heading_open", "heading_close")]
+    sizes = sorted({token.tag for token in headings})
+    for token in headings:
+        token.tag = f"h{min(3 + sizes.index(token.tag), 6)}"
+
+
+def _html(parser: MarkdownIt, tokens: list[Token]) -> str:
+    return nh3.clean(
+        parser.renderer.render(tokens, parser.options, {}),
+        tags=TAGS,
+        attributes=ATTRIBUTES,
+        url_schemes={"http", "https", "mailto"},
+        link_rel="nofollow ugc noopener" if parser is _TYPED else None,
+    )
 
 
 def render_post(source: str) -> str:
-    return nh3.clean(
-        _POSTS.render(source),
-        tags=TAGS,
-        attributes={"a": {"href", "title"}, "ol": {"start"}},
-        url_schemes={"http", "https", "mailto"},
-        link_rel="nofollow ugc noopener",
-    )
+    tokens = _TYPED.parse(source)
+    _lower_headings(tokens)
+    return _html(_TYPED, tokens)
+
+
+def section_anchor(heading: str) -> str:
+    """Prefixed, so that no heading can take the id of a part of the site."""
+    return f"s-{slugify(heading, allow_unicode=True)}"
+
+
+def render_page(source: str, *, shipped: bool = False) -> RenderedPage:
+    parser = _SHIPPED if shipped else _TYPED
+    tokens = parser.parse(source)
+    _lower_headings(tokens)
+    contents, uses = [], Counter[str]()
+    for token, inline in pairwise(tokens):
+        if token.type == "heading_open":
+            text = "".join(child.content for child in inline.children or [])
+            anchor = slugify(text) if shipped else section_anchor(text)
+            uses[anchor] += 1
+            token.attrs["id"] = anchor = anchor if uses[anchor] == 1 else f"{anchor}.{uses[anchor]}"
+            contents.append(Heading(int(token.tag[1]) - 3, anchor, text))
+    targets = (child.attrs.get("data-wiki") for token in tokens for child in token.children or [])
+    links = {str(target).partition("#")[0] for target in targets if target}
+    return RenderedPage(_html(parser, tokens), contents, links)
+
+
+def literal(text: str) -> str:
+    """Text that Markdown will show exactly as it is."""
+    return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"&#{ord(mark[0])};", " ".join(text.split()))

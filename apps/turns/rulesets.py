@@ -1,5 +1,6 @@
 """A ruleset registers by being an installed app of this kind. The core never names one."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +11,23 @@ from apps.engine.protocol import AnyRuleset
 
 
 class RulesetApp(AppConfig):
-    """Besides these, the app supplies `urls`, `forms.HouseRulesForm`, `examples/`, a `style.css`
-    and three templates: `emblem.html`, `tabs.html` and `aside.html`.
+    """Besides these, the app supplies `urls`, `forms.HouseRulesForm`, `rulebook.facts`, `pages/`,
+    `examples/`, a `style.css` and three templates: `emblem.html`, `tabs.html` and `aside.html`.
     """
 
     rules: AnyRuleset
     slug: str  # in addresses
     genre: str  # "A crafting voyage"
     blurb: str
+    credit: str  # whose game it was first
+    anchors: type[StrEnum]  # the paragraphs of the full rules that the code links to
+
+    @property
+    def pages(self) -> Path:
+        return Path(self.path, "pages")
+
+    def rule_facts(self, state: Any) -> dict[str, Any]:
+        return dict(import_string(f"{self.name}.rulebook.facts")(state))
 
     @property
     def house_rules_form(self) -> Any:

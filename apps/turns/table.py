@@ -22,6 +22,7 @@ from apps.turns.moves.seating import why_not_join
 from apps.turns.publishing import worded
 from apps.turns.rulesets import ruleset_app
 from apps.turns.write import turn_mark
+from apps.wiki.shelf import Shelf
 
 View = Callable[..., HttpResponse]
 
@@ -58,6 +59,19 @@ class Table:
     @cached_property
     def characters(self) -> Mapping[SeatId, str]:
         return self.rules.characters(self.state)
+
+    @cached_property
+    def shelf(self) -> Shelf:
+        return Shelf(
+            self.game,
+            self.now,
+            is_member=self.seat is not None,
+            is_gm=self.viewer.is_gm,
+            seat=self.viewer.seat or "",
+            roles=self.rules.roles(self.state),
+            seat_name=self.name_of,
+            frame={"frame": "turns/game.html", "table": self, "game": self.game},
+        )
 
     @cached_property
     def duties(self) -> list[Duty]:

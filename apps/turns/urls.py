@@ -1,15 +1,20 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
+from django.views.generic import RedirectView
 
 from apps.turns import forms
-from apps.turns.views import hosting, records, seats, threads
+from apps.turns.views import hosting, records, rules, seats, threads
 from apps.turns.views.seats import table_form
+from apps.wiki.urls import routes as wiki_routes
 
-in_a_game = [
+in_a_game: list[URLPattern | URLResolver] = [
     path("", threads.thread, name="story"),
     path("threads/new/", threads.start_thread, name="start_thread"),
     path("threads/<slug:slug>/", threads.thread, name="thread"),
     path("threads/<slug:slug>/news/", threads.news, name="news"),
     path("posts/<int:post_id>/", threads.post_link, name="post"),
+    path("wiki/", include((wiki_routes(rules.on_the_games_shelf), "game_wiki"))),
+    path("rules/<slug:page>/", rules.game_rule_page, name="game_rules"),
+    path("rules/<slug:page>/notes/", rules.game_rule_page, {"notes": True}),
     path("rolls/", records.rolls, name="rolls"),
     path("journal/", records.history, name="history"),
     path("journal/<int:number>/rewind/", records.rewind, name="rewind"),
@@ -35,6 +40,10 @@ in_a_game = [
 ]
 
 urlpatterns = [
+    path("rules/", rules.index, name="rules_index"),
+    path("rules/<slug:slug>/", RedirectView.as_view(url="how-to-play/")),
+    path("rules/<slug:slug>/<slug:page>/", rules.rule_page, name="rules"),
+    path("rules/<slug:slug>/<slug:page>/notes/", rules.rule_page, {"notes": True}),
     path("games/new/", hosting.choose_ruleset, name="choose_ruleset"),
     path("games/new/<slug:slug>/", hosting.new_game, name="new_game"),
     path("practice/new/<slug:slug>/", hosting.new_table, name="new_table"),

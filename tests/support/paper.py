@@ -1,42 +1,26 @@
 """Playing a ruleset on paper: no database, and a clock that moves when told to."""
 
 from datetime import timedelta
-from zoneinfo import ZoneInfo
 
 import pytest
 
-from apps.engine.audiences import Roster, Viewer
-from apps.engine.dice import Dice, RandomSource, ScriptedSource
+from apps.engine.audiences import Roster
+from apps.engine.dice import ScriptedSource
 from apps.engine.events import Refusal
-from apps.engine.moves import parse
-from apps.engine.protocol import Context
-from tests.support.games import MONDAY
+from apps.engine.rehearsal import Rehearsal
 
 
-class Paper:
-    def __init__(self, rules, players, *, zone="UTC", now=MONDAY, seed=0, **house_rules):
-        self.rules, self.zone, self.now = rules, ZoneInfo(zone), now
-        self.roster = Roster(frozenset({"gm", *players}), frozenset({"gm"}))
-        self.state = rules.opening(house_rules=parse(rules.house_rules_type, house_rules), now=now)
-        self.source = RandomSource(seed)
-        self.rolls, self.events = [], []
+class Paper(Rehearsal):
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        self.events = []
 
-    def _step(self, step, actor, source):
-        dice = Dice(source, len(self.rolls))
-        outcome = step(Context(actor, self.roster, self.now, self.zone, dice))
+    def step(self, rule, actor, source):
+        events = super().step(rule, actor, source)
         # Through JSON with its keys shuffled, as PostgreSQL would hand it back.
-        stored = _reversed_keys(outcome.state.model_dump(mode="json"))
+        stored = _reversed_keys(self.state.model_dump(mode="json"))
         self.state = self.rules.state_type.model_validate(stored)
-        self.rolls += dice.drawn
-        self.events += outcome.events
-        return outcome.events
-
-    def do(self, seat, move, /, *, dice=None, **arguments):
-        source = self.source if dice is None else ScriptedSource(dice)
-        parsed = parse(self.rules.moves[move], arguments)
-        events = self._step(lambda c: self.rules.apply(self.state, parsed, c), seat, source)
-        if dice is not None:
-            source.check_all_used()
+        self.events += events
         return events
 
     def refused(self, seat, move, /, because, **arguments):
@@ -54,7 +38,7 @@ class Paper:
         source, events = self.source if dice is None else ScriptedSource(dice), []
         while (due := self.next_deadline()) and due.at <= until:
             self.now = due.at
-            events += self._step(
+            events += self.step(
                 lambda c, name=due.name: self.rules.meet_deadline(self.state, name, c), None, source
             )
         self.now = until
@@ -64,10 +48,7 @@ class Paper:
 
     def reseat(self, *players):
         self.roster = Roster(frozenset({"gm", *players}), self.roster.gms)
-        return self._step(lambda c: self.rules.reseat(self.state, c), None, self.source)
-
-    def view(self, seat=None):
-        return self.rules.view(self.state, Viewer(seat, seat in self.roster.gms))
+        return self.step(lambda c: self.rules.reseat(self.state, c), None, self.source)
 
     def duties(self, seat):
         return [d.text for d in self.rules.duties(self.state, self.roster) if d.seat == seat]

@@ -151,9 +151,30 @@ steps:
   - by: gm
     move: speak
     text: |
-      The gilded turnip is placed on the bridge. The *Aglaia* regards it all the way to the next star. She has, she concedes, not seen one before.
+      The [[gilded turnip]] is placed on the bridge. The *Aglaia* regards it all the way to the next star. She has, she concedes, not seen one before.
 
       You land in a warm grey snow. Somewhere up the mountain, unmistakably, somebody is casting a bell.
+  - by: west
+    move: write_page
+    title: Gilded turnip
+    text: A turnip, gilded. Made by Pim on Aerie, at the second try. It stands on the bridge of [[the Aglaia]].
+  - by: gm
+    move: write_page
+    title: The Aglaia
+    text: |
+      A ship, and the nearest thing this story has to a patron. She speaks through the plumbing.
+
+      ## What she likes
+
+      Music, and anything that she has not seen before. So far that means Wren's music box and the [[gilded turnip]].
+
+      ## What she does not
+
+      Being asked for [[bell bronze]].
+
+      ## Rulings
+
+      - A device that only plays or moves is fine. One that builds is not.
   - {by: east, move: gather, search: bell bronze, text: Bramble is already running.}
   - {at: 2026-03-09T10:30:00Z}
   - by: south

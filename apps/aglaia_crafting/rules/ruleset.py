@@ -112,6 +112,9 @@ class Aglaia:
     def characters(self, state: State) -> dict[SeatId, str]:
         return {creator.seat: creator.name for creator in state.creators}
 
+    def roles(self, state: State) -> dict[str, frozenset[SeatId]]:
+        return {}
+
     def sealed_rolls(self, state: State) -> frozenset[int]:
         drafts = [order.draft for _, order in state.standing_orders() if order.draft]
         return frozenset(die.roll for each in drafts for die in (each.attempt, *each.reward_dice))

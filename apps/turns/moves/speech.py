@@ -1,4 +1,4 @@
-"""Posts and threads. They go through the write path to stay in order with the game's events."""
+"""Posts, threads and lore. The write path keeps them in order with the game's events."""
 
 from collections.abc import Iterable
 from typing import ClassVar
@@ -11,6 +11,8 @@ from apps.posts.reading import threads_for
 from apps.posts.writing import add_post
 from apps.turns.book import Book
 from apps.turns.moves.base import Rank, TableMove
+from apps.wiki import editing
+from apps.wiki.shelf import Shelf
 
 
 class Speak(TableMove):
@@ -59,3 +61,21 @@ class StartThread(TableMove):
         slug = f"t{book.game.threads.count() + 1}"
         book.game.threads.create(slug=slug, title=self.title, in_character=self.in_character)
         return Speak(text=self.text, thread=slug).perform(book, seat)
+
+
+class WritePage(TableMove):
+    """For scenarios, which have no wiki editor."""
+
+    needs = "seat"
+    title: Name
+    text: Prose
+
+    def perform(self, book: Book, seat: Seat | None) -> Iterable[Event]:
+        assert seat is not None
+        roles = book.rules.roles(book.state)
+        shelf = Shelf(book.game, book.now, True, seat.is_gm, seat=seat.key, roles=roles)
+        if page := shelf.find(fold(self.title)):
+            editing.edit(shelf, page, base=page.source, source=self.text)
+        else:
+            editing.create(shelf, title=self.title, source=self.text)
+        return ()

@@ -26,7 +26,7 @@ from apps.turns.scenarios.format import (
 from apps.turns.write import write
 
 TABLE_MOVES: list[type[Move]] = [
-    *(speech.Speak, speech.Chat, speech.StartThread, rewind.Rewind),
+    *(speech.Speak, speech.Chat, speech.StartThread, speech.WritePage, rewind.Rewind),
     *(clock.Pause, clock.Resume, clock.Extend, clock.Finish),
     *(seating.Leave, seating.RemoveSeat, seating.AppointGm),
 ]

@@ -1,0 +1,1 @@
+"""Rule pages, a wiki for each game, and one for the site."""

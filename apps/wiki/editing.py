@@ -1,0 +1,181 @@
+"""Every change to a page. Each locks the page, checks, and adds a revision."""
+
+from collections.abc import Mapping
+
+from django.db import IntegrityError, transaction
+
+from apps.engine.events import Refusal
+from apps.engine.text import fold
+from apps.markup.render import render_page
+from apps.wiki.merging import merge
+from apps.wiki.models import GMS, LONGEST_PAGE, MEMBERS, SECRET, Link, Page, Revision, Title
+from apps.wiki.shelf import Shelf
+
+NOT_IN_TITLES = "[]|#"
+
+
+def title_key(title: str) -> str:
+    if not fold(title) or any(mark in title for mark in NOT_IN_TITLES):
+        raise Refusal("A title needs some text, and cannot hold [ ] | or #, which links use.")
+    return fold(title)
+
+
+def note_key(rule_page: str) -> str:
+    return f"notes {rule_page}"  # no title's key has a space
+
+
+def _locked(shelf: Shelf, page: Page) -> Page:
+    current = shelf.pages().select_for_update().filter(pk=page.pk).first()
+    if current is None:
+        raise Refusal("This page is no longer there.")
+    return current
+
+
+def _editable(shelf: Shelf, page: Page) -> Page:
+    page = _locked(shelf, page)
+    if why := shelf.why_not_edit(page):
+        raise Refusal(why)
+    return page
+
+
+def _revise(shelf: Shelf, page: Page, *, source: str, summary: str) -> Page:
+    if len(source) > LONGEST_PAGE:
+        raise Refusal(
+            f"The page would have {len(source):,} characters, and the most is {LONGEST_PAGE:,}."
+        )
+    rendered = render_page(source)
+    page.source, page.html, page.contents = source, rendered.html, rendered.contents
+    page.save()
+    page.links.all().delete()
+    Link.objects.bulk_create(Link(page=page, key=key) for key in set(map(fold, rendered.links)))
+    page.revisions.create(
+        title=page.title,
+        source=source,
+        summary=summary,
+        secret=page.secret,
+        seat=shelf.seat,
+        user=shelf.user,
+        at=shelf.now,
+    )
+    return page
+
+
+def _check_protection(shelf: Shelf, protection: str) -> None:
+    if not shelf.is_gm:
+        raise Refusal(f"Only {shelf.wardens} can lock or hide a page.")
+    if protection not in shelf.protections():
+        raise Refusal("That is not one of this wiki's protections.")
+
+
+@transaction.atomic
+def create(
+    shelf: Shelf,
+    *,
+    title: str,
+    source: str,
+    summary: str = "",
+    protection: str = MEMBERS,
+    beside: str = "",
+    choices: Mapping[str, str] = {},
+) -> Page:
+    """If someone has written the page meanwhile, this is a second edit from nothing."""
+    page = Page(
+        game=shelf.game, title=title, protection=GMS if beside else protection, beside=beside
+    )
+    if not shelf.is_member:
+        raise Refusal(shelf.why_not_edit(page))
+    if page.protection != MEMBERS:
+        _check_protection(shelf, page.protection)
+    name = {"game": shelf.game, "key": note_key(beside) if beside else title_key(title)}
+    try:
+        with transaction.atomic():
+            page.save()
+            Title.objects.create(page=page, secret=page.secret, **name)
+    except IntegrityError:
+        first = Title.objects.get(secret=page.secret, **name).page
+        if page.secret and not first.secret:
+            raise Refusal(f"“{title}” leads to {first.title}, which is not hidden.") from None
+        return edit(shelf, first, base="", source=source, summary=summary, choices=choices)
+    return _revise(shelf, page, source=source, summary=summary or "Created the page")
+
+
+@transaction.atomic
+def edit(
+    shelf: Shelf,
+    page: Page,
+    *,
+    base: str,
+    source: str,
+    summary: str = "",
+    choices: Mapping[str, str] = {},
+) -> Page:
+    """`base` is the text that the editor started from."""
+    page = _editable(shelf, page)
+    if page.source != base:
+        source = merge(base=base, theirs=page.source, mine=source, choices=choices)
+    return page if source == page.source else _revise(shelf, page, source=source, summary=summary)
+
+
+@transaction.atomic
+def revert(shelf: Shelf, page: Page, *, to: Revision, seen: str) -> Page:
+    page = _editable(shelf, page)
+    if page.source == to.source:
+        return page
+    if page.source != seen:
+        raise Refusal("The page was edited after you opened this. Look at the changes again.")
+    return _revise(shelf, page, source=to.source, summary="Restored an earlier version")
+
+
+def _take_title(page: Page, title: str) -> None:
+    """A title that merely redirects can be taken over. Another page's own title cannot."""
+    held, _ = Title.objects.get_or_create(
+        game=page.game, key=title_key(title), secret=page.secret, defaults={"page": page}
+    )
+    if held.page_id != page.pk:
+        if fold(held.page.title) == held.key and held.page.secret == page.secret:
+            raise Refusal(f"There is already a page called {held.page.title}. Rename one of them.")
+        held.page = page
+        held.save()
+
+
+def _refuse_notes(page: Page) -> None:
+    if page.beside:
+        raise Refusal("Notes on a rule page keep their name and their lock.")
+
+
+@transaction.atomic
+def rename(shelf: Shelf, page: Page, *, title: str) -> Page:
+    page = _editable(shelf, page)
+    _refuse_notes(page)
+    if title == page.title:
+        return page
+    _take_title(page, title)
+    summary, page.title = f"Renamed from {page.title}", title
+    return _revise(shelf, page, source=page.source, summary=summary)
+
+
+@transaction.atomic
+def protect(shelf: Shelf, page: Page, *, protection: str) -> Page:
+    page = _locked(shelf, page)
+    _refuse_notes(page)
+    _check_protection(shelf, protection)
+    if protection == page.protection:
+        return page
+    page.protection = protection
+    _take_title(page, page.title)
+    if protection == SECRET:
+        for redirect in page.titles.filter(secret=False):
+            Title.objects.get_or_create(
+                game=page.game, key=redirect.key, secret=True, defaults={"page": page}
+            )
+            redirect.delete()
+    else:
+        page.titles.filter(secret=True, key=fold(page.title)).delete()
+    return _revise(shelf, page, source=page.source, summary=shelf.protections()[protection])
+
+
+@transaction.atomic
+def delete(shelf: Shelf, page: Page) -> None:
+    if not shelf.is_gm:
+        raise Refusal(f"Only {shelf.wardens} can delete a page.")
+    _locked(shelf, page).delete()

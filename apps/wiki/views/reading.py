@@ -1,0 +1,80 @@
+from typing import Any
+from urllib.parse import urlencode
+
+from django.core.paginator import Paginator
+from django.db.models.functions import Lower
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from apps.engine.text import fold, tidy_line
+from apps.markup.diff import word_diff
+from apps.wiki.models import Page
+from apps.wiki.shelf import Shelf
+
+CHANGES_PER_PAGE = 50
+
+
+def show(
+    request: HttpRequest, shelf: Shelf, template: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    frame = {"frame": "wiki/site.html", "tab": "wiki", "shelf": shelf, **shelf.frame}
+    return render(request, f"wiki/{template}.html", frame | context, status=status)
+
+
+def page_at(shelf: Shelf, page_id: int) -> Page:
+    return get_object_or_404(shelf.pages(), pk=page_id)
+
+
+def index(request: HttpRequest, shelf: Shelf) -> HttpResponse:
+    """Every page or, given a title, the way to that page: to read it, or to write it."""
+    title = tidy_line(request.GET.get("title", ""))
+    if not title:
+        pages = shelf.pages().only("title", "protection").order_by(Lower("title"))
+        return show(request, shelf, "index", pages=pages)
+    if found := shelf.find(fold(title)):
+        moved = "" if fold(found.title) == fold(title) else f"?{urlencode({'from': title})}"
+        return redirect(shelf.url("page", found.pk) + moved)
+    if shelf.is_member:
+        return redirect(f"{shelf.url('new')}?{urlencode({'title': title})}")
+    return show(request, shelf, "missing", status=404, title=title)
+
+
+def page(request: HttpRequest, shelf: Shelf, page_id: int) -> HttpResponse:
+    current, came_from = page_at(shelf, page_id), tidy_line(request.GET.get("from", ""))
+    return show(
+        request,
+        shelf,
+        "page",
+        page=current,
+        came_from=came_from if came_from and shelf.find(fold(came_from)) == current else "",
+        latest=shelf.revisions().defer("source").filter(page=current).first(),
+        backlinks=shelf.backlinks(current),
+        protection=shelf.protections().get(current.protection),
+        may_edit=not shelf.why_not_edit(current),
+    )
+
+
+def changes(request: HttpRequest, shelf: Shelf, page_id: int | None = None) -> HttpResponse:
+    """One page's history, or the whole wiki's recent changes."""
+    revisions = shelf.revisions().select_related("user").defer("source")
+    of = None if page_id is None else page_at(shelf, page_id)
+    listed = Paginator(revisions.filter(page=of) if of else revisions, CHANGES_PER_PAGE)
+    return show(request, shelf, "changes", of=of, page=listed.get_page(request.GET.get("page")))
+
+
+def revision(request: HttpRequest, shelf: Shelf, page_id: int, revision_id: int) -> HttpResponse:
+    current = page_at(shelf, page_id)
+    revisions = shelf.revisions().filter(page=current)
+    this = get_object_or_404(revisions, pk=revision_id)
+    before = revisions.filter(pk__lt=this.pk).first()
+    return show(
+        request,
+        shelf,
+        "revision",
+        page=current,
+        revision=this,
+        before=before,
+        after=revisions.filter(pk__gt=this.pk).last(),
+        diff=word_diff(before.source if before else "", this.source),
+        may_revert=this.source != current.source and not shelf.why_not_edit(current),
+    )

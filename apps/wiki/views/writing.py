@@ -1,0 +1,200 @@
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from apps.accounts.requests import ask_to_sign_in, posted
+from apps.engine.events import Refusal
+from apps.markup.diff import word_diff
+from apps.markup.render import render_page
+from apps.wiki import editing
+from apps.wiki.forms import (
+    NewPageForm,
+    NewProtectedPageForm,
+    ProtectionForm,
+    RevertForm,
+    TextForm,
+    TitleForm,
+)
+from apps.wiki.merging import Conflict
+from apps.wiki.models import GMS, Page
+from apps.wiki.shelf import Shelf
+from apps.wiki.views.reading import page_at, show
+
+
+def _form_page(
+    request: HttpRequest,
+    shelf: Shelf,
+    form: forms.Form,
+    save: Callable[..., Page | None],
+    *,
+    why_not: str,
+    template: str = "confirm",
+    then: str = "",
+    **context: Any,
+) -> HttpResponse:
+    """`save` is called with the form's values, unless a preview was asked for."""
+    if not request.user.is_authenticated:
+        return ask_to_sign_in(request)
+    if why_not and not form.is_bound:  # a sent form is refused by `save`, which keeps its text
+        raise PermissionDenied(why_not)
+    form.label_suffix = ""
+    if "preview" in request.POST:
+        form.is_valid()
+        context["preview"] = render_page(form.cleaned_data.get("source", "")).html
+    elif form.is_valid():
+        try:
+            page = save(**form.cleaned_data)
+        except Refusal as refusal:
+            form.add_error(None, refusal.text)
+        except Conflict as conflict:
+            context["clashes"] = [(each, request.POST.get(each.id)) for each in conflict.clashes]
+        else:
+            return redirect(then or (shelf.url("page", page.pk) if page else shelf.url("index")))
+    return show(request, shelf, template, form=form, **context)
+
+
+def _latest(shelf: Shelf, page: Page) -> dict[str, Any]:
+    # Text and id come from one row, so an edit made this instant cannot slip between them.
+    latest = shelf.revisions().filter(page=page)[0]
+    return {"base": latest.pk, "source": latest.source}
+
+
+def _text_at(shelf: Shelf, page: Page, revision_id: int | None) -> str:
+    revision = shelf.revisions().filter(page=page, pk=revision_id or 0).first()
+    return revision.source if revision else ""
+
+
+def _not_a_gm(shelf: Shelf) -> str:
+    return "" if shelf.is_gm else f"Only {shelf.wardens} can do that."
+
+
+def new(request: HttpRequest, shelf: Shelf) -> HttpResponse:
+    kind = NewProtectedPageForm if shelf.is_gm or "protection" in request.POST else NewPageForm
+    form = kind(posted(request), initial={"title": request.GET.get("title", "")})
+    if isinstance(form, ProtectionForm):
+        form.offer(shelf.protections())
+
+    def save(base: None, **values: Any) -> Page:
+        return editing.create(shelf, choices=_choices(request), **values)
+
+    why_not = shelf.why_not_edit(Page())
+    return _form_page(
+        request, shelf, form, save, why_not=why_not, template="edit", heading="New page"
+    )
+
+
+def edit(request: HttpRequest, shelf: Shelf, page_id: int, then: str = "") -> HttpResponse:
+    page = page_at(shelf, page_id)
+
+    def save(base: int | None, **values: Any) -> Page:
+        started_from = _text_at(shelf, page, base)
+        saved = editing.edit(shelf, page, base=started_from, choices=_choices(request), **values)
+        if saved.source != values["source"]:
+            messages.info(request, "Someone else edited this page too. The changes are merged.")
+        return saved
+
+    return _form_page(
+        request,
+        shelf,
+        TextForm(posted(request), initial=_latest(shelf, page)),
+        save,
+        why_not=shelf.why_not_edit(page),
+        template="edit",
+        then=then,
+        heading=f"Edit {page.title}",
+        page=page,
+    )
+
+
+def notes(
+    request: HttpRequest, shelf: Shelf, *, beside: str, title: str, then: str
+) -> HttpResponse:
+    """Write or edit the notes beside a rule page."""
+    if page := shelf.find(editing.note_key(beside)):
+        return edit(request, shelf, page.pk, then)
+
+    def save(base: None, **values: Any) -> Page:
+        return editing.create(
+            shelf, title=title, beside=beside, choices=_choices(request), **values
+        )
+
+    form, why_not = TextForm(posted(request)), shelf.why_not_edit(Page(protection=GMS))
+    return _form_page(
+        request, shelf, form, save, why_not=why_not, template="edit", then=then, heading=title
+    )
+
+
+def _choices(request: HttpRequest) -> dict[str, str]:
+    return {name: str(request.POST[name]) for name in request.POST if name.startswith("clash-")}
+
+
+def revert(request: HttpRequest, shelf: Shelf, page_id: int, revision_id: int) -> HttpResponse:
+    page = page_at(shelf, page_id)
+    target = get_object_or_404(shelf.revisions(), page=page, pk=revision_id)
+    latest = _latest(shelf, page)
+
+    def save(base: int | None) -> Page:
+        return editing.revert(shelf, page, to=target, seen=_text_at(shelf, page, base))
+
+    return _form_page(
+        request,
+        shelf,
+        RevertForm(posted(request)),
+        save,
+        why_not=shelf.why_not_edit(page),
+        template="revert",
+        page=page,
+        target=target,
+        base=latest["base"],
+        diff=word_diff(latest["source"], target.source),
+    )
+
+
+def rename(request: HttpRequest, shelf: Shelf, page_id: int) -> HttpResponse:
+    page = page_at(shelf, page_id)
+    return _form_page(
+        request,
+        shelf,
+        TitleForm(posted(request), initial={"title": page.title}),
+        lambda title: editing.rename(shelf, page, title=title),
+        why_not=shelf.why_not_edit(page),
+        page=page,
+        button="Rename",
+        intro="Links to the old title will still lead here.",
+    )
+
+
+def protect(request: HttpRequest, shelf: Shelf, page_id: int) -> HttpResponse:
+    page = page_at(shelf, page_id)
+    form = ProtectionForm(posted(request), initial={"protection": page.protection})
+    form.offer(shelf.protections())
+    return _form_page(
+        request,
+        shelf,
+        form,
+        lambda protection: editing.protect(shelf, page, protection=protection),
+        why_not=_not_a_gm(shelf),
+        page=page,
+        button="Protect",
+        intro="If you show a hidden page, the versions written while it was hidden stay hidden.",
+    )
+
+
+def delete(request: HttpRequest, shelf: Shelf, page_id: int) -> HttpResponse:
+    page = page_at(shelf, page_id)
+    return _form_page(
+        request,
+        shelf,
+        forms.Form(posted(request)),
+        lambda: editing.delete(shelf, page),
+        why_not=_not_a_gm(shelf),
+        page=page,
+        button="Delete",
+        drastic=True,
+        intro="The page and its whole history will be gone for good. Hiding it keeps them.",
+    )
