@@ -17,7 +17,6 @@ app.conf.update(
     broker_connection_max_retries=None,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
-    beat_scheduler="celery.beat:Scheduler",  # in memory: there is nothing to remember
     beat_schedule={
         task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": 10 * SWEEP_SECONDS}}
         for task in ("apps.turns.tasks.sweep", "apps.notices.tasks.deliver")

@@ -64,7 +64,8 @@ def _worker() -> Part:
 
 
 def _beat() -> Part:
-    service = beat.Service(app, max_interval=1)
+    # The default scheduler keeps files in the current folder, and has nothing here to remember.
+    service = beat.Service(app, max_interval=1, scheduler_cls=beat.Scheduler)
     return Part(service.start, service.stop)
 
 

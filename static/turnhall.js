@@ -19,6 +19,21 @@ for (const button of document.querySelectorAll("button[data-copy]")) {
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+}, true);
+
+// A half-written reply outlasts a visit to another page of the same tab.
+for (const form of document.querySelectorAll("form[data-keep]")) {
+  const text = form.querySelector("textarea");
+  text.value ||= sessionStorage.getItem(form.dataset.keep) ?? "";
+  text.addEventListener("input", () => sessionStorage.setItem(form.dataset.keep, text.value));
+  form.addEventListener("submit", () => sessionStorage.removeItem(form.dataset.keep));
+}
+
+// The server acts once on a double tap. This spares the reader its second answer.
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented) return;
+  if (event.timeStamp - (event.target.sentAt ?? -Infinity) < 1500) event.preventDefault();
+  else event.target.sentAt = event.timeStamp;
 });
 
 // A hidden tab does not poll, and nothing is redrawn under the reader's cursor.

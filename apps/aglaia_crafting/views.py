@@ -30,12 +30,12 @@ def _own_sheet(table: Table) -> str:
 
 
 def _influence_chart(view: View) -> Chart | None:
-    series = {creator.name: creator.influence_by_turn for creator in view.creators.values()}
+    series = {creator.name: creator.standing_by_turn for creator in view.creators.values()}
     turns = max(map(len, series.values()), default=0)
     steps = [f"{n // TURNS_PER_WORLD + 1}.{n % TURNS_PER_WORLD + 1}" for n in range(turns - 1)]
     return line_chart(
-        title="Influence after each turn",
-        step_name="World and turn",
+        title="Influence won this cycle, after each turn",
+        step_name="World.turn",
         steps=["Start", *steps],
         series={name: line for name, line in series.items() if line},
     )
@@ -119,13 +119,13 @@ def buy_equipment(request: HttpRequest, table: Table, action: str) -> HttpRespon
 def desk(request: HttpRequest, table: Table) -> HttpResponse:
     form = DeskForm(posted(request), table)
     if not submit(request, form):
+        if form.is_bound:
+            form.catch_up()
         return table.render(request, "aglaia_crafting/desk.html", tab="desk", form=form)
-    do = request.POST.get("do")
     if form.held_back:
         messages.info(request, f"Saved. {form.held_back}")
-    elif do == "save":
-        messages.success(request, "Saved.")
-    return redirect(request.path if form.held_back or do in ("save", "roll") else _latest(table))
+    published = request.POST.get("do") in ("post", "start", "next_cycle") and not form.held_back
+    return redirect(_latest(table) if published else request.path)
 
 
 @at_table("gm")

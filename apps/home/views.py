@@ -41,7 +41,7 @@ def front(request: HttpRequest) -> HttpResponse:
     games = (games_joined(user) | user.tables.all()).order_by(
         F("finished_at").desc(nulls_first=True), F("next_deadline").asc(nulls_last=True), "-pk"
     )
-    tables = _tables(_with_seats(games), user)
+    tables = _tables(_with_seats(games).prefetch_related("seat_requests"), user)
     context |= {
         "games": [table for table in tables if table.game.is_live],
         "practice": [table for table in tables if table.game.is_practice],

@@ -25,7 +25,7 @@ class HouseRulesForm(forms.Form):
     prefix = "house"
 
     def __init__(self, data: QueryDict | None, *, current: Arguments) -> None:
-        super().__init__(data, initial=current.model_dump(), label_suffix="")
+        super().__init__(data, initial=current.model_dump())
 
     def values(self) -> dict[str, object]:
         return self.cleaned_data
@@ -42,7 +42,7 @@ class ListingFields(forms.Form):
         max_length=listing.LONGEST_PITCH,
         required=False,
         rows=3,
-        help_text="A few lines on the mood, and on the players you hope for.",
+        help_text="A few lines of plain text on the mood, and on the players you hope for.",
     )
     is_public = forms.TypedChoiceField(
         label="Who can read it",
@@ -212,7 +212,10 @@ class ExtendForm(MoveForm):
 class FinishForm(TableForm):
     move, drastic = clock.Finish, True
     heading = button = "Finish the game"
-    intro = "This cannot be undone. The story closes and stays readable; table talk stays open."
+    intro = (
+        "This cannot be undone, and a turn not yet posted never will be. The story closes and "
+        "stays readable; table talk stays open."
+    )
     text = ProseField(label="Closing words", required=False, help_text=MARKDOWN_HELP)
 
 

@@ -1,7 +1,8 @@
 """Bringing a game into being."""
 
-from collections.abc import Mapping
-from datetime import datetime, timedelta
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from uuid import UUID
 
 from django.db import transaction
 
@@ -14,11 +15,20 @@ from apps.games.access import games_run
 from apps.games.models import Entry, Game, Seat
 from apps.posts.models import STORY, TALK
 from apps.turns.book import Book
+from apps.turns.models import UsedKey
 from apps.turns.moves.listing import Listing
 from apps.turns.rulesets import RulesetApp
 
 HOST: SeatId = "gm"
-DOUBLE_TAP = timedelta(seconds=5)
+
+
+@transaction.atomic
+def found_once(user: User, key: UUID, found: Callable[[], Game]) -> Game:
+    """A double tap lays one table. The lock also stops two tabs from passing a limit together."""
+    User.objects.select_for_update().get(pk=user.pk)
+    if earlier := (games_run(user) | user.tables.all()).filter(usedkey__key=key).first():
+        return earlier
+    return UsedKey.objects.create(game=found(), key=key).game
 
 
 @transaction.atomic
@@ -31,11 +41,6 @@ def host_game(
     zone: str,
     now: datetime,
 ) -> Game:
-    # A double tap on the form would otherwise lay two tables.
-    User.objects.select_for_update().get(pk=host.pk)
-    twins = games_run(host).filter(ruleset=app.label, timezone=zone, **listing.model_dump())
-    if twin := twins.filter(created_at__gt=now - DOUBLE_TAP, last_entry=1).first():
-        return twin
     game = Game(timezone=zone, invitation=Invitation.objects.create(), **listing.model_dump())
     return _found(game, [Seat(key=HOST, user=host, role=Seat.Role.HOST)], app, house_rules, now)
 

@@ -38,7 +38,6 @@ def install_examples() -> None:
 
 
 def _make_room(user: User) -> None:
-    User.objects.select_for_update().get(pk=user.pk)  # so that two tabs cannot make a sixth
     if user.tables.count() >= TABLES_PER_USER:
         raise Refusal(
             f"You have {TABLES_PER_USER} practice tables, which is the most allowed. "

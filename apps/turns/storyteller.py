@@ -29,7 +29,7 @@ def _games(request: HttpRequest) -> QuerySet[Game]:
 
 class StorytellerSite(admin.AdminSite):
     site_header = site_title = "Turnhall storytellers"
-    index_title = "Waiting for you"
+    index_title = "The queues of the games that you run"
 
     def has_permission(self, request: HttpRequest) -> bool:
         return _games(request).exists()

@@ -16,7 +16,7 @@ from django.utils.safestring import SafeString
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.turns.table import Table
-from apps.turns.write import Ticket, refuse_if_stale, write
+from apps.turns.write import Ticket, already_used, refuse_if_stale, write
 
 
 class MoveForm(forms.Form):
@@ -31,7 +31,7 @@ class MoveForm(forms.Form):
     done = ""  # said afterwards
 
     def __init__(self, data: QueryDict | None, table: Table, **fixed: Any) -> None:
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         self.table, self.fixed = table, fixed
         self.prepare()
 
@@ -47,13 +47,12 @@ def explain(refusal: Refusal, table: Table) -> SafeString:
     return render_to_string("turns/refusal.html", context)
 
 
-def _ticket(request: HttpRequest, form: MoveForm) -> Ticket:
+def one_use_key(request: HttpRequest) -> uuid.UUID:
+    """It covers what was typed, so going back, editing and sending again is a new move."""
     if not request.POST.get("key"):
         raise Refusal("This form arrived incomplete. Please send it again.")
-    # The key covers what was typed, so going back, editing and sending again is a new move.
     typed = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
-    key = uuid.uuid5(uuid.NAMESPACE_URL, ascii((request.path, typed)))
-    return Ticket(key, request.POST.get("turn", "") if form.tied_to_turn else None)
+    return uuid.uuid5(uuid.NAMESPACE_URL, ascii((request.path, typed)))
 
 
 def submit(request: HttpRequest, form: MoveForm) -> bool:
@@ -62,18 +61,23 @@ def submit(request: HttpRequest, form: MoveForm) -> bool:
         return False
     table = form.table
     try:
-        ticket = _ticket(request, form)
-        if not form.is_valid():
+        turn = request.POST.get("turn", "") if form.tied_to_turn else None
+        ticket = Ticket(one_use_key(request), turn)
+        # Asked first, because the first tap may have changed what the form would now accept.
+        if already_used(ticket, table.game):
+            acted = False
+        elif form.is_valid():
+            acted = write(
+                game_id=table.game.pk,
+                now=timezone.now(),
+                actor=table.viewer.seat,
+                moves=form.moves(),
+                ticket=ticket,
+            )
+        else:
             # The form is about to be drawn for the present turn, so this is the last chance.
             refuse_if_stale(ticket, table.game, table.stage)
             return False
-        acted = write(
-            game_id=table.game.pk,
-            now=timezone.now(),
-            actor=table.viewer.seat,
-            moves=form.moves(),
-            ticket=ticket,
-        )
     except Refusal as refusal:
         form.add_error(None, explain(refusal, table))
         return False

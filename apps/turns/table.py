@@ -15,8 +15,9 @@ from apps.accounts.models import User
 from apps.accounts.requests import ask_to_sign_in, user_of
 from apps.engine.audiences import VISITOR, SeatId
 from apps.engine.protocol import Deadline, Duty, Stage
+from apps.engine.text import counted
 from apps.games import access
-from apps.games.models import Game, Seat
+from apps.games.models import Game, Seat, SeatRequest
 from apps.turns.moves.base import Rank, why_outranked
 from apps.turns.moves.seating import why_not_join
 from apps.turns.publishing import worded
@@ -79,14 +80,31 @@ class Table:
             return []
         return self.rules.duties(self.state, access.roster(self.seats))
 
+    @cached_property
+    def seat_requests(self) -> list[SeatRequest]:
+        by_application = self.game.admission == Game.Admission.APPLICATION
+        return list(self.game.seat_requests.all()) if by_application and self.user else []
+
+    @property
+    def has_applied(self) -> bool:
+        return any(self.user and self.user.pk == each.user_id for each in self.seat_requests)
+
     @property
     def my_duties(self) -> list[Duty]:
-        return [duty for duty in self.duties if duty.seat == self.viewer.seat]
+        mine = [duty for duty in self.duties if duty.seat == self.viewer.seat]
+        if self.seat and self.seat.is_gm and self.seat_requests:
+            text = f"Answer {counted(len(self.seat_requests), 'application')}."
+            mine.append(Duty(self.seat.key, text, "seats", "See who applied"))
+        return mine
 
     @property
     def waiting_for(self) -> list[str]:
         seats = dict.fromkeys(duty.seat for duty in self.duties)
-        return [self.characters.get(seat) or self.name_of(seat) for seat in seats]
+        names = (self.characters.get(seat) or self._called(seat) for seat in seats)
+        return list(dict.fromkeys(names))
+
+    def _called(self, key: SeatId) -> str:
+        return "the GM" if self.role_of(key) else self.name_of(key)
 
     @cached_property
     def deadlines(self) -> list[Deadline]:

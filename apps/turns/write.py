@@ -31,6 +31,10 @@ def turn_mark(game: Game, stage: Stage) -> str:
     return f"{game.rewinds}/{stage.turn}"
 
 
+def already_used(ticket: Ticket, game: Game) -> bool:
+    return UsedKey.objects.filter(game=game, key=ticket.key).exists()
+
+
 def refuse_if_stale(ticket: Ticket, game: Game, stage: Stage) -> None:
     if ticket.turn in (None, turn_mark(game, stage)):
         return
@@ -61,7 +65,7 @@ def write(
             raise Refusal("An example cannot be changed. Copy it to a practice table to play on.")
         book = Book(game, now=now, source=source or RandomSource())
         deadlines.settle(book)
-        if ticket and UsedKey.objects.filter(game=game, key=ticket.key).exists():
+        if ticket and already_used(ticket, game):
             return False
         try:
             with transaction.atomic():  # a refusal undoes the moves, but not the settling

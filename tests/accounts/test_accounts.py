@@ -52,7 +52,7 @@ def test_signing_in_by_name_or_address_in_any_case(cast, visit, login):
 def test_a_password_reset_without_a_mail_server_goes_to_the_console(visit):
     UserFactory(username="ada", verified=False)
     ada = visit()
-    ada.open("/accounts/password/reset/").press("Reset", email="ada@example.org")
+    ada.open("/accounts/password/reset/").press("Send me", email="ada@example.org")
     form = ada.open(path_in(delivered()[0].body))
     form.press("Change Password", password1="another phrase", password2="another phrase")
     assert User.objects.get().check_password("another phrase")
@@ -71,7 +71,7 @@ def test_an_unverified_address_gets_nothing_but_the_request_to_verify(public, ma
     UserFactory(username="ada", verified=False)
     UserFactory(username="ben")
     for name in ("ada", "ben", "nobody"):
-        visit().open("/accounts/password/reset/").press("Reset", email=f"{name}@example.org")
+        visit().open("/accounts/password/reset/").press("Send me", email=f"{name}@example.org")
     letters = {letter.to[0]: path_in(letter.body, PUBLIC).split("/")[2] for letter in delivered()}
     assert letters == {"ada@example.org": "confirm-email", "ben@example.org": "password"}
 
@@ -137,3 +137,13 @@ def test_numbers_as_people_type_them(typed):
 def test_an_ambiguous_number_is_not_guessed_at(typed):
     with pytest.raises(ValidationError, match="whole number"):
         WholeNumberField().clean(typed)
+
+
+def test_a_mistyped_address_is_put_right_by_signing_up_again(mail_server, visit):
+    def sign_up(**changes):
+        return visit().open("/accounts/signup/").press("Sign up", NEWCOMER | changes)
+
+    sign_up(email="new@exmaple.org")
+    assert "already exists" in sign_up(password1="someone else's").errors
+    assert "Check your mail" in sign_up().text
+    assert User.objects.get().email == "new@example.org"

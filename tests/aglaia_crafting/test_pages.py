@@ -238,3 +238,43 @@ def test_a_playing_gm_is_labelled(db, visit):
     page = visit(host).open(url(game, "aglaia/ship/")).click("make a creator of your own")
     page = page.press("Come aboard", name="Boss", type="trader", text="Hello.")
     assert "Boss GM, also playing" in page.text
+
+
+def test_a_refused_desk_shows_the_modifier_that_will_be_rolled(game, desk):
+    do(game, "s1", "gather", search="gold")
+    page = desk().press("Save", {"s1.modifier": "-20"})
+    do(game, "s1", "gather", search="tin")
+    assert page.press("Lock and roll").value("s1.modifier") == ""
+    page = page.press("Lock and roll", {"s1.modifier": "-15"})
+    page.press("Lock and roll")
+    assert view(game, "gm").draft["s1"].modifier == -15
+
+
+def test_the_desk_asks_for_a_reason_and_hands_back_one_that_came_too_late(game, desk):
+    do(game, "s1", "gather")
+    page = desk()
+    assert "Say why" in page.press("Send back").errors
+    page.press("Lock and roll")
+    assert not page.press("Lock and roll").errors
+    assert "Too big" in page.press("Send back", {"s1.returned": "Too big"}).errors
+
+
+def test_a_rewind_keeps_the_story_that_the_gm_was_writing(game):
+    do(game, "s1", "gather")
+    do(game, "gm", "roll_turn")
+    roll = game.last_entry
+    do(game, "gm", "draft_story", text="Thunder.")
+    do(game, "gm", "rewind", before=roll, reason="r")
+    assert view(game, "gm").story == "Thunder."
+
+
+def test_fields_of_another_action_are_ignored(game, order_form):
+    assert not order_form.press("Give the order", {"goods:rock": "all"}, action="gather").errors
+
+
+@pytest.mark.parametrize("craft", ["items", "craft"])
+def test_a_craft_may_have_any_name(game, cast, visit, craft):
+    do(game, "gm", "correct", creator="s1", xp={craft: 5}, reason="r")
+    sheet = visit(cast.host).open(url(game, "aglaia/creators/s1/"))
+    assert f"{craft.title()} level 0" in sheet.text
+    assert sheet.click("Rename or merge").value("skill") == craft

@@ -221,3 +221,22 @@ def test_every_theme_names_every_quality_band(ship, theme):
     world = ship.state.here.model_copy(update={"theme": theme})
     assert len({find_name(world, quality=face) for face in range(1, 101)}) == 8
     assert len({ware_name(world, economy=face) for face in range(1, 101)}) == 4
+
+
+def test_a_lapsed_modifier_is_announced(ship):
+    ship.grant("rock", 2)
+    ship.do("ada", "trade", offer={"rock": 1})
+    ship.do("gm", "set_difficulty", creator="ada", modifier=20)
+    events = ship.do("ada", "trade", offer={"rock": 2})
+    assert events[-1].text == "The modifier of +20 on Sarn's old order lapses."
+
+
+@pytest.mark.parametrize("hours", [None, 12])
+def test_a_locked_turn_left_with_no_order_reopens(hours):
+    ship = Ship(post_after_hours=hours)
+    ship.do("ada", "gather")
+    ship.wait()
+    ship.do("gm", "return_order", creator="ada", reason="No")
+    assert ship.view().phase == ("locked" if hours else "orders")
+    ship.reseat("ben")
+    assert (ship.view().phase, ship.next_deadline().name) == ("orders", "lock")

@@ -29,6 +29,7 @@ def test_the_real_beat_posts_a_turn_with_nobody_clicking(tmp_path):
         game = site.game_about_to_post()
         eventually(lambda: "Sarn gathers" in site.get(game))
         eventually(lambda: "The turn is posted." in log.read_text())
+    assert {path.name for path in tmp_path.iterdir()} == {"data", log.name}
     assert stat.S_IMODE((tmp_path / "data/secret-key").stat().st_mode) == 0o600
 
     with site.serving() as log:

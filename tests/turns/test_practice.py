@@ -33,7 +33,9 @@ def test_each_ruleset_has_one_read_only_example_that_creates_no_accounts(example
 def test_one_person_plays_every_seat_of_a_copy_and_jumps_its_clock(
     example, cast, visit, time_machine
 ):
-    page = visit(cast.ada).open(url(example)).press("Copy to a practice table")
+    form = visit(cast.ada).open(url(example))
+    form.press("Copy to a practice table")
+    page = form.press("Copy to a practice table")
     table = cast.ada.tables.get()
     assert table.state == example.state
     order_form = page.press("Wren").click("Give an order")

@@ -68,7 +68,8 @@ def test_applications_are_seen_and_answered_by_gms_alone(cast, visit):
         page = visit(user).open(url(game, "join/")).press("Apply", message=f"Pick {user}")
         assert "You applied" in page.text
     visit(cast.outsider).open(url(game, "join/")).press("Apply").press("Withdraw")
-    table = visit(cast.host).open(url(game, "table/"))
+    assert "You have applied" in visit(cast.ada).open(url(game)).text
+    table = visit(cast.host).open("/").click("See who applied")
     assert ("Pick ben" in table.text, "outsider" in table.text) == (True, False)
     table = table.press("Admit ada")
     assert "Pick ben" not in visit(cast.ada).open(url(game, "table/")).text
@@ -83,7 +84,7 @@ def test_a_leaver_loses_sight_and_gets_their_seat_back_on_rejoining(cast, visit)
     visit(cast.ada).open(url(game, "table/")).click("Leave this game").press("Leave")
     assert visit(cast.ada).open(url(game)).status == 404
     assert view(game).creators["s1"].ashore
-    assert "Give Sarn an order" in visit(cast.ada).open(link(game)).press("Take a seat").text
+    assert "Decide what Sarn does" in visit(cast.ada).open(link(game)).press("Take a seat").text
 
 
 def test_a_removed_player_stays_out_until_allowed_back(cast, visit):

@@ -61,7 +61,7 @@ def test_the_journal_rebuilds_every_past_state(game):
 
 def test_an_older_state_is_upgraded_snapshotted_and_can_be_rewound_to(game, monkeypatch):
     def upgrade(self, stored, *, version):
-        return stored | {"story": f"was version {version}"}
+        return stored | {"route_seed": version}
 
     do(game, "s1", "gather")
     order = game.last_entry
@@ -69,9 +69,9 @@ def test_an_older_state_is_upgraded_snapshotted_and_can_be_rewound_to(game, monk
     monkeypatch.setattr(Aglaia, "upgrade", upgrade)
     do(game, "s2", "gather")
     assert game.state_version == 2
-    assert game.entries.latest("number").snapshot["story"] == "was version 1"
+    assert game.entries.latest("number").snapshot["route_seed"] == 1
     do(game, "gm", "rewind", before=order, reason="r")
-    assert (view(game, "gm").story, view(game).creators["s1"].order) == ("was version 1", None)
+    assert (game.state["route_seed"], view(game).creators["s1"].order) == (1, None)
 
 
 def test_a_rewind_restores_the_state_and_voids_in_public_what_it_undoes(game, cast, visit):

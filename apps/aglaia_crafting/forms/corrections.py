@@ -68,9 +68,9 @@ class SheetForm(CorrectionForm):
     intro = "Change only what is wrong."
     name = LineField()
     type = forms.ChoiceField(choices=type_choices)
-    influence = WholeNumberField(min_value=-LARGEST_NUMBER)
+    influence = WholeNumberField(label="Influence to spend", min_value=-LARGEST_NUMBER)
     standing = WholeNumberField(
-        min_value=-LARGEST_NUMBER, help_text="Influence awarded this cycle, less damage."
+        label="Won this cycle", min_value=-LARGEST_NUMBER, help_text="This decides the standings."
     )
     out = forms.BooleanField(
         label="Out until the next cycle (their items go to group storage)", required=False
@@ -133,7 +133,7 @@ class SkillForm(CorrectionForm):
 
     def fit(self) -> None:
         self.heading = f"Rename or merge {self.creator.name}'s crafts"
-        self.suggestions = [name for name in self.creator.skills if name not in ACTIONS]
+        self.suggestions = self.creator.crafts
         self.fields["skill"].widget = forms.Select(choices=[(s, s) for s in self.suggestions])
 
 

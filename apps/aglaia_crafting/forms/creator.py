@@ -1,11 +1,15 @@
 """Making a creator, and a creator's sub actions."""
 
+from collections.abc import Sequence
+
 from django import forms
 
 from apps.accounts.fields import LineField, ProseField, WholeNumberField
 from apps.aglaia_crafting.rules import creators, equipment, items
+from apps.aglaia_crafting.rules.holds import describe
 from apps.aglaia_crafting.rules.numbers import EQUIPMENT_PRICE, TALENTS
 from apps.aglaia_crafting.rules.view import LotView, View
+from apps.engine.moves import Move
 from apps.engine.text import LONGEST_REASON, counted, signed
 from apps.turns.forms import MARKDOWN_HELP
 from apps.turns.submitting import MoveForm
@@ -48,6 +52,7 @@ class ItemForm(MoveForm):
     """The item is hidden text, not a choice, so that the rules explain one that has gone."""
 
     verb: str
+    did: str
     item = LineField(max_length=LONGEST_REASON, widget=forms.HiddenInput)
     count = WholeNumberField(label="How many", min_value=1)
     text = flavour_field()
@@ -64,26 +69,30 @@ class ItemForm(MoveForm):
         self.initial = {"item": name, "count": free or 1}
         self.fields["count"].help_text = f"{free:,} free to {self.verb.lower()}."
 
+    def moves(self) -> Sequence[Move]:
+        self.done = f"{self.did} {describe(self.cleaned_data['item'], self.cleaned_data['count'])}."
+        return super().moves()
+
 
 class StowForm(ItemForm):
-    move, verb, done = items.Stow, "Stow", "It is in group storage."
+    move, verb, did = items.Stow, "Stow", "Stowed"
     intro = "Anyone may claim it from group storage, which is melted down when the cycle ends."
 
 
 class DropForm(ItemForm):
-    move, verb, done, drastic = items.Drop, "Drop", "It is gone.", True
+    move, verb, did, drastic = items.Drop, "Drop", "Dropped", True
     intro = "What is dropped is gone for good. Stow it instead, and someone else can use it."
 
 
 class ClaimForm(ItemForm):
-    move, verb, done = items.Claim, "Claim", "It is yours."
+    move, verb, did = items.Claim, "Claim", "Claimed"
 
     def lots(self, view: View) -> dict[str, LotView]:
         return view.storage
 
 
 class GiveForm(ItemForm):
-    move, verb, done = items.Give, "Give", "It is given."
+    move, verb, did = items.Give, "Give", "Gave"
     field_order = ["to"]
     to = LineField(error_messages={"required": "Choose who gets it."})
 

@@ -122,6 +122,12 @@ class DeskForm(MoveForm):
         """Changes when an order does, or when the turn is rolled."""
         return f"{self.table.state.orders_given}/{self.view.phase == 'rolled'}"
 
+    def clean(self) -> dict[str, Any]:
+        reason = self.data.get("do", "").removeprefix("return:") + ".returned"
+        if self.cleaned_data.get(reason) == "":
+            self.add_error(reason, "Say why, so that they can put it right.")
+        return self.cleaned_data
+
     def moves(self) -> Sequence[Move]:
         do, story = self.data.get("do"), self.cleaned_data["story"]
         if do in ("start", "next_cycle"):
@@ -131,6 +137,10 @@ class DeskForm(MoveForm):
         if "story" in self.changed_data:
             moves.append(parse(rulings.DraftStory, {"text": story}))
         made = {type(move) for move in moves}
+        if do not in ("roll", "post"):
+            self.done = (
+                "Sent back, and its player told." if rulings.ReturnOrder in made else "Saved."
+            )
         if do == "roll" and rulings.ReturnOrder in made:
             self.held_back = "Not rolled yet, so that the returned order can be replaced."
         elif do == "post" and rulings.SetDifficulty in made:
@@ -147,8 +157,24 @@ class DeskForm(MoveForm):
             raise Refusal(f"{what} after you opened the desk. Look again, then send this again.")
         shown, saved = tidy_prose(self.data.get("initial-story", "")), self.view.story
         if "story" in self.changed_data and saved not in (shown, self.cleaned_data["story"]):
-            self.data = {**self.data.dict(), "initial-story": saved}  # type: ignore[attr-defined]
             raise Refusal(f"Another story was saved meanwhile. Sending again replaces it: {saved}")
+
+    def catch_up(self) -> None:
+        """Before a refused desk is shown again, so that what it shows is what it will send."""
+        typed = {name: str(self.data[name]).strip() for name in self.data if "." in name}
+        gone = [
+            text
+            for name, text in typed.items()
+            if name not in self.fields and text and text != typed.get(f"initial-{name}", text)
+        ]
+        if gone:
+            self.add_error(None, f"This that you typed no longer has a place: {'; '.join(gone)}")
+        data = dict(self.data.items())
+        for name, field in self.fields.items():
+            if name not in self.changed_data:
+                data[name] = field.initial
+            data[f"initial-{name}"] = field.initial
+        self.data = data
 
     def _rulings_on(self, seat: str) -> Iterator[Move]:
         values = {name: self.cleaned_data[field.name] for name, field in self._bound(seat).items()}

@@ -37,5 +37,5 @@ class HouseRulesForm(table_forms.HouseRulesForm):
             f"If no GM has posted {counted(hours, 'hour')} after the lock, the site does."
             if hours
             else "The site never posts a turn by itself.",
-            f"Group storage starts each cycle with {stock}.",
+            f"Group storage starts with, and is melted back to, {stock}.",
         ]

@@ -19,6 +19,7 @@ from apps.turns.forms import MARKDOWN_HELP
 from apps.turns.submitting import MoveForm
 
 GOODS = "goods:"
+USED_BY = {"search": ["gather"], "item": ["craft"], "skill": ["craft"], "goods": ["craft", "trade"]}
 NEW_CRAFT = "a new craft"
 
 
@@ -45,7 +46,7 @@ class OrderForm(MoveForm):
 
     def prepare(self) -> None:
         self.creator: CreatorView = self.table.view.creators[self.table.viewer.seat]
-        self.crafts = [skill for skill in self.creator.skills if skill not in ACTIONS]
+        self.crafts = self.creator.crafts
         self.fields[
             "search"
         ].help_text = (
@@ -59,7 +60,9 @@ class OrderForm(MoveForm):
             self.fields[GOODS + name] = WholeNumberField(
                 label=tidy_line(name),
                 required=False,
-                help_text=f"of {lot.count:,}, worth {lot.influence:,} each" if lot else "none left",
+                help_text=f"you have {lot.count:,}, worth {lot.influence:,} each"
+                if lot
+                else "none left",
                 widget=forms.TextInput({"id": f"goods-{number}", "placeholder": "0"}),
             )
         self.initial = self._standing_order()
@@ -81,7 +84,11 @@ class OrderForm(MoveForm):
         return [self[name] for name in self.fields if name.startswith(GOODS)]
 
     def clean(self) -> dict[str, Any]:
-        if self.cleaned_data.get("action") == "craft":
+        action = self.cleaned_data.get("action")
+        for name in list(self.errors):  # the fields of other actions are out of sight, and unused
+            if action not in USED_BY.get(name.partition(":")[0], (action,)):
+                del self.errors[name]
+        if action == "craft":
             needs = {"item": "Say what you are making.", "skill": "Name the craft that it takes."}
             for name, complaint in needs.items():
                 if self.cleaned_data.get(name) == "":

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator
 
+from apps.aglaia_crafting.rules.anchors import CREATOR_FORM, DESK, ORDER_FORM
 from apps.aglaia_crafting.rules.orders import why_not_order
-from apps.aglaia_crafting.rules.rulings import ORDER_FORM
 from apps.aglaia_crafting.rules.state import State
-from apps.aglaia_crafting.rules.turn import DESK
 from apps.engine.audiences import Roster
 from apps.engine.protocol import Duty, Stage
-
-CREATOR_FORM = "aglaia_crafting:create_creator"
 
 
 def stage(state: State) -> Stage:
@@ -41,7 +38,9 @@ def duties(state: State, roster: Roster) -> Iterator[Duty]:
                 text = f"Your order was sent back: {creator.order.returned}"
                 yield Duty(seat, text, ORDER_FORM, "Replace your order")
             else:
-                yield Duty(seat, f"Give {creator.name} an order.", ORDER_FORM, "Give an order")
+                yield Duty(
+                    seat, f"Decide what {creator.name} does this turn.", ORDER_FORM, "Give an order"
+                )
     if text := _owed_by_gms(state, waiting_for_players=waiting_for_players):
         yield from (Duty(seat, text, DESK, "Open the desk") for seat in sorted(roster.gms))
 

@@ -1,6 +1,10 @@
-"""The paragraphs of the rules page that refusals and workings link to."""
+"""What the rules link to: paragraphs of the rules page, and forms."""
 
 from enum import StrEnum
+
+DESK = "aglaia_crafting:desk"
+ORDER_FORM = "aglaia_crafting:order"
+CREATOR_FORM = "aglaia_crafting:create_creator"
 
 
 class Rule(StrEnum):

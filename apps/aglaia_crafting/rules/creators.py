@@ -40,7 +40,7 @@ class CreateCreator(AglaiaMove):
             creator = Creator(seat=context.actor, name=self.name, type=self.type)
             if state.phase not in ("boarding", "docked"):
                 missed = (state.world - 1) * TURNS_PER_WORLD + state.turn - 1
-                creator.influence_by_turn = [*[None] * missed, 0]
+                creator.standing_by_turn = [*[None] * missed, 0]
             state.creators.append(creator)
         yield Event(kind="create_creator", text=text, prose=self.text, in_character=True)
 

@@ -4,17 +4,18 @@ from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterator
 
-from apps.aglaia_crafting.rules.anchors import Rule
+from apps.aglaia_crafting.rules.anchors import DESK, Rule
 from apps.aglaia_crafting.rules.attempt import known_skill
 from apps.aglaia_crafting.rules.equipment import awaits_test
 from apps.aglaia_crafting.rules.holds import describe_goods, inventory
 from apps.aglaia_crafting.rules.moves import AglaiaMove, own_creator, why_not_act
 from apps.aglaia_crafting.rules.numbers import FAILURES_BEFORE_BOREDOM
 from apps.aglaia_crafting.rules.state import Creator, Order, State
-from apps.engine.events import Event, Refusal
+from apps.engine.audiences import GMS
+from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Count
 from apps.engine.protocol import Context
-from apps.engine.text import Line, Name, Prose, fold
+from apps.engine.text import Line, Name, Prose, fold, signed
 
 
 def why_not_order(state: State, creator: Creator) -> Refusal | None:
@@ -61,6 +62,16 @@ def _goods(creator: Creator, wanted: dict[str, int], rule: Rule) -> dict[str, in
     return {hold.lot(name, count).name: count for name, count in goods.items()}
 
 
+def _substance(order: Order) -> object:
+    return order.action, fold(order.item), order.goods
+
+
+def _lapsed_modifier(creator: Creator, former: Order | None) -> Iterator[Event]:
+    if former and former.modifier and not (creator.order and creator.order.modifier):
+        text = f"The modifier of {signed(former.modifier)} on {creator.name}'s old order lapses."
+        yield Event(kind="modifier_lapses", text=text, effects=(Notify(GMS, text, DESK),))
+
+
 class MainAction(AglaiaMove):
     test: bool = False
     text: Prose = ""
@@ -86,7 +97,7 @@ class MainAction(AglaiaMove):
             )
         # Otherwise, sending the same order again would shake off the GM's ruling.
         former = creator.standing_order
-        if former and (former.action, fold(former.item)) == (order.action, fold(order.item)):
+        if former and _substance(former) == _substance(order):
             order.modifier, order.modifier_reason = former.modifier, former.modifier_reason
         return order
 
@@ -103,6 +114,7 @@ class MainAction(AglaiaMove):
             prose="" if former and former.text == self.text else self.text,
             in_character=True,
         )
+        yield from _lapsed_modifier(creator, former)
 
 
 class Gather(MainAction):
@@ -140,6 +152,7 @@ class WithdrawOrder(AglaiaMove):
             raise refusal
         if creator.standing_order is None:
             raise Refusal("You have no standing order to withdraw.", Rule.ORDERS)
-        creator.order = None
+        former, creator.order = creator.order, None
         state.orders_given += 1
         yield Event(kind="withdraw_order", text=f"{creator.name} withdraws their order.")
+        yield from _lapsed_modifier(creator, former)

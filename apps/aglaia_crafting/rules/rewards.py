@@ -82,7 +82,7 @@ def _traded(*, economy: Term, haggle: Term, put_in: int) -> Reward:
     terms = (
         Term(label="Worth of the goods", value=put_in, operator=""),
         Term(label="Percent paid", value=percent, operator="×"),
-        Term(label="Rounded up", value=100, operator="÷"),
+        Term(label="As a percentage, rounded up", value=100, operator="÷"),
     )
     award = Working(label=AWARDED, terms=terms, total=-(-put_in * percent // 100), rule=Rule.TRADE)
     return Reward(1, economy.value, award, workings)

@@ -44,7 +44,7 @@ def _on_a_copy(
     step: Callable[[State, Context], Iterator[Event]], state: State, context: Context
 ) -> Outcome[State]:
     copy = state.model_copy(deep=True)
-    return Outcome(copy, list(step(copy, context)))
+    return Outcome(copy, [*step(copy, context), *turn.reopen_if_stuck(copy, context)])
 
 
 class Aglaia:
@@ -85,7 +85,9 @@ class Aglaia:
         return state.model_copy(update={f"{name}_at": until})
 
     def rewind(self, *, past: State, present: State) -> State:
-        return past.model_copy(update={"orders_given": present.orders_given})
+        # The story that a GM has been writing is not a move to be undone.
+        kept = {"orders_given": present.orders_given, "story": present.story or past.story}
+        return past.model_copy(update=kept)
 
     def restart_clock(self, state: State, context: Context) -> State:
         state = state.model_copy(deep=True)

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from apps.aglaia_crafting.rules import attempt, clock, turn
-from apps.aglaia_crafting.rules.anchors import Rule
+from apps.aglaia_crafting.rules.anchors import ORDER_FORM, Rule
 from apps.aglaia_crafting.rules.moves import GmMove, creator_at
 from apps.aglaia_crafting.rules.numbers import LARGEST_MODIFIER
 from apps.aglaia_crafting.rules.state import Creator, Critical, Draft, Order, State
@@ -15,8 +15,6 @@ from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Number
 from apps.engine.protocol import Context
 from apps.engine.text import Line, Name, Prose, Reason, signed
-
-ORDER_FORM = "aglaia_crafting:order"
 
 
 def can_be_named(order: Order, draft: Draft) -> bool:

@@ -79,7 +79,7 @@ class Creator(BaseModel):
     failures: int = 0  # running, at `failed_item`
     out: bool = False  # until the next cycle
     ashore: bool = False  # their player has left the game
-    influence_by_turn: list[int | None] = []  # this cycle's, from its start; None before boarding
+    standing_by_turn: list[int | None] = []  # this cycle's, from its start; None before boarding
 
     @property
     def standing_order(self) -> Order | None:

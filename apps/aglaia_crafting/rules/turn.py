@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from apps.aglaia_crafting.rules import attempt, clock, results, rewards, voyage
-from apps.aglaia_crafting.rules.anchors import Rule
+from apps.aglaia_crafting.rules.anchors import DESK, Rule
 from apps.aglaia_crafting.rules.holds import Manifest
 from apps.aglaia_crafting.rules.moves import GmMove
 from apps.aglaia_crafting.rules.numbers import DIE
@@ -15,15 +15,13 @@ from apps.engine.protocol import Context
 from apps.engine.text import Prose, counted, listed
 from apps.engine.wording import timed
 
-DESK = "aglaia_crafting:desk"
-
 
 def lock(state: State, context: Context) -> Iterator[Event]:
     orders = state.standing_orders()
     if not orders:
         yield _stand_still(state, context)
         return
-    state.phase = "locked"
+    state.phase, state.idle = "locked", False
     clock.start_waiting_for_gm(state, context)
     yield Event(
         kind="lock",
@@ -31,6 +29,13 @@ def lock(state: State, context: Context) -> Iterator[Event]:
         rule=Rule.LOCK,
         effects=(_warn_gms(state, "Orders are locked and waiting on your desk."),),
     )
+
+
+def reopen_if_stuck(state: State, context: Context) -> Iterator[Event]:
+    """A locked turn with no order left waits only for a returned one, and only on a timer."""
+    waiting = state.post_at and any(creator.order for creator in state.creators)
+    if state.phase == "locked" and not state.standing_orders() and not waiting:
+        yield _stand_still(state, context)
 
 
 def post_for_absent_gm(state: State, context: Context) -> Iterator[Event]:
@@ -103,7 +108,7 @@ def _post(state: State, context: Context) -> Iterator[Event]:
     )
     for creator in state.creators:
         creator.order = None
-        creator.influence_by_turn.append(creator.influence)
+        creator.standing_by_turn.append(creator.standing)
     state.story, state.claimed_by, state.idle = "", {}, False
     yield from voyage.sail_on(state, context)
 

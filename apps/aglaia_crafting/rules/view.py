@@ -66,7 +66,11 @@ class CreatorView(BaseModel):
     bored_of: str
     out: bool
     ashore: bool
-    influence_by_turn: list[int | None]
+    standing_by_turn: list[int | None]
+
+    @property
+    def crafts(self) -> list[str]:
+        return [skill for skill in self.skills if skill not in ("gather", "trade")]
 
 
 class WorldView(BaseModel):
@@ -186,7 +190,7 @@ def _creator(creator: Creator, world: World, place: int) -> CreatorView:
         bored_of=bored_of(creator),
         out=creator.out,
         ashore=creator.ashore,
-        influence_by_turn=creator.influence_by_turn,
+        standing_by_turn=creator.standing_by_turn,
     )
 
 

@@ -104,7 +104,7 @@ def _dock(state: State) -> Iterator[Event]:
 
 def _set_sail(state: State, context: Context, prose: str) -> Iterator[Event]:
     for creator in state.creators:
-        creator.influence_by_turn = [creator.influence]
+        creator.standing_by_turn = [creator.standing]
     news = f"Cycle {state.cycle} begins."
     yield Event(kind="cycle", text=news, prose=prose)
     yield _landfall(state)

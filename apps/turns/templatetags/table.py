@@ -23,19 +23,21 @@ register.filter("absolute", addresses.absolute)
 
 
 @register.simple_tag(takes_context=True)
+def once(context: template.Context) -> SafeString:
+    """The hidden fields of a form that must not act twice."""
+    return _hidden(csrfmiddlewaretoken=context["csrf_token"], key=secrets.token_hex(12))
+
+
+@register.simple_tag(takes_context=True)
 def ticket(context: template.Context) -> SafeString:
     """The hidden fields of every form that makes a move."""
     table: Table = context["table"]
-    return format_html(
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
-        '<input type="hidden" name="key" value="{}">'
-        '<input type="hidden" name="turn" value="{}">'
-        '<input type="hidden" name="chair" value="{}">',
-        context["csrf_token"],
-        secrets.token_hex(12),
-        context.get("kept_turn") or table.turn_mark,
-        table.viewer.seat or "",
-    )
+    turn = context.get("kept_turn") or table.turn_mark
+    return once(context) + _hidden(turn=turn, chair=table.viewer.seat or "")
+
+
+def _hidden(**values: str) -> SafeString:
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', values.items())
 
 
 @register.simple_tag(takes_context=True)
@@ -80,6 +82,12 @@ def part(app: RulesetApp, name: str) -> str:
 @register.filter
 def at(mapping: Any, key: object) -> Any:
     return mapping.get(key)
+
+
+@register.filter
+def pairs(mapping: Any) -> Any:
+    """For keys that people choose: `.items` would find a key called "items" first."""
+    return mapping.items()
 
 
 @register.filter

@@ -1,6 +1,12 @@
 """Starting a game or a practice table, and the controls that only a practice table has."""
 
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from typing import Any
+
 from django.contrib import messages
+from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -12,61 +18,56 @@ from apps.engine.events import Refusal
 from apps.engine.moves import parse
 from apps.games.models import Game
 from apps.turns import practice
-from apps.turns.forms import HouseRulesForm, NewGameForm, NewTableForm
-from apps.turns.founding import host_game
+from apps.turns.forms import NewGameForm, NewTableForm
+from apps.turns.founding import found_once, host_game
 from apps.turns.moves.listing import Listing
 from apps.turns.rulesets import RulesetApp, installed_rulesets, ruleset_by_slug
-from apps.turns.submitting import back_to
-
-
-def _setting_up(request: HttpRequest, slug: str) -> tuple[RulesetApp, HouseRulesForm]:
-    app = ruleset_by_slug(slug)
-    if app is None:
-        raise Http404
-    return app, app.house_rules_form(posted(request), current=app.rules.house_rules_type())
+from apps.turns.submitting import back_to, one_use_key
 
 
 def choose_ruleset(request: HttpRequest) -> HttpResponse:
     return render(request, "turns/choose_ruleset.html", {"rulesets": installed_rulesets()})
 
 
+def _founding_page(
+    request: HttpRequest, user: User, slug: str, form: Form, found: Callable[..., Game], then: str
+) -> HttpResponse:
+    app = ruleset_by_slug(slug)
+    if app is None:
+        raise Http404
+    house_form = app.house_rules_form(posted(request), current=app.rules.house_rules_type())
+    if form.is_valid() and house_form.is_valid():
+        try:
+            rules = parse(app.rules.house_rules_type, house_form.values())
+            lay = partial(
+                found, app=app, house_rules=rules, now=timezone.now(), **form.cleaned_data
+            )
+            return redirect(then, found_once(user, one_use_key(request), lay).pk)
+        except Refusal as refusal:
+            form.add_error(None, refusal.text)
+    context = {"app": app, "form": form, "house_form": house_form, "practice": then == "story"}
+    return render(request, "turns/new_game.html", context)
+
+
 @signed_in
 def new_game(request: HttpRequest, user: User, slug: str) -> HttpResponse:
-    app, house_form = _setting_up(request, slug)
-    form = NewGameForm(posted(request), initial={"timezone": user.timezone}, label_suffix="")
-    if form.is_valid() and house_form.is_valid():
-        zone = form.cleaned_data.pop("timezone")
-        game = host_game(
-            app=app,
-            host=user,
-            listing=parse(Listing, form.cleaned_data),
-            house_rules=parse(app.rules.house_rules_type, house_form.values()),
-            zone=zone,
-            now=timezone.now(),
+    def found(
+        *, app: RulesetApp, house_rules: Any, now: datetime, timezone: str, **listed: Any
+    ) -> Game:
+        listing = parse(Listing, listed)
+        return host_game(
+            app=app, host=user, listing=listing, house_rules=house_rules, zone=timezone, now=now
         )
-        messages.success(request, "Your table is laid. Now find it some players.")
-        return redirect("seats", game.pk)
-    context = {"app": app, "form": form, "house_form": house_form}
-    return render(request, "turns/new_game.html", context)
+
+    form = NewGameForm(posted(request), initial={"timezone": user.timezone})
+    return _founding_page(request, user, slug, form, found, then="seats")
 
 
 @signed_in
 def new_table(request: HttpRequest, user: User, slug: str) -> HttpResponse:
-    app, house_form = _setting_up(request, slug)
-    initial = {"title": f"Practice: {app.verbose_name}", "players": 3}
-    form = NewTableForm(posted(request), initial=initial, label_suffix="")
-    if form.is_valid() and house_form.is_valid():
-        house_rules = parse(app.rules.house_rules_type, house_form.values())
-        try:
-            game = practice.empty_table(
-                app, owner=user, house_rules=house_rules, now=timezone.now(), **form.cleaned_data
-            )
-        except Refusal as refusal:
-            form.add_error(None, refusal.text)
-        else:
-            return redirect(game)
-    context = {"app": app, "form": form, "house_form": house_form, "practice": True}
-    return render(request, "turns/new_game.html", context)
+    form = NewTableForm(posted(request), initial={"title": "Practice table", "players": 3})
+    found = partial(practice.empty_table, owner=user)
+    return _founding_page(request, user, slug, form, found, then="story")
 
 
 @signed_in
@@ -75,7 +76,8 @@ def copy_example(request: HttpRequest, user: User, game_id: int) -> HttpResponse
     if request.method != "POST":
         return redirect(example)
     try:
-        return redirect(practice.copy_example(example, owner=user))
+        copy = partial(practice.copy_example, example, owner=user)
+        return redirect(found_once(user, one_use_key(request), copy))
     except Refusal as refusal:
         messages.error(request, refusal.text)
         return redirect("front")

@@ -42,7 +42,6 @@ def _form_page(
         return ask_to_sign_in(request)
     if why_not and not form.is_bound:  # a sent form is refused by `save`, which keeps its text
         raise PermissionDenied(why_not)
-    form.label_suffix = ""
     if "preview" in request.POST:
         form.is_valid()
         context["preview"] = render_page(form.cleaned_data.get("source", "")).html
