@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
 
 from apps.accounts.zones import zone_choices
+from apps.engine.calendars import WEEK
 from apps.engine.moves import LARGEST_NUMBER
 from apps.engine.text import LONGEST_NAME, LONGEST_POST, tidy_line, tidy_prose
 
@@ -77,3 +79,38 @@ class ZoneField(forms.ChoiceField):
 class ClockTimeField(forms.TimeField):
     def __init__(self, **options: Any) -> None:
         super().__init__(widget=forms.TimeInput({"type": "time"}, "%H:%M"), **options)
+
+
+class WeekdaysField(forms.MultipleChoiceField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            choices=[(day, day.title()) for day in WEEK],
+            widget=forms.CheckboxSelectMultiple({"class": "inline"}),
+            error_messages={"required": "Choose at least one day."},
+            **options,
+        )
+
+
+class Pick(forms.Field):
+    """A choice among things in a game. A stale one is passed on, for the rules to explain."""
+
+    def __init__(self, *, many: bool = False, radio: bool = False, **options: Any) -> None:
+        single = forms.RadioSelect if radio else forms.Select
+        super().__init__(widget=forms.CheckboxSelectMultiple if many else single, **options)
+        self.error_messages["required"] = "Choose at least one." if many else "Choose one."
+
+    def offer(self, choices: Mapping[Any, str]) -> None:
+        self.widget.choices = list(choices.items())
+
+    def to_python(self, value: Any) -> Any:
+        return (
+            [tidy_line(each) for each in value]
+            if isinstance(value, list)
+            else tidy_line(value or "")
+        )
+
+
+class PickNumber(Pick):
+    def to_python(self, value: Any) -> Any:
+        read = WholeNumberField().to_python
+        return [read(each) for each in value] if isinstance(value, list) else read(value)

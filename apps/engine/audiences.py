@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 SeatId = str
+HOST: SeatId = "gm"
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 from datetime import UTC, datetime, time, timedelta
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator
 
 from apps.engine.text import listed
 
@@ -33,3 +35,12 @@ def describe_days(days: Collection[Weekday]) -> str:
     if set(days) == set(WEEK):
         return "every day"
     return "on " + listed([f"{day.title()}s" for day in WEEK if day in days])
+
+
+def _on_the_wall_clock(value: time) -> time:
+    if value.tzinfo is not None:
+        raise ValueError('write it like "20:00"; the time zone is the game\'s')
+    return value
+
+
+WallTime = Annotated[time, AfterValidator(_on_the_wall_clock)]

@@ -63,6 +63,7 @@ class Notify:
     audience: Audience
     text: str
     page: str = "story"
+    parts: tuple[str | int, ...] = ()  # that URL's arguments, after the game's id
 
 
 @dataclass(frozen=True)
@@ -71,15 +72,33 @@ class OpenThread:
     title: str
     in_character: bool
     audience: Audience = EVERYONE
+    tab: str = ""  # the ruleset's tab that it belongs under, if it is a room and not mere talk
 
 
-Effect = Notify | OpenThread
+@dataclass(frozen=True)
+class WriteWiki:
+    title: str
+    text: str
+    protection: str
+    replace: bool = False  # or else a page that is already there keeps its text
+
+
+@dataclass(frozen=True)
+class RewindGame:
+    """A rewind that the rules themselves have decided on."""
+
+    before: int
+    reason: str
+
+
+Effect = Notify | OpenThread | WriteWiki | RewindGame
 
 
 class Event(BaseModel, frozen=True):
     kind: str
     text: str
     audience: Audience = EVERYONE
+    thread: str = Field(default="story", exclude=True)
     prose: str = Field(default="", exclude=True)  # the actor's Markdown, which the post keeps
     in_character: bool = False  # the prose is their character's
     headline: bool = False  # opens a new chapter of the thread

@@ -1,6 +1,6 @@
 """The ruleset protocol. Every method is pure: time and dice are handed in."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Generic, Protocol, TypeVar
@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
-from apps.engine.audiences import Roster, SeatId, Viewer
+from apps.engine.audiences import EVERYONE, Audience, Roster, SeatId, Viewer
 from apps.engine.dice import Dice
 from apps.engine.events import Event
 from apps.engine.moves import Arguments, Move
@@ -35,11 +35,20 @@ class Outcome(Generic[StateT]):
     events: list[Event]
 
 
+def on_a_copy(
+    state: StateT, context: Context, *steps: Callable[[StateT, Context], Iterable[Event]]
+) -> Outcome[StateT]:
+    """Rules read best as steps that change a state. Run on a copy, they are still pure."""
+    copy = state.model_copy(deep=True)
+    return Outcome(copy, [event for step in steps for event in step(copy, context)])
+
+
 @dataclass(frozen=True)
 class Deadline:
     name: str
     at: datetime
     label: str  # completes "... at 20:00"
+    audience: Audience = EVERYONE
 
 
 @dataclass(frozen=True)
@@ -56,6 +65,8 @@ class Duty:
     text: str
     page: str  # the URL name of the form that meets it
     button: str
+    parts: tuple[str | int, ...] = ()  # that URL's arguments, after the game's id
+    private: bool = False  # others are not told that the game waits for it
 
 
 class Ruleset(Protocol[StateT]):
@@ -108,7 +119,10 @@ class Ruleset(Protocol[StateT]):
     def duties(self, state: StateT, roster: Roster) -> list[Duty]: ...
 
     def characters(self, state: StateT) -> Mapping[SeatId, str]:
-        """The name under which each playing seat speaks in character."""
+        """The name under which each playing seat speaks in character, or "" for its own."""
+
+    def listeners(self, state: StateT, seat: SeatId, thread: str) -> Audience:
+        """Who would hear this seat in one of the ruleset's rooms. A shut room refuses."""
 
     def roles(self, state: StateT) -> Mapping[str, frozenset[SeatId]]:
         """Offices that a wiki page can be locked to, such as "Keeper", and who holds each."""

@@ -1,7 +1,9 @@
 """A ruleset played with no database, as the worked examples on its rule pages are."""
 
-from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -9,7 +11,7 @@ from apps.engine.audiences import Roster, SeatId, Viewer
 from apps.engine.dice import Dice, RandomSource, Roll, ScriptedSource, Source
 from apps.engine.events import Event
 from apps.engine.moves import parse
-from apps.engine.protocol import AnyRuleset, Context, Outcome
+from apps.engine.protocol import AnyRuleset, Context, Deadline, Outcome
 
 A_MONDAY = datetime(2027, 1, 4, 9, tzinfo=UTC)
 
@@ -40,18 +42,36 @@ class Rehearsal:
         self.rolls += dice.drawn
         return outcome.events
 
+    @contextmanager
+    def _scripted(self, faces: Iterable[int] | None) -> Iterator[Source]:
+        script = None if faces is None else ScriptedSource(faces)
+        yield script or self.source
+        if script:
+            script.check_all_used()
+
     def do(
         self, seat: SeatId, move: str, /, *, dice: Iterable[int] | None = None, **arguments: object
     ) -> list[Event]:
-        script = None if dice is None else ScriptedSource(dice)
         parsed = parse(self.rules.moves[move], arguments)
-        events = self.step(
-            lambda context: self.rules.apply(self.state, parsed, context),
-            seat,
-            script or self.source,
-        )
-        if script:
-            script.check_all_used()
+        with self._scripted(dice) as source:
+            return self.step(partial(self.rules.apply, self.state, parsed), seat, source)
+
+    def next_deadline(self) -> Deadline | None:
+        return min(self.rules.deadlines(self.state), key=lambda each: each.at, default=None)
+
+    def wait(
+        self, until: datetime | None = None, *, dice: Iterable[int] | None = None, **duration: float
+    ) -> list[Event]:
+        """Until a time, for a duration, or else until the next deadline."""
+        first, events = self.next_deadline(), []
+        until = until or (first.at if first and not duration else self.now + timedelta(**duration))
+        with self._scripted(dice) as source:
+            while (due := self.next_deadline()) and due.at <= until:
+                self.now = due.at
+                events += self.step(
+                    partial(self.rules.meet_deadline, self.state, due.name), None, source
+                )
+        self.now = until
         return events
 
     def view(self, seat: SeatId | None = None) -> Any:

@@ -37,6 +37,11 @@ def signed(number: int) -> str:
     return f"−{-number:,}" if number < 0 else f"+{number:,}"
 
 
+def sentence(text: str) -> str:
+    """With a capital first, and the rest left alone."""
+    return text[:1].upper() + text[1:]
+
+
 def listed(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 

@@ -1,5 +1,6 @@
 """The journal keeps enough to rebuild any past state without the rules."""
 
+from itertools import islice
 from typing import Any
 
 import jsonpatch
@@ -36,6 +37,13 @@ def undoable(game: Game) -> QuerySet[Entry]:
     return game.entries.filter(void=False).exclude(kind=Entry.Kind.TABLE)
 
 
-def events_for(entry: Entry, viewer: Viewer) -> list[Event]:
-    events = map(Event.model_validate, entry.events)
-    return [event for event in events if event.audience.admits(viewer)]
+def read(
+    entries: QuerySet[Entry], viewer: Viewer, *, count: int
+) -> list[tuple[Entry, list[Event]]]:
+    """The newest entries with events for this viewer. That any other was made is not shown."""
+    newest = entries.defer("patch", "snapshot", "arguments").order_by("-number").iterator(2 * count)
+    lines = (
+        (entry, [e for e in map(Event.model_validate, entry.events) if e.audience.admits(viewer)])
+        for entry in newest
+    )
+    return list(islice((line for line in lines if line[1]), count))

@@ -15,6 +15,7 @@ class Thread(models.Model):
     slug = models.SlugField()
     title = models.CharField(max_length=80)
     in_character = models.BooleanField()
+    tab = models.CharField(max_length=40, blank=True)  # set if it is one of the ruleset's rooms
     audience = models.TextField(blank=True)
 
     class Meta:

@@ -26,26 +26,33 @@ class Chart:
     levels: list[tuple[int, int]]  # height and value
     ticks: list[tuple[int, str]]
     rows: list[tuple[str, list[int | None]]]  # the same figures as a table
+    goal: tuple[int, int] | None  # height and value
     left: int = LEFT
     right: int = RIGHT
     view_box: str = f"0 0 {WIDTH} {HEIGHT}"
 
 
-def _round_levels(values: list[int]) -> range:
-    low, high = min(0, *values), max(4, *values)
+def _round_levels(values: list[int], *, from_zero: bool) -> range:
+    low = min(0, *values) if from_zero else min(values)
+    high = max(low + 4, *values)
     power = 10 ** math.floor(math.log10((high - low) / 4))
     step = next(power * each for each in (1, 2, 5, 10) if power * each * 4 >= high - low)
     return range(low // step * step, high + step, step)
 
 
 def line_chart(
-    *, title: str, step_name: str, steps: Sequence[str], series: Mapping[str, Sequence[int | None]]
+    *,
+    title: str,
+    step_name: str,
+    steps: Sequence[str],
+    series: Mapping[str, Sequence[int | None]],
+    goal: int | None = None,
 ) -> Chart | None:
     """Each series has one value for each step, or None before it began."""
     values = [value for line in series.values() for value in line if value is not None]
     if len(steps) < 2 or not values:
         return None
-    levels = _round_levels(values)
+    levels = _round_levels(values if goal is None else [*values, goal], from_zero=goal is None)
 
     def x(index: int) -> int:
         return round(LEFT + (RIGHT - LEFT) * index / (len(steps) - 1))
@@ -65,6 +72,7 @@ def line_chart(
         title=title,
         step_name=step_name,
         lines=lines,
+        goal=None if goal is None else (y(goal), goal),
         levels=[(y(level), level) for level in levels],
         ticks=[(x(index), step) for index, step in enumerate(steps) if index % every == 0],
         rows=[

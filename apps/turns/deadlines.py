@@ -1,12 +1,12 @@
 """Meeting the deadlines that have passed, and keeping a paused game's timers still."""
 
-from apps.engine.audiences import EVERYONE
 from apps.engine.events import Event, Notify
 from apps.engine.protocol import Deadline
 from apps.engine.wording import timed
 from apps.games.models import Entry
 from apps.turns import outages
 from apps.turns.book import Book
+from apps.turns.moves.rewind import rewind_if_ordered
 
 
 def settle(book: Book) -> None:
@@ -21,6 +21,7 @@ def settle(book: Book) -> None:
         if deadline in book.rules.deadlines(book.state):
             raise RuntimeError(f"The rules left the deadline {deadline.name!r} standing.")
         book.record(kind=Entry.Kind.DEADLINE, move=deadline.name, actor=None, events=events)
+        rewind_if_ordered(book, events)
         book.now = now
 
 
@@ -32,9 +33,12 @@ def _spare(book: Book, deadline: Deadline) -> bool:
     if until is None:
         return False
     book.postpone(deadline, until - deadline.at)
+    running = {each.name for each in book.rules.deadlines(book.state)}
+    book.game.spared = {name: at for name, at in book.game.spared.items() if name in running}
     book.game.spared[deadline.name] = until.timestamp()
     text = f"The site was down over a deadline, which has moved. {deadline.label}: {timed(until)}."
-    event = Event(kind="outage", text=text, effects=(Notify(EVERYONE, text),))
+    told = deadline.audience
+    event = Event(kind="outage", text=text, audience=told, effects=(Notify(told, text),))
     book.record(kind=Entry.Kind.TABLE, move="outage", actor=None, events=[event])
     return True
 

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from apps.accounts.fields import LineField, ProseField, WholeNumberField, ZoneField
+from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField, ZoneField
 from apps.engine.moves import Arguments
 from apps.engine.text import LONGEST_REASON
 from apps.games.models import Game
@@ -197,15 +197,19 @@ class ResumeForm(TableForm):
 
 class ExtendForm(MoveForm):
     move, heading, button = clock.Extend, "Extend a deadline", "Extend"
-    deadline = LineField(required=False)
+    deadline = Pick(radio=True, required=False)
     hours = WholeNumberField(
         label="Hours more", min_value=1, max_value=clock.LONGEST_EXTENSION_HOURS, initial=24
     )
     reason = reason_field(required=False)
 
     def prepare(self) -> None:
-        choices = [(deadline.name, deadline.label) for deadline in self.table.deadlines]
-        self.fields["deadline"].widget = forms.RadioSelect(choices=choices)
+        choices = [
+            (deadline.name, deadline.label)
+            for deadline in self.table.deadlines
+            if deadline.audience.everyone
+        ]
+        self.offer("deadline", dict(choices))
         self.initial["deadline"] = choices[0][0] if choices else ""
 
 

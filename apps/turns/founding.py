@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import transaction
 
 from apps.accounts.models import Invitation, User
-from apps.engine.audiences import SeatId
+from apps.engine.audiences import HOST, SeatId
 from apps.engine.dice import RandomSource
 from apps.engine.events import Event, OpenThread
 from apps.engine.moves import Arguments
@@ -18,8 +18,6 @@ from apps.turns.book import Book
 from apps.turns.models import UsedKey
 from apps.turns.moves.listing import Listing
 from apps.turns.rulesets import RulesetApp
-
-HOST: SeatId = "gm"
 
 
 @transaction.atomic

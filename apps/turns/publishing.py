@@ -9,12 +9,12 @@ from django.urls import reverse
 from apps.accounts.zones import local_time
 from apps.engine import wording
 from apps.engine.audiences import SeatId
-from apps.engine.events import Event, Notify, OpenThread
+from apps.engine.events import Event, Notify, OpenThread, WriteWiki
 from apps.games.access import audience_column
 from apps.games.models import Entry, Game, Seat
 from apps.notices.sending import notify
-from apps.posts.models import STORY
 from apps.posts.writing import add_post
+from apps.wiki.editing import write_for_the_rules
 
 
 def worded(text: str, seats: Iterable[Seat], zone: str | None = None) -> str:
@@ -35,12 +35,15 @@ def publish(
                         title=effect.title,
                         in_character=effect.in_character,
                         audience=audience_column(effect.audience),
+                        tab=effect.tab,
                     )
+                case WriteWiki():
+                    write_for_the_rules(game, effect, now=entry.at)
                 case Notify():
                     tell(game, effect, seats=seats, but=entry.actor, now=entry.at)
         if not event.quiet:
             add_post(
-                thread=game.threads.get(slug=STORY),
+                thread=game.threads.get(slug=event.thread),
                 seat=entry.actor,
                 voice=characters.get(entry.actor, "") if event.in_character else "",
                 source=event.prose,
@@ -57,4 +60,6 @@ def tell(game: Game, notice: Notify, *, seats: list[Seat], but: SeatId, now: dat
         for seat in seats
         if seat.user and seat.present and seat.key != but and notice.audience.admits(seat.viewer)
     }
-    notify(game=game, texts=texts, link=reverse(notice.page, args=[game.pk]), now=now)
+    notify(
+        game=game, texts=texts, link=reverse(notice.page, args=[game.pk, *notice.parts]), now=now
+    )

@@ -1,7 +1,7 @@
 """From a form to the write path, and back to the form if the move is refused."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from django import forms
@@ -9,13 +9,17 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString
 
+from apps.accounts.fields import Pick
+from apps.accounts.requests import posted
+from apps.engine.audiences import SeatId
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
-from apps.turns.table import Table
+from apps.turns.table import Table, View, at_table
 from apps.turns.write import Ticket, already_used, refuse_if_stale, write
 
 
@@ -26,6 +30,7 @@ class MoveForm(forms.Form):
     tied_to_turn: ClassVar[bool] = True
     heading = ""
     intro = ""
+    quote = ""  # what it is about, such as the text of a rule
     button = "Save"
     drastic = False  # cannot be undone
     done = ""  # said afterwards
@@ -37,6 +42,14 @@ class MoveForm(forms.Form):
 
     def prepare(self) -> None:
         """Fit the fields to the game as it stands."""
+
+    def offer(self, name: str, choices: Mapping[Any, str]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, Pick)
+        field.offer(choices)
+
+    def offer_seats(self, name: str, seats: Iterable[SeatId]) -> None:
+        self.offer(name, {seat: self.table.name_of(seat) for seat in seats})
 
     def moves(self) -> Sequence[Move]:
         return [parse(self.move, self.cleaned_data | self.fixed)]
@@ -107,3 +120,20 @@ def form_page(
     if submit(request, form):
         return redirect(then)
     return form.table.render(request, template, form=form, back=then, **context)
+
+
+def move_view(form: type[MoveForm], *, then: str, tab: str = "") -> View:
+    """The view for a form whose fixed arguments come from its address. `then` is a URL name."""
+
+    @at_table(getattr(form.move, "needs", "seat"))
+    def view(request: HttpRequest, table: Table, /, **fixed: Any) -> HttpResponse:
+        onward = reverse(then) if then == "front" else table.url(then)
+        return form_page(request, form(posted(request), table, **fixed), then=onward, tab=tab)
+
+    return view
+
+
+def button_view(move: type[Move], label: str, *, then: str, done: str = "") -> View:
+    """The view for a move that takes nothing but a press."""
+    parts = {"move": move, "heading": label, "button": label, "done": done}
+    return move_view(type("ButtonForm", (MoveForm,), parts), then=then)

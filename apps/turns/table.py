@@ -99,7 +99,7 @@ class Table:
 
     @property
     def waiting_for(self) -> list[str]:
-        seats = dict.fromkeys(duty.seat for duty in self.duties)
+        seats = dict.fromkeys(duty.seat for duty in self.duties if not duty.private)
         names = (self.characters.get(seat) or self._called(seat) for seat in seats)
         return list(dict.fromkeys(names))
 
@@ -110,7 +110,8 @@ class Table:
     def deadlines(self) -> list[Deadline]:
         if self.game.finished_at or self.game.needs_fresh_deadlines:
             return []
-        return sorted(self.rules.deadlines(self.state), key=lambda deadline: deadline.at)
+        known = (d for d in self.rules.deadlines(self.state) if d.audience.admits(self.viewer))
+        return sorted(known, key=lambda deadline: deadline.at)
 
     @property
     def time_left(self) -> timedelta:

@@ -1,10 +1,14 @@
+from functools import partial
+
 from django.urls import URLPattern, URLResolver, include, path
 from django.views.generic import RedirectView
 
 from apps.turns import forms
+from apps.turns.submitting import move_view
 from apps.turns.views import hosting, records, rules, seats, threads
-from apps.turns.views.seats import table_form
 from apps.wiki.urls import routes as wiki_routes
+
+table_form = partial(move_view, then="seats", tab="table")
 
 in_a_game: list[URLPattern | URLResolver] = [
     path("", threads.thread, name="story"),

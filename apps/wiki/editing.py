@@ -1,11 +1,13 @@
 """Every change to a page. Each locks the page, checks, and adds a revision."""
 
 from collections.abc import Mapping
+from datetime import datetime
 
 from django.db import IntegrityError, transaction
 
-from apps.engine.events import Refusal
+from apps.engine.events import Refusal, WriteWiki
 from apps.engine.text import fold
+from apps.games.models import Game
 from apps.markup.render import render_page
 from apps.wiki.merging import merge
 from apps.wiki.models import GMS, LONGEST_PAGE, MEMBERS, SECRET, Link, Page, Revision, Title
@@ -179,3 +181,15 @@ def delete(shelf: Shelf, page: Page) -> None:
     if not shelf.is_gm:
         raise Refusal(f"Only {shelf.wardens} can delete a page.")
     _locked(shelf, page).delete()
+
+
+def write_for_the_rules(game: Game, wanted: WriteWiki, *, now: datetime) -> None:
+    shelf = Shelf(game, now, is_member=True, is_gm=True, roles={wanted.protection: ()})
+    title = shelf.titles().filter(key=fold(wanted.title), secret=False).first()
+    if title is None:
+        create(shelf, title=wanted.title, source=wanted.text, protection=wanted.protection)
+        return
+    page = _locked(shelf, title.page)
+    page.protection = wanted.protection
+    source = wanted.text if wanted.replace else page.source
+    _revise(shelf, page, source=source, summary="Brought up to date by the rules")

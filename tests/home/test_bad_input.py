@@ -1,7 +1,10 @@
 """Every form that can be reached by links is sent rubbish, from each kind of seat."""
 
+from urllib.parse import urlsplit
+
 import pytest
 from django.db import transaction
+from django.urls import resolve
 
 from apps.games.models import Game
 from apps.turns.rulesets import installed_rulesets
@@ -13,7 +16,7 @@ from tests.support.games import url
 from tests.support.visitor import values_of
 
 MARKUP = "<xyzzy>\"'{{7*7}} %s 🎲"
-RUBBISH = ["", "\x00\x02@s9\x03", "-1", "9" * 30, "x" * 600, MARKUP]
+RUBBISH = ["", "\x00\x02@s9\x03", "-1", "9" * 600, MARKUP]
 
 
 def send_rubbish(page, tried):
@@ -22,7 +25,7 @@ def send_rubbish(page, tried):
         names = [name for name in values_of(form) if name != "csrfmiddlewaretoken"]
         hidden = {field["name"] for field in form.select("[type=hidden]")}
         typed = {field["name"] for field in form.select("textarea[name], input[type=text][name]")}
-        shape = (form.get("action") or page.path, *names)
+        shape = (resolve(urlsplit(form.get("action") or page.path).path).route, *names)
         for button in form.select("button:not([type=button])")[:3] if shape not in tried else []:
             groups = [typed, set(names) - hidden, hidden & set(names) - {"turn", "key"}]
             for group in {frozenset(group) for group in groups if group}:

@@ -17,7 +17,8 @@ def crawl(visitor, start, *, within, each=1):
                 continue
             seen.add(target)
             parts = urlsplit(target)
-            shape = (resolve(parts.path).route, *sorted(parse_qs(parts.query)))
+            match = resolve(parts.path)
+            shape = (match.route, match.kwargs.get("kind"), *sorted(parse_qs(parts.query)))
             counts[shape] = counts.get(shape, 0) + 1
             if counts[shape] <= each:
                 queue.append(target)

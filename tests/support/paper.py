@@ -1,11 +1,8 @@
 """Playing a ruleset on paper: no database, and a clock that moves when told to."""
 
-from datetime import timedelta
-
 import pytest
 
 from apps.engine.audiences import Roster
-from apps.engine.dice import ScriptedSource
 from apps.engine.events import Refusal
 from apps.engine.rehearsal import Rehearsal
 
@@ -28,23 +25,6 @@ class Paper(Rehearsal):
         with pytest.raises(Refusal, match=because):
             self.do(seat, move, **arguments)
         assert self.state == before
-
-    def next_deadline(self):
-        return min(self.rules.deadlines(self.state), key=lambda each: each.at, default=None)
-
-    def wait(self, until=None, *, dice=None, **duration):
-        """Until a time, for a duration, or else until the next deadline."""
-        until = until or (self.now + timedelta(**duration) if duration else self.next_deadline().at)
-        source, events = self.source if dice is None else ScriptedSource(dice), []
-        while (due := self.next_deadline()) and due.at <= until:
-            self.now = due.at
-            events += self.step(
-                lambda c, name=due.name: self.rules.meet_deadline(self.state, name, c), None, source
-            )
-        self.now = until
-        if dice is not None:
-            source.check_all_used()
-        return events
 
     def reseat(self, *players):
         self.roster = Roster(frozenset({"gm", *players}), self.roster.gms)

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from apps.accounts.fields import LineField, WholeNumberField
+from apps.accounts.fields import LineField, Pick, WholeNumberField
 from apps.aglaia_crafting.forms.creator import type_choices
 from apps.aglaia_crafting.rules import corrections, voyage
 from apps.aglaia_crafting.rules.holds import STORAGE
@@ -128,13 +128,13 @@ class DamageForm(CorrectionForm):
 class SkillForm(CorrectionForm):
     move, button = corrections.RenameSkill, "Rename"
     intro = "Give it the name of another of their crafts, and the two are merged."
-    skill = LineField(label="Craft")
+    skill = Pick(label="Craft")
     to = LineField(label="New name", widget=forms.TextInput({"list": "suggestions"}))
 
     def fit(self) -> None:
         self.heading = f"Rename or merge {self.creator.name}'s crafts"
         self.suggestions = self.creator.crafts
-        self.fields["skill"].widget = forms.Select(choices=[(s, s) for s in self.suggestions])
+        self.offer("skill", {name: name for name in self.suggestions})
 
 
 class GrantForm(CorrectionForm):
@@ -150,11 +150,10 @@ class GrantForm(CorrectionForm):
 
 class RemoveForm(CorrectionForm):
     move, subject, button = corrections.RemoveItem, "holder", "Remove the item"
-    item = LineField(max_length=LONGEST_REASON)
+    item = Pick()
     count = WholeNumberField(label="Units", min_value=1, required=False, help_text="Empty for all.")
 
     def fit(self) -> None:
         self.heading = f"Remove from {self.hold_name}"
         lots = self.view.storage if self.holder == STORAGE else self.creator.inventory
-        choices = [(name, f"{name} ({lot.count:,})") for name, lot in lots.items()]
-        self.fields["item"].widget = forms.Select(choices=choices)
+        self.offer("item", {name: f"{name} ({lot.count:,})" for name, lot in lots.items()})

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django import forms
 
-from apps.accounts.fields import LineField, ProseField, WholeNumberField
+from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField
 from apps.aglaia_crafting.rules import creators, equipment, items
 from apps.aglaia_crafting.rules.holds import describe
 from apps.aglaia_crafting.rules.numbers import EQUIPMENT_PRICE, TALENTS
@@ -94,7 +94,7 @@ class ClaimForm(ItemForm):
 class GiveForm(ItemForm):
     move, verb, did = items.Give, "Give", "Gave"
     field_order = ["to"]
-    to = LineField(error_messages={"required": "Choose who gets it."})
+    to = Pick(radio=True)
 
     def prepare(self) -> None:
         super().prepare()
@@ -103,7 +103,7 @@ class GiveForm(ItemForm):
             for creator in self.table.view.creators.values()
             if creator.seat != self.table.viewer.seat and not (creator.out or creator.ashore)
         ]
-        self.fields["to"].widget = forms.RadioSelect(choices=crew)
+        self.offer("to", dict(crew))
         if not crew:
             self.intro = "Nobody else is aboard to take it."
 

@@ -1,21 +1,13 @@
-from django import forms
-
-from apps.accounts.fields import ClockTimeField, LineField, WholeNumberField
+from apps.accounts.fields import ClockTimeField, LineField, WeekdaysField, WholeNumberField
 from apps.aglaia_crafting.rules.holds import describe
 from apps.aglaia_crafting.rules.house_rules import LONGEST_WAIT_HOURS, HouseRules
-from apps.engine.calendars import WEEK
 from apps.engine.text import counted
 from apps.turns import forms as table_forms
 
 
 class HouseRulesForm(table_forms.HouseRulesForm):
     lock_time = ClockTimeField(label="Orders lock at")
-    lock_days = forms.MultipleChoiceField(
-        label="On these days",
-        choices=[(day, day.title()) for day in WEEK],
-        widget=forms.CheckboxSelectMultiple({"class": "inline"}),
-        error_messages={"required": "Choose at least one day."},
-    )
+    lock_days = WeekdaysField(label="On these days")
     post_after_hours = WholeNumberField(
         label="Hours before the site posts for you",
         help_text="Counted from the lock. Leave it empty, and the site always waits for a GM.",

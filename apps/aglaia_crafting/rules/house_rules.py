@@ -1,25 +1,18 @@
 """The defaults that a host may change for one game."""
 
 from datetime import time
-from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
-from apps.engine.calendars import WEEK, Weekday
+from apps.engine.calendars import WEEK, WallTime, Weekday
 from apps.engine.moves import Amount, Arguments
 from apps.engine.text import Name
 
 LONGEST_WAIT_HOURS = 24 * 14
 
 
-def _on_the_wall_clock(value: time) -> time:
-    if value.tzinfo is not None:
-        raise ValueError('write it like "20:00"; the time zone is the game\'s')
-    return value
-
-
 class HouseRules(Arguments):
-    lock_time: Annotated[time, AfterValidator(_on_the_wall_clock)] = time(20, 0)
+    lock_time: WallTime = time(20, 0)
     lock_days: tuple[Weekday, ...] = Field(default=WEEK, min_length=1)
     # None: the site never posts by itself.
     post_after_hours: int | None = Field(default=12, strict=True, ge=1, le=LONGEST_WAIT_HOURS)

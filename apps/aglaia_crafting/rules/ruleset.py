@@ -1,6 +1,5 @@
 """Aglaia, as the site sees it."""
 
-from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import Any
 
@@ -23,11 +22,11 @@ from apps.aglaia_crafting.rules.moves import AglaiaMove, GmMove
 from apps.aglaia_crafting.rules.state import State
 from apps.aglaia_crafting.rules.themes import propose_worlds
 from apps.aglaia_crafting.rules.view import View, build_view
-from apps.engine.audiences import Roster, SeatId, Viewer
+from apps.engine.audiences import EVERYONE, Audience, Roster, SeatId, Viewer
 from apps.engine.calendars import describe_days
-from apps.engine.events import Event, Refusal
+from apps.engine.events import Refusal
 from apps.engine.moves import by_name
-from apps.engine.protocol import Context, Deadline, Duty, Outcome, Stage
+from apps.engine.protocol import Context, Deadline, Duty, Outcome, Stage, on_a_copy
 
 MOVES: list[type[AglaiaMove]] = [
     creators.CreateCreator,
@@ -38,13 +37,6 @@ MOVES: list[type[AglaiaMove]] = [
     *(rulings.DraftStory, corrections.Correct, corrections.RecordDamage),
     *(corrections.GrantItem, corrections.RemoveItem, corrections.RenameSkill),
 ]
-
-
-def _on_a_copy(
-    step: Callable[[State, Context], Iterator[Event]], state: State, context: Context
-) -> Outcome[State]:
-    copy = state.model_copy(deep=True)
-    return Outcome(copy, [*step(copy, context), *turn.reopen_if_stuck(copy, context)])
 
 
 class Aglaia:
@@ -66,10 +58,10 @@ class Aglaia:
     def apply(self, state: State, move: AglaiaMove, context: Context) -> Outcome[State]:
         if isinstance(move, GmMove) and not context.by_gm:
             raise Refusal("Only a GM can do that.", Rule.RULINGS)
-        return _on_a_copy(move.play, state, context)
+        return on_a_copy(state, context, move.play, turn.reopen_if_stuck)
 
     def reseat(self, state: State, context: Context) -> Outcome[State]:
-        return _on_a_copy(creators.follow_roster, state, context)
+        return on_a_copy(state, context, creators.follow_roster, turn.reopen_if_stuck)
 
     def deadlines(self, state: State) -> list[Deadline]:
         timers = [
@@ -79,7 +71,7 @@ class Aglaia:
         return [Deadline(name, at, label) for name, at, label in timers if at]
 
     def meet_deadline(self, state: State, name: str, context: Context) -> Outcome[State]:
-        return _on_a_copy(turn.lock if name == "lock" else turn.post_for_absent_gm, state, context)
+        return on_a_copy(state, context, turn.lock if name == "lock" else turn.post_for_absent_gm)
 
     def postpone(self, state: State, name: str, *, until: datetime) -> State:
         return state.model_copy(update={f"{name}_at": until})
@@ -113,6 +105,9 @@ class Aglaia:
 
     def characters(self, state: State) -> dict[SeatId, str]:
         return {creator.seat: creator.name for creator in state.creators}
+
+    def listeners(self, state: State, seat: SeatId, thread: str) -> Audience:
+        return EVERYONE
 
     def roles(self, state: State) -> dict[str, frozenset[SeatId]]:
         return {}

@@ -48,7 +48,8 @@ class Extend(TableMove):
     def perform(self, book: Book, seat: Seat | None) -> Iterator[Event]:
         if book.game.paused_at:
             raise Refusal("The clock is paused. Resume it first, then extend.")
-        pending = [d for d in book.rules.deadlines(book.state) if self.deadline in ("", d.name)]
+        public = (each for each in book.rules.deadlines(book.state) if each.audience.everyone)
+        pending = [each for each in public if self.deadline in ("", each.name)]
         if not pending:
             raise Refusal("That deadline is not running now, so it cannot be extended.")
         deadline, by = min(pending, key=lambda each: each.at), timedelta(hours=self.hours)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from apps.engine.events import Event, Refusal
+from apps.engine.events import Event, Refusal, RewindGame
 from apps.engine.moves import Count
 from apps.engine.text import Reason
 from apps.engine.wording import timed
 from apps.games import journal
-from apps.games.models import Seat
+from apps.games.models import Entry, Seat
 from apps.turns.book import Book
 from apps.turns.moves.base import TableMove, who
 
@@ -21,6 +21,9 @@ class Rewind(TableMove):
         assert seat is not None
         if not book.rules.may_correct(book.state, seat.viewer):
             raise Refusal("Your seat may not rewind this game.")
+        return self.carry_out(book, seat)
+
+    def carry_out(self, book: Book, seat: Seat | None) -> Iterator[Event]:
         game, undoable = book.game, journal.undoable(book.game).order_by("number")
         first = (undoable.filter(number=self.before) if self.before else undoable).last()
         if first is None:
@@ -36,3 +39,13 @@ class Rewind(TableMove):
             self.reason,
         )
         yield from book.take(book.rules.reseat(book.state, book.context(None)))
+
+
+def rewind_if_ordered(book: Book, events: list[Event]) -> None:
+    for order in (each for event in events for each in event.effects):
+        if isinstance(order, RewindGame):
+            try:
+                told = list(Rewind(before=order.before, reason=order.reason).carry_out(book, None))
+            except Refusal as refusal:
+                told = [Event(kind="rewind", text=f"Nothing was backed out. {refusal.text}")]
+            book.record(kind=Entry.Kind.TABLE, move="rewind", actor=None, events=told)

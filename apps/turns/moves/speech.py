@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
+from apps.engine.audiences import EVERYONE
 from apps.engine.events import Event, Refusal
 from apps.engine.text import Name, Prose, fold
 from apps.games.models import Seat
@@ -31,12 +32,13 @@ class Speak(TableMove):
             raise Refusal("This game is finished, and its story closed. Table talk stays open.")
         if not self.text:
             raise Refusal("Write something first.")
-        in_character = self.in_character and thread.in_character
+        in_character, rules = self.in_character and thread.in_character, book.rules
         add_post(
             thread=thread,
             seat=seat.key,
-            voice=book.rules.characters(book.state).get(seat.key, "") if in_character else "",
+            voice=rules.characters(book.state).get(seat.key, "") if in_character else "",
             in_character=in_character,
+            audience=rules.listeners(book.state, seat.key, thread.slug) if thread.tab else EVERYONE,
             source=self.text,
             at=book.now,
         )

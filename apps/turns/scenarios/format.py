@@ -9,9 +9,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt, Va
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from apps.engine.audiences import HOST
 from apps.engine.moves import Arguments
 from apps.engine.text import Line, Prose, fold
-from apps.turns.founding import HOST
 
 VISITOR = "visitor"
 

@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 
 from apps.accounts import addresses, zones
 from apps.engine import text
+from apps.engine.protocol import Duty
 from apps.markup.render import render_post
 from apps.turns.rulesets import RulesetApp, installed_rulesets
 from apps.turns.table import Table
@@ -64,6 +65,35 @@ def worded(wording: str, table: Table) -> str:
 
 
 @register.filter
+def link(duty: Duty, table: Table) -> str:
+    return table.url(duty.page, *duty.parts)
+
+
+@register.simple_tag(takes_context=True)
+def act(
+    context: template.Context,
+    label: str,
+    page: str,
+    *parts: object,
+    style: str = "quiet small",
+    confirm: str = "",
+) -> SafeString:
+    """A button that makes a move, and comes back to where it was pressed."""
+    thread, request = context.get("thread"), context["request"]
+    back = thread.get_absolute_url() if thread else request.get_full_path()
+    return format_html(
+        '<form method="post" action="{}" class="act">{}{}'
+        '<button class="{}" data-confirm="{}">{}</button></form>',
+        context["table"].url(page, *parts),
+        ticket(context),
+        _hidden(next=back),
+        style,
+        confirm,
+        label,
+    )
+
+
+@register.filter
 def name_at(seat: str, table: Table) -> str:
     return table.name_of(seat)
 
@@ -103,13 +133,16 @@ def when(instant: datetime) -> SafeString:
 
 
 @register.filter
-def left(time: timedelta) -> str:
-    if time <= timedelta(0):
-        return "due now"
-    hours, minutes = divmod(time.seconds // 60, 60)
+def duration(minutes: int) -> str:
+    days, hours, minutes = minutes // (24 * 60), minutes // 60 % 24, minutes % 60
     parts = [
-        text.counted(time.days, "day") if time.days else "",
+        text.counted(days, "day") if days else "",
         f"{hours} h" if hours else "",
-        f"{minutes} min" if minutes and not time.days else "",
+        f"{minutes} min" if minutes and not days else "",
     ]
-    return (" ".join(filter(None, parts)) or "under a minute") + " left"
+    return " ".join(filter(None, parts)) or "under a minute"
+
+
+@register.filter
+def left(time: timedelta) -> str:
+    return f"{duration(time // timedelta(minutes=1))} left" if time > timedelta(0) else "due now"

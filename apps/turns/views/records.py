@@ -35,8 +35,7 @@ def rolls(request: HttpRequest, table: Table) -> HttpResponse:
 def _lines(table: Table, entries: QuerySet[Entry]) -> list[tuple[Entry, list[Event]]]:
     if not table.may_correct:
         raise PermissionDenied("Only someone who may rewind this game can open its journal.")
-    newest = entries.defer("patch", "snapshot", "arguments").order_by("-number")[:ROWS]
-    return [(entry, journal.events_for(entry, table.viewer)) for entry in newest]
+    return journal.read(entries, table.viewer, count=ROWS)
 
 
 @at_table("seat")
@@ -57,5 +56,4 @@ def rewind(request: HttpRequest, table: Table, number: int) -> HttpResponse:
         template="turns/rewind.html",
         tab="table",
         lines=_lines(table, undone),
-        count=undone.count(),
     )

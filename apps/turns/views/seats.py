@@ -1,18 +1,14 @@
 """The Table tab, and the ways in and out of a game."""
 
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
 
 from apps.accounts import invitations
 from apps.accounts.requests import ask_to_sign_in, posted, user_of
 from apps.games.models import Game
 from apps.turns import forms
-from apps.turns.moves.base import TableMove
-from apps.turns.submitting import MoveForm, form_page, submit
-from apps.turns.table import Table, View, at_table
+from apps.turns.submitting import MoveForm, submit
+from apps.turns.table import Table, at_table
 
 
 @at_table()
@@ -55,16 +51,3 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     assert game.invitation is not None
     invitations.hold(request, game.invitation)
     return _join(request, Table(game, user_of(request)), token)
-
-
-def table_form(form: type[MoveForm], *, then: str = "seats") -> View:
-    """The view for one of the small forms that the Table tab leads to."""
-    assert issubclass(form.move, TableMove)
-
-    @at_table(form.move.needs)
-    def view(request: HttpRequest, table: Table, /, **fixed: Any) -> HttpResponse:
-        onward = reverse(then) if then == "front" else table.url(then)
-        bound = form(posted(request), table, **fixed)
-        return form_page(request, bound, then=onward, tab="table")
-
-    return view

@@ -1,8 +1,11 @@
+import zlib
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django_htmx.http import HttpResponseStopPolling
 
 from apps.accounts.requests import ask_to_sign_in, posted, query_number
+from apps.engine.events import Refusal
 from apps.posts.models import STORY, TALK, Thread
 from apps.posts.reading import page_of, posts_for, threads_for
 from apps.turns.forms import PostForm, ThreadForm
@@ -19,9 +22,24 @@ def _thread(threads: list[Thread], slug: str) -> Thread:
     raise Http404
 
 
+def _may_post(table: Table, thread: Thread) -> bool:
+    if table.seat is None or (table.game.finished_at and thread.in_character):
+        return False
+    try:
+        return not thread.tab or bool(
+            table.rules.listeners(table.state, table.seat.key, thread.slug)
+        )
+    except Refusal:
+        return False
+
+
 def _board_mark(table: Table) -> str:
-    """Changes when the status or the board should be drawn again."""
-    return f"{table.game.last_entry}-{table.now.timestamp() // 60:.0f}"
+    """Two parts, which change when the board and when the status should be drawn again.
+
+    The first is a digest of this viewer's view: the journal's length would betray secret moves.
+    """
+    seen = zlib.crc32(table.view.model_dump_json().encode())
+    return f"{seen}-{table.now.timestamp() // 60:.0f}"
 
 
 @at_table()
@@ -41,12 +59,12 @@ def thread(request: HttpRequest, table: Table, slug: str = STORY) -> HttpRespons
     return table.render(
         request,
         "turns/thread.html",
-        tab="story" if slug == STORY else TALK,
+        tab=current.tab or (STORY if slug == STORY else TALK),
         thread=current,
-        side_threads=[each for each in threads if each.slug != STORY],
+        side_threads=[each for each in threads if each.slug != STORY and not each.tab],
         page=page,
         form=form,
-        may_post=table.seat and not (table.game.finished_at and current.in_character),
+        may_post=_may_post(table, current),
         board_mark=_board_mark(table),
     )
 
@@ -75,7 +93,7 @@ def _news(request: HttpRequest, table: Table, slug: str) -> HttpResponse:
         after=page.last_id or after or 0,
         rewound=rewound,
         board_mark=board_mark,
-        board_changed=not seen.startswith(f"{table.game.last_entry}-"),
+        board_changed=seen.partition("-")[0] != board_mark.partition("-")[0],
     )
 
 

@@ -1,0 +1,17 @@
+from apps.elemental_oblivion.rules.anchors import Topic
+from apps.elemental_oblivion.rules.ruleset import ElementalOblivion
+from apps.turns import rulesets
+
+
+class ElementalOblivionApp(rulesets.RulesetApp):
+    name = "apps.elemental_oblivion"
+    verbose_name = "Elemental Oblivion"
+    slug = "oblivion"
+    genre = "A Nomic"
+    blurb = (
+        "Mages meet in private to tilt four elements their way, and vote to rewrite the rules as "
+        "they go. The site is the clerk: what passes really changes the game."
+    )
+    credit = "Elemental Oblivion was made by the players of ToothyWiki."
+    anchors = Topic
+    rules = ElementalOblivion()

@@ -1,0 +1,157 @@
+"""What the pages show beyond the view: diffs, offers, the chart and the past."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.http import Http404
+from django.utils.safestring import SafeString
+
+from apps.elemental_oblivion.rules import acts, limits, proposals
+from apps.elemental_oblivion.rules.anchors import HIERARCHY
+from apps.elemental_oblivion.rules.changes import Change, OnRule
+from apps.elemental_oblivion.rules.enactment import texts
+from apps.elemental_oblivion.rules.hierarchy import BOTTOM, Hierarchy
+from apps.elemental_oblivion.rules.state import OPEN, Act, Proposal, Remedy, Request, State
+from apps.elemental_oblivion.rules.view import ProposalView, RuleView, View, hierarchy_view
+from apps.engine.audiences import VISITOR
+from apps.engine.events import Refusal
+from apps.games import journal
+from apps.markup.diff import word_diff
+from apps.turns.charts import Chart, line_chart
+from apps.turns.table import Table
+
+OFFERS = {
+    "renumber": "Change numbers",
+    "reword": "Reword",
+    "shift": "Move",
+    "split": "Split",
+    "merge": "Merge",
+    "repeal": "Repeal",
+}
+QUARTERS = ("Top Quarter", "Second Quarter", "Third Quarter", "Bottom Quarter")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """An Act as it would work out against the Hierarchy of today."""
+
+    gist: str
+    text: str = ""
+    diff: SafeString | None = None
+    fault: str = ""
+
+
+def read_act(table: Table, act: Act, gist: str) -> Reading:
+    state: State = table.state
+    if isinstance(act, Remedy) and act.before:
+        lines = journal.read(table.game.entries.filter(number=act.before), VISITOR, count=1)
+        entry = table.worded(lines[0][1][0].text) if lines else "not a public move"
+        return Reading(gist, f"{act.text}\n\nEntry {act.before}: {entry}")
+    if not isinstance(act, Change):
+        return Reading(gist, acts.text_of(act))
+    try:
+        after, gist = act.applied(state.hierarchy, free=state.phase == "break")
+    except Refusal as refusal:
+        return Reading(gist, acts.text_of(act), fault=refusal.text)
+    if act.kind == "shift":
+        return Reading(gist, after.at(after.cell_of(act.touches[0])).text)
+    return Reading(gist, diff=word_diff(*texts(state.hierarchy, after)))
+
+
+@dataclass(frozen=True)
+class ProposalRow:
+    proposal: ProposalView
+    reading: Reading
+    totals: dict[str, int]
+    request: Request | None
+    requested: Reading | None
+    may_modify: bool
+    may_extend: bool
+    amend_link: str
+    my_vote: str
+
+
+def _amend_page(table: Table, act: Act) -> str:
+    """The form of the same kind for the same rule, or the Hierarchy if that rule has gone."""
+    if not isinstance(act, OnRule):
+        return table.url("elemental_oblivion:act", act.kind)
+    try:
+        return table.url(
+            "elemental_oblivion:change", table.state.hierarchy.cell_of(act.rule), act.kind
+        )
+    except Refusal:
+        return table.url(HIERARCHY)
+
+
+def proposal_row(table: Table, proposal: Proposal) -> ProposalRow:
+    seat, seen, request = table.viewer.seat, table.view.proposals[proposal.number], proposal.request
+    reading = Reading(proposal.gist, seen.text)
+    if proposal.status in OPEN:
+        reading = read_act(table, proposal.act, proposal.gist)
+    elif proposal.texts and any(proposal.texts):
+        reading = Reading(proposal.gist, diff=word_diff(*proposal.texts))
+    return ProposalRow(
+        proposal=seen,
+        reading=reading,
+        totals={side: sum(pawns.values()) for side, pawns in seen.votes.items()},
+        request=request,
+        requested=read_act(table, request.act, request.gist) if request and request.act else None,
+        may_modify=table.may_play and not proposals.why_not_modify(table.state, proposal, seat),
+        may_extend=proposals.may_extend(table.state, proposal),
+        amend_link=f"{_amend_page(table, proposal.act)}?amend={proposal.number}",
+        my_vote=proposal.votes.get(seat or "", ""),
+    )
+
+
+@dataclass(frozen=True)
+class Band:
+    title: str
+    first: int
+    last: int
+    rules: list[tuple[RuleView, dict[str, str]]]  # each with the changes on offer
+
+
+def bands(rules: Hierarchy, *, free: bool) -> list[Band]:
+    size, seen = rules.quarter_size, hierarchy_view(rules).values()
+    return [
+        Band(
+            title=title,
+            first=(quarter - 1) * size + 1,
+            last=max(quarter * size, len(seen)) if quarter == BOTTOM else quarter * size,
+            rules=[
+                (rule, {kind: OFFERS[kind] for kind in limits.offers(rules, rule.cell, free=free)})
+                for rule in seen
+                if rule.quarter == quarter
+            ],
+        )
+        for quarter, title in enumerate(QUARTERS, start=1)
+    ]
+
+
+def past_beats(table: Table) -> dict[int, datetime]:
+    """The journal entries after which the Hierarchy may have stood differently."""
+    entries = table.game.entries.filter(void=False, move__in=("start", "beat", "break"))
+    return dict(entries.order_by("-number").values_list("number", "at"))
+
+
+def hierarchy_after(table: Table, entry: int) -> Hierarchy:
+    if entry not in past_beats(table):
+        raise Http404
+    state: State = table.app.state_from(*journal.state_after(table.game, entry))
+    return state.hierarchy
+
+
+def mana_chart(table: Table) -> Chart | None:
+    view: View = table.view
+    last = view.heartbeat + (view.phase != "heartbeat")
+    steps = range(last - len(view.mana_by_beat) + 1, last + 1)
+    return line_chart(
+        title="Mana at the start of each heartbeat",
+        step_name="Heartbeat",
+        steps=[str(step) for step in steps],
+        series={
+            table.name_of(seat): [scores.get(seat) for scores in view.mana_by_beat]
+            for seat in view.mages
+        },
+        goal=view.winning_mana,
+    )

@@ -1,0 +1,12 @@
+from apps.accounts.fields import ClockTimeField, WeekdaysField
+from apps.elemental_oblivion.rules.state import HouseRules
+from apps.turns import forms
+
+
+class HouseRulesForm(forms.HouseRulesForm):
+    beat_days = WeekdaysField(label="The Heart beats on")
+    beat_time = ClockTimeField(label="At", help_text="From then on, only a vote can change this.")
+
+    @staticmethod
+    def describe(house_rules: HouseRules) -> list[str]:
+        return ["Every other rule is in the game's own Hierarchy, where the Mages can change it."]

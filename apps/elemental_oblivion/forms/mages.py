@@ -1,0 +1,152 @@
+"""Becoming a Mage, starting the World, and keeping its records."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+
+from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField
+from apps.elemental_oblivion.rules import epochs, keeper, mages
+from apps.elemental_oblivion.rules.elements import ELEMENTS, count
+from apps.elemental_oblivion.rules.state import State
+from apps.elemental_oblivion.rules.terms import LONGEST_RULE
+from apps.engine.moves import LARGEST_NUMBER, Move, parse
+from apps.engine.text import counted, listed
+from apps.turns.forms import MARKDOWN_HELP, reason_field
+from apps.turns.submitting import MoveForm
+
+PAWNS_HELP = "One letter for each: A for Air, F for Fire, E for Earth, W for Water."
+
+
+def rule_text(label: str = "Text", **options: Any) -> ProseField:
+    return ProseField(label=label, max_length=LONGEST_RULE, **options)
+
+
+class JoinForm(MoveForm):
+    move, tied_to_turn = mages.Join, False
+    heading, button = "Become a Mage", "Enter the World"
+    pawns = LineField(max_length=200, widget=forms.TextInput({"autocapitalize": "characters"}))
+    sponsors = Pick(many=True, required=False)
+    group = Pick(
+        many=True,
+        required=False,
+        label="Applying together with",
+        help_text="Optional. A group's pawns are judged together. Each of you names the others.",
+    )
+    text = ProseField(label="Announce yourself", required=False, rows=3, help_text=MARKDOWN_HELP)
+
+    def prepare(self) -> None:
+        state: State = self.table.state
+        seat = self.table.viewer.seat
+        mage, wanted = state.mage(seat), mages.pawns_wanted(state)
+        others = count(*(each.pawns for each in state.active if each is not mage))
+        self.intro = (
+            "Pawns are your votes and your score. The others hold "
+            f"{listed([f'{others[element]} {element.title()}' for element in ELEMENTS])}, and the "
+            "suggestion below would leave those totals as even as they can be."
+        )
+        self.initial["pawns"] = mages.suggestion(state, seat)
+        self.fields["pawns"].label = f"Your {counted(wanted, 'pawn')}" if wanted else "Your pawns"
+        self.fields["pawns"].help_text = PAWNS_HELP
+        if mage and state.phase != "founding" and mage not in epochs.must_choose(state):
+            self.heading, self.intro = "Return to the World", f"You keep your pawns: {mage.pawns}."
+            del self.fields["pawns"]
+        self.offer_seats("sponsors", mages.valid_sponsors(state))
+        self.fields[
+            "sponsors"
+        ].help_text = f"Choose {mages.sponsors_needed(state)}. They will be asked."
+        newcomers = [
+            s.key for s in self.table.present_seats if s.key != seat and not state.mage(s.key)
+        ]
+        self.offer_seats("group", newcomers)
+        if not mages.sponsors_needed(state):
+            del self.fields["sponsors"]
+        if mage or not newcomers or state.phase == "founding":
+            del self.fields["group"]
+
+
+class StartForm(MoveForm):
+    move, heading, button = mages.Start, "Begin the first Epoch", "Begin"
+    intro = "Anyone who has not chosen pawns by now will need sponsors."
+    text = ProseField(label="Opening words", required=False, help_text=MARKDOWN_HELP)
+
+
+class ClaimForm(MoveForm):
+    move, tied_to_turn = keeper.FormalClaim, False
+    heading = button = "Make a Formal Claim"
+    intro = "It is posted in the story, marked as one, and can never be edited."
+    text = ProseField(label="Your claim", help_text=MARKDOWN_HELP)
+
+
+class QuestionForm(MoveForm):
+    move, heading, button = keeper.AskQuestion, "Ask about record keeping", "Publish the question"
+    intro = "Put it so that a vote in favour means yes. It is voted on under Tertius."
+    text = rule_text("Your question")
+
+
+class CounterForm(MoveForm):
+    move, tied_to_turn, heading = keeper.SetCounter, False, "Update a counter"
+    which = Pick(label="Counter")
+    value = WholeNumberField(label="New value", min_value=-LARGEST_NUMBER)
+    reason = reason_field()
+
+    def prepare(self) -> None:
+        choices = {}
+        for counter in (c for rule in self.table.view.hierarchy.values() for c in rule.counters):
+            for seat in self.table.view.mages if counter.per == "mage" else [""]:
+                whose = self.table.name_of(seat) if seat else "the World"
+                now = counter.values.get(seat, 0)
+                choices[f"{seat}|{counter.name}"] = f"{counter.name} of {whose} (now {now:,})"
+        self.offer("which", choices)
+
+    def moves(self) -> Sequence[Move]:
+        values = dict(self.cleaned_data)
+        seat, _, counter = values.pop("which").partition("|")
+        return [parse(self.move, values | {"counter": counter, "mage": seat or None})]
+
+
+class MinorEditForm(MoveForm):
+    move, button, done = keeper.OfferEdit, "Offer the edit", "The Keeper has your edit."
+    intro = "For spelling and clarity alone. The Keeper accepts it only if the sense is unchanged."
+    text = rule_text()
+
+    def prepare(self) -> None:
+        self.heading = f"A minor edit to rule {self.fixed['rule']}"
+        self.initial["text"] = self.table.view.hierarchy[self.fixed["rule"]].text
+
+
+class FixFields(MoveForm):
+    """The Strengths and everyone's pawns, of which only those that are changed count."""
+
+    def add_fix_fields(self) -> None:
+        for element, strength in self.table.view.strengths.items():
+            self.fields[element] = WholeNumberField(
+                label=f"Strength of {element.title()}", initial=strength
+            )
+        for seat, mage in self.table.view.mages.items():
+            label = f"Pawns of {self.table.name_of(seat)}"
+            self.fields[f"pawns:{seat}"] = LineField(
+                label=label, initial=mage.pawns, max_length=200
+            )
+        for name, field in self.fields.items():
+            field.show_hidden_initial = name in ELEMENTS or name.startswith("pawns:")
+
+    def with_fix(self, values: dict[str, Any]) -> dict[str, Any]:
+        changed = {name: values[name] for name in self.changed_data}
+        return {
+            **{n: v for n, v in values.items() if n not in ELEMENTS and not n.startswith("pawns:")},
+            "strengths": {name: value for name, value in changed.items() if name in ELEMENTS},
+            "pawns": {n.partition(":")[2]: v for n, v in changed.items() if n.startswith("pawns:")},
+        }
+
+
+class CorrectionForm(FixFields):
+    move, heading, button = keeper.Correct, "Correct the World", "Make the correction"
+    intro = "Change only what is wrong. Powers are sorted again at once."
+
+    def prepare(self) -> None:
+        self.add_fix_fields()
+        self.fields["reason"] = reason_field()
+
+    def moves(self) -> Sequence[Move]:
+        return [parse(self.move, self.with_fix(self.cleaned_data))]

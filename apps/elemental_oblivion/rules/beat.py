@@ -1,0 +1,147 @@
+"""The beat, in its six steps. They need no clock and no dice, so the forecast runs them too."""
+
+from collections.abc import Iterator
+
+from apps.elemental_oblivion.rules import minutes, world
+from apps.elemental_oblivion.rules.anchors import PROPOSALS, Topic
+from apps.elemental_oblivion.rules.charter import Law
+from apps.elemental_oblivion.rules.elements import ELEMENTS, POWERS, Element
+from apps.elemental_oblivion.rules.enactment import Enactment
+from apps.elemental_oblivion.rules.meetings import call_off
+from apps.elemental_oblivion.rules.moves import names
+from apps.elemental_oblivion.rules.state import OPEN, State, Transfer
+from apps.engine.audiences import EVERYONE
+from apps.engine.events import Card, Event, Notify, Term, Working
+from apps.engine.text import counted, listed
+from apps.engine.wording import named
+
+CHARTED_BEATS = 60
+FEWEST_MAGES = 2
+
+
+def steps(state: State) -> Iterator[Event]:
+    for meeting in list(state.meetings):
+        if meeting.status == "open":
+            yield from minutes.close(state, meeting)
+        else:
+            yield call_off(state, meeting, "The Heart beat first.")
+    state.beats += 1
+    title, former_powers = f"The Heart beats: heartbeat {state.heartbeat} ends", state.powers
+    cards = list(_transfer_strength(state))
+    enactment = Enactment(state)
+    powers = state.powers if state.hierarchy.has(Law.NEW_POWERS_COUNT) else former_powers
+    cards += [
+        enactment.count_vote(proposal, powers[POWERS.index(proposal.power)])
+        for proposal in state.proposals
+        if proposal.status == "voting" and proposal.power
+    ]
+    cards += _departures(state)
+    ending = _ending(state)
+    if ending is None:
+        cards += _freeze(state)
+        begin_heartbeat(state)
+    voting = sum(proposal.status == "voting" for proposal in state.proposals)
+    news = f"Heartbeat {state.heartbeat} begins, with {counted(voting, 'proposal')} to vote on."
+    notices = () if ending else (Notify(EVERYONE, news, PROPOSALS if voting else "story"),)
+    yield Event(
+        kind="beat",
+        text=title,
+        headline=True,
+        cards=tuple(cards) or (Card(title="The World is unchanged"),),
+        effects=(*notices, *enactment.effects),
+    )
+    if ending:
+        yield ending
+
+
+def _transfer_strength(state: State) -> Iterator[Card]:
+    before, former, queued = state.strengths, state.powers, state.queued
+    state.strengths, state.queued = world.after_transfers(before, queued), []
+    world.sort_powers(state)
+    if queued:
+        lines = [", ".join(f"{e.title()} {state.strengths[e]}" for e in state.powers) + "."]
+        lines += [
+            f"{element.title()} now holds {power.title()}."
+            for power, element, old in zip(POWERS, state.powers, former, strict=True)
+            if element != old
+        ]
+        changed = (e for e in ELEMENTS if any(e in (t.gain, t.lose) for t in queued))
+        workings = tuple(_strength_working(e, before[e], queued) for e in changed)
+        yield Card(title="Strengths shift", lines=tuple(lines), workings=workings)
+
+
+def _strength_working(element: Element, before: int, transfers: list[Transfer]) -> Working:
+    terms = [Term(label="Before", value=before, operator="")]
+    terms += [Term(label=f"From {t.lose}", value=t.points) for t in transfers if t.gain == element]
+    terms += [Term(label=f"To {t.gain}", value=-t.points) for t in transfers if t.lose == element]
+    total = sum(term.value for term in terms)
+    return Working(label=element.title(), terms=tuple(terms), total=total, rule=Topic.TRANSFERS)
+
+
+def _departures(state: State) -> Iterator[Card]:
+    limit = state.hierarchy.number(Law.DEPARTURE)
+    for mage in state.active:
+        mage.missed = 0 if mage.met else mage.missed + 1
+        if limit and mage.missed >= limit:
+            mage.active, mage.heartbeat_mana = False, 0
+            why = f"They have met nobody for {counted(mage.missed, 'heartbeat')}."
+            yield Card(title=f"{named(mage.seat)} departs the World", tone="bad", lines=(why,))
+
+
+def _ending(state: State) -> Event | None:
+    if len(state.active) < FEWEST_MAGES:
+        winners, why = [], "Too few Mages remain."
+    elif winners := world.mana_winners(state):
+        why = f"The winning mana is {state.hierarchy.number(Law.WINNING_MANA):,}."
+    elif world.prophecies_end_it(state):
+        winners, why = world.winners(state), "The prophecies are fulfilled."
+    else:
+        return None
+    _chart_mana(state)
+    state.phase, state.winners, state.applicants = "break", winners, []
+    for proposal in state.proposals:
+        if proposal.status in OPEN:
+            proposal.status, proposal.request = "lapsed", None
+    text = f"Epoch {state.epoch} ends, " + (
+        f"won by {names(winners)}" if winners else "with no winner"
+    )
+    ranked = sorted(state.active, key=lambda mage: -world.mana(state, mage.pawns))
+    scores = listed([f"{named(mage.seat)} {world.mana(state, mage.pawns):,}" for mage in ranked])
+    lines = (f"Mana: {scores}.",) if scores else ()
+    return Event(
+        kind="epoch_ends",
+        text=text,
+        headline=True,
+        cards=(Card(title=why, tone="triumph", lines=lines),),
+        effects=(Notify(EVERYONE, f"{text}."),),
+    )
+
+
+def _freeze(state: State) -> Iterator[Card]:
+    for proposal in state.proposals:
+        if proposal.status == "modification" and proposal.delay:
+            proposal.delay -= 1
+        elif proposal.status == "modification":
+            proposal.status, proposal.request = "voting", None
+            yield Card(title=f"Proposal {proposal.number} freezes", verdict="Open for voting")
+
+
+def _chart_mana(state: State) -> None:
+    scores = {mage.seat: world.mana(state, mage.pawns) for mage in state.active}
+    state.mana_by_beat = [*state.mana_by_beat, scores][-CHARTED_BEATS:]
+
+
+def begin_heartbeat(state: State) -> None:
+    state.heartbeat, state.gatherings = state.heartbeat + 1, []
+    dealt = state.hierarchy.has(Law.HEARTBEAT_MANA)
+    for mage in state.active:
+        mage.met, mage.prophesied = False, 0
+        mage.heartbeat_mana = world.mana(state, mage.pawns) if dealt else 0
+    _chart_mana(state)
+
+
+def forecast(state: State, seat: str | None) -> tuple[State, list[Event]]:
+    """The next beat as one person can foresee it: without the Meetings that they are not in."""
+    known = [meeting for meeting in state.meetings if seat in meeting.present]
+    after = state.model_copy(update={"meetings": known}).model_copy(deep=True)
+    return after, [event for event in steps(after) if event.audience.everyone]

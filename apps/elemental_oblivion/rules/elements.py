@@ -1,0 +1,65 @@
+"""Elements, Powers and pawns. That there are four of each is the one thing no vote can change."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal, get_args
+
+from pydantic import BeforeValidator
+
+from apps.engine.text import fold
+
+Element = Literal["air", "fire", "earth", "water"]
+Power = Literal["primus", "secundus", "tertius", "quartus"]
+ELEMENTS: tuple[Element, ...] = get_args(Element)
+POWERS: tuple[Power, ...] = get_args(Power)
+LETTERS = "AFEW"
+MOST_PAWNS = 40
+
+Totals = dict[Element, int]
+
+
+def letter(element: Element) -> str:
+    return element[0].upper()
+
+
+def count(*hands: str) -> Totals:
+    return {element: sum(hand.count(letter(element)) for hand in hands) for element in ELEMENTS}
+
+
+def spell(totals: Totals) -> str:
+    return "".join(letter(element) * totals[element] for element in ELEMENTS)
+
+
+def swap(hand: str, *, give: Element, take: Element) -> str:
+    return spell(count(hand.replace(letter(give), letter(take), 1)))
+
+
+def unevenness(totals: Totals) -> int:
+    return sum(total**2 for total in totals.values())
+
+
+def evening_out(totals: Totals, *, pawns: int, most: int) -> Totals:
+    """The `pawns` more, at `most` of an element, that leave `totals` as even as they can be."""
+    added = dict.fromkeys(ELEMENTS, 0)
+    for _ in range(pawns):
+        allowed: Iterable[Element] = (element for element in ELEMENTS if added[element] < most)
+        added[min(allowed, key=lambda element: totals[element] + added[element])] += 1
+    return added
+
+
+def is_even(totals: Totals) -> bool:
+    return max(totals.values()) - min(totals.values()) <= 1
+
+
+def _as_pawns(typed: object) -> object:
+    if not isinstance(typed, str):
+        return typed
+    letters = fold(typed).upper().replace(",", "")
+    if not 0 < len(letters) <= MOST_PAWNS or set(letters) - set(LETTERS):
+        raise ValueError(
+            f"write one letter for each pawn, from A, F, E and W, {MOST_PAWNS} at most"
+        )
+    return spell(count(letters))
+
+
+Pawns = Annotated[str, BeforeValidator(_as_pawns)]
+AnyCaseElement = Annotated[Element, BeforeValidator(lambda typed: fold(str(typed)))]

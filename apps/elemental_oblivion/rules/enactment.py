@@ -1,0 +1,130 @@
+"""Counting a vote, and giving a passed proposal its effect or declaring it void."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from apps.elemental_oblivion.rules import acts, world
+from apps.elemental_oblivion.rules.anchors import Topic
+from apps.elemental_oblivion.rules.changes import Change
+from apps.elemental_oblivion.rules.charter import Law
+from apps.elemental_oblivion.rules.elements import Element, count
+from apps.elemental_oblivion.rules.hierarchy import Hierarchy
+from apps.elemental_oblivion.rules.moves import names
+from apps.elemental_oblivion.rules.state import NewKeeper, Overturn, Proposal, Remedy, State
+from apps.engine.audiences import SeatId
+from apps.engine.events import Card, Effect, Refusal, RewindGame, Term, Tone, Working
+from apps.engine.text import sentence
+from apps.engine.wording import named
+
+TONES: dict[str, Tone] = {"passed": "good", "failed": "bad", "void": "disaster"}
+
+
+def tally(state: State, proposal: Proposal, element: Element) -> dict[str, dict[SeatId, int]]:
+    return {
+        side: {
+            mage.seat: count(mage.pawns)[element]
+            for mage in state.active
+            if proposal.votes.get(mage.seat) == side
+        }
+        for side in ("for", "against")
+    }
+
+
+def _working(side: str, element: Element, pawns: Mapping[SeatId, int]) -> Working:
+    terms = tuple(Term(label=named(seat), value=held) for seat, held in pawns.items())
+    label = f"{element.title()} pawns {side}"
+    return Working(label=label, terms=terms, total=sum(pawns.values()), rule=Topic.VOTING)
+
+
+def texts(before: Hierarchy, after: Hierarchy) -> tuple[str, str]:
+    """The rules that differ, as they were and as they become, for a word diff."""
+
+    def readings(rules: Hierarchy) -> dict[int, str]:
+        return {rule.id: rule.reading for rule in rules.rules}
+
+    old, new = readings(before), readings(after)
+    return (
+        "\n\n".join(text for rule, text in old.items() if new.get(rule) != text),
+        "\n\n".join(text for rule, text in new.items() if old.get(rule) != text),
+    )
+
+
+@dataclass
+class Enactment:
+    """The proposals of one beat, or of one break, taken in the order published."""
+
+    state: State
+    effects: list[Effect] = field(default_factory=list)
+    touched: Counter[tuple[int, bool]] = field(default_factory=Counter)  # by rule, and if a move
+
+    def count_vote(self, proposal: Proposal, element: Element) -> Card:
+        sides = tally(self.state, proposal, element)
+        ayes, noes = (sum(pawns.values()) for pawns in sides.values())
+        proposal.verdict = f"{ayes} {element.title()} for, {noes} against."
+        workings = tuple(_working(side, element, pawns) for side, pawns in sides.items() if pawns)
+        return self.settle(proposal, carried=ayes > noes, workings=workings)
+
+    def settle(
+        self, proposal: Proposal, *, carried: bool, workings: tuple[Working, ...] = ()
+    ) -> Card:
+        proposal.status, proposal.request = "failed", None
+        if carried:
+            try:
+                self._enact(proposal)
+                proposal.status = "passed"
+            except Refusal as refusal:
+                proposal.status = "void"
+                proposal.verdict += f" {refusal.text}"
+        return Card(
+            title=f"Proposal {proposal.number}: {sentence(proposal.gist)}",
+            verdict=proposal.status.title(),
+            tone=TONES[proposal.status],
+            lines=(*filter(None, [acts.text_of(proposal.act)]), proposal.verdict),
+            workings=workings,
+        )
+
+    def _enact(self, proposal: Proposal) -> None:
+        state, act = self.state, proposal.act
+        if isinstance(act, Change):
+            self._change(proposal, act)
+            return
+        acts.check(state, act)
+        if isinstance(act, NewKeeper):
+            state.keeper = act.seat
+        elif isinstance(act, Overturn):
+            for prophecy in state.prophecies:
+                if prophecy.number == act.prophecy:
+                    prophecy.counts_from = state.beats if act.to == "fulfilled" else None
+        elif isinstance(act, Remedy):
+            acts.make_fix(state, act)
+            if act.before:
+                self.effects.append(RewindGame(act.before, f"Proposal {proposal.number} passed."))
+
+    def _change(self, proposal: Proposal, change: Change) -> None:
+        state, moves = self.state, proposal.act.kind == "shift"
+        most = state.hierarchy.number(Law.ONCE_A_BEAT, 0 if moves else 1)
+        if most is not None and any(self.touched[rule, moves] >= most for rule in change.touches):
+            done = "moved" if moves else "modified"
+            raise Refusal(f"Its rule has been {done} as often as one beat allows.")
+        after, gist = change.applied(state.hierarchy, free=state.phase == "break")
+        self._check_world(state.model_copy(update={"hierarchy": after}))
+        proposal.texts, proposal.gist = texts(state.hierarchy, after), gist
+        when = "the break after" if state.phase == "break" else f"heartbeat {state.heartbeat} of"
+        for rule in after.rules:
+            if rule.id in change.touches or rule.id > state.hierarchy.last_id:
+                rule.history.append(
+                    f"Proposal {proposal.number}, in {when} Epoch {state.epoch}: {gist}."
+                )
+        self.touched.update((rule, moves) for rule in change.touches)
+        state.hierarchy = after
+
+    def _check_world(self, after: State) -> None:
+        before = self.state.model_copy()
+        if before.phase == "break":  # what matters then is the World that the next Epoch opens on
+            world.reset(before)
+            world.reset(after)
+        world.check_strengths(after, after.strengths, Topic.VOID)
+        gifted = [seat for seat in world.winners(after) if seat not in world.winners(before)]
+        if gifted and before.hierarchy.has(Law.NO_INSTANT_WIN):
+            raise Refusal(f"It would hand an immediate win to {names(gifted)}.")

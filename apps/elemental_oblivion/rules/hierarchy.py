@@ -1,0 +1,202 @@
+"""The Hierarchy is the running game: the engine asks it for every number and every mechanism."""
+
+import re
+from collections.abc import Sequence
+from datetime import time
+from string import Formatter
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from apps.elemental_oblivion.rules.anchors import Topic
+from apps.elemental_oblivion.rules.charter import LIVE_NUMBERS, MOST_CELLS, WORDINGS, Law
+from apps.engine.calendars import Weekday, describe_days
+from apps.engine.events import Refusal
+from apps.engine.text import counted
+
+BOTTOM = 4
+# A whole number that stands alone. What is in [brackets] is commentary.
+FIGURE = re.compile(r"(?<![\w:])(?<!\d[.,])\d{1,6}(?![\w:]|[.,]\d)(?![^\[]*\])")
+
+
+class Slot(NamedTuple):
+    """A place in a rule's text where a live number shows."""
+
+    law: Law
+    place: int
+    noun: str
+
+
+class Mechanism(BaseModel):
+    law: Law
+    numbers: list[int]
+    days: list[Weekday] = []  # the Heart's alone
+    at: time | None = None
+
+    def show(self, slot: Slot) -> str:
+        if self.at is not None:
+            return f"at {self.at:%H:%M} {describe_days(self.days)}"
+        number = self.numbers[slot.place]
+        return counted(number, slot.noun) if slot.noun else str(number)
+
+    @property
+    def charter_parts(self) -> list[str | Slot]:
+        parts: list[str | Slot] = []
+        for text, index, noun, _ in Formatter().parse(WORDINGS[self.law]):
+            parts += [text] if index is None else [text, Slot(self.law, int(index), noun or "")]
+        return parts
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [part for part in self.charter_parts if isinstance(part, Slot)]
+
+    @property
+    def wording(self) -> str:
+        """What the engine does, whatever its rule now says."""
+        return "".join(self.show(p) if isinstance(p, Slot) else p for p in self.charter_parts)
+
+
+class Counter(BaseModel):
+    name: str
+    per: Literal["mage", "world"]
+    values: dict[str, int] = {}  # by seat, or under "" for the World
+
+
+class Rule(BaseModel):
+    id: int  # for life. A founding rule's is its founding cell
+    parts: list[str | Slot]
+    mechanisms: list[Mechanism] = []
+    counters: list[Counter] = []
+    history: list[str] = []
+
+    @property
+    def text(self) -> str:
+        by_law = {mechanism.law: mechanism for mechanism in self.mechanisms}
+        return "".join(by_law[p.law].show(p) if isinstance(p, Slot) else p for p in self.parts)
+
+    @property
+    def applied_as(self) -> str:
+        """What the engine does, if the text has come to say something else."""
+        wording = " ".join(mechanism.wording for mechanism in self.mechanisms)
+        return "" if wording == self.text else wording
+
+    @property
+    def reading(self) -> str:
+        """All that a voter needs to compare: the text, and what the engine makes of it."""
+        if not self.mechanisms:
+            return f"{self.text}\n(Judged by the Mages.)"
+        return f"{self.text}\n(Enforced{f' as: {self.applied_as}' if self.applied_as else '.'})"
+
+    @property
+    def numbers(self) -> list[int]:
+        """An enforced rule's live numbers, or the figures in a judged rule's text."""
+        if self.mechanisms:
+            return [number for mechanism in self.mechanisms for number in mechanism.numbers]
+        return [int(figure) for figure in FIGURE.findall(self.text)]
+
+    @property
+    def number_labels(self) -> list[str]:
+        labels = [n.label for each in self.mechanisms for n in LIVE_NUMBERS.get(each.law, ())]
+        return labels or [f"Figure {index + 1}" for index in range(len(self.numbers))]
+
+    def set_numbers(self, numbers: list[int]) -> None:
+        left = iter(numbers)
+        if not self.mechanisms:
+            self.parts = [FIGURE.sub(lambda _: str(next(left)), self.text)]
+        for mechanism in self.mechanisms:
+            mechanism.numbers = [next(left) for _ in mechanism.numbers]
+
+    def set_text(self, text: str, formerly: Sequence[Mechanism] = ()) -> None:
+        """Tie each live number to where it shows in `text`, so that the two change together.
+
+        Where a number has just changed, the text may show either value.
+        """
+        self.parts = [text]
+        for mechanism in self.mechanisms:
+            versions = [mechanism, *(each for each in formerly if each.law == mechanism.law)]
+            for slot in mechanism.slots:
+                bare = slot._replace(noun="")
+                self._tie({each.show(form): form for form in (slot, bare) for each in versions})
+
+    def _tie(self, spellings: dict[str, Slot]) -> None:
+        either = "|".join(map(re.escape, spellings))
+        shown = re.compile(rf"(?<![\w:])(?:{either})(?![\w:])(?![^\[]*\])")
+        last = len(self.parts) - 1  # numbers usually come in order, so look after the last first
+        for index in (last, *range(last)):
+            part = self.parts[index]
+            if isinstance(part, str) and (found := shown.search(part)):
+                before, after = part[: found.start()], part[found.end() :]
+                self.parts[index : index + 1] = [before, spellings[found[0]], after]
+                return
+
+    @property
+    def tied(self) -> set[tuple[Law, int]]:
+        return {(part.law, part.place) for part in self.parts if isinstance(part, Slot)}
+
+
+class Hierarchy(BaseModel):
+    rules: list[Rule]  # in cell order, so cells cannot help being consecutive
+    last_id: int
+
+    @classmethod
+    def founding(cls, *, days: list[Weekday], at: time) -> "Hierarchy":
+        rules = [Rule(id=cell, parts=[text]) for cell, text in WORDINGS.items()]
+        for law in Law:
+            mechanism = Mechanism(law=law, numbers=[n.founding for n in LIVE_NUMBERS.get(law, ())])
+            if law == Law.HEART:
+                mechanism.days, mechanism.at = days, at
+            rules[law - 1].mechanisms, rules[law - 1].parts = [mechanism], mechanism.charter_parts
+        return cls(rules=rules, last_id=len(rules))
+
+    def cell_of_law(self, law: Law) -> int | None:
+        for cell, rule in enumerate(self.rules, start=1):
+            for mechanism in rule.mechanisms:
+                if mechanism.law == law:
+                    return cell
+        return None
+
+    def has(self, law: Law) -> bool:
+        return self.cell_of_law(law) is not None
+
+    def mechanism(self, law: Law) -> Mechanism | None:
+        return next((m for rule in self.rules for m in rule.mechanisms if m.law == law), None)
+
+    def number(self, law: Law, index: int = 0) -> int | None:
+        """A live number, or None if its mechanism has been switched off."""
+        mechanism = self.mechanism(law)
+        return mechanism.numbers[index] if mechanism else None
+
+    def cite(self, law: Law) -> str:
+        return f"rule {self.cell_of_law(law)}"
+
+    def require(self, law: Law, what: str, topic: Topic) -> None:
+        if not self.has(law):
+            raise Refusal(f"The rule that allowed {what} is no longer enforced.", topic)
+
+    def at(self, cell: int) -> Rule:
+        if not 1 <= cell <= len(self.rules):
+            raise Refusal(f"The rules run from 1 to {len(self.rules)}.", Topic.CHANGES)
+        return self.rules[cell - 1]
+
+    def cell_of(self, rule_id: int) -> int:
+        for cell, rule in enumerate(self.rules, start=1):
+            if rule.id == rule_id:
+                return cell
+        raise Refusal("Its rule is no longer in the Hierarchy.", Topic.VOID)
+
+    @property
+    def room(self) -> int:
+        return (self.number(Law.MAXIMUM_SIZE) or MOST_CELLS) - len(self.rules)
+
+    @property
+    def quarter_size(self) -> int:
+        return -(-(self.number(Law.MAXIMUM_SIZE) or len(self.rules)) // BOTTOM)
+
+    def quarter(self, cell: int) -> int:
+        return min((cell - 1) // self.quarter_size + 1, BOTTOM)
+
+    def new_rule(self, text: str) -> Rule:
+        if self.room < 1:
+            raise Refusal("The Hierarchy is at its Maximum Size.", Topic.CHANGES)
+        self.last_id += 1
+        return Rule(id=self.last_id, parts=[text])

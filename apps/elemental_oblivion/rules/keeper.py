@@ -1,0 +1,183 @@
+"""The record: the Keeper's work, minor edits, Formal Claims and the host's corrections."""
+
+from collections.abc import Iterator
+
+from apps.elemental_oblivion.rules import acts, proposals, world
+from apps.elemental_oblivion.rules.anchors import HIERARCHY, Topic
+from apps.elemental_oblivion.rules.elements import AnyCaseElement, Pawns
+from apps.elemental_oblivion.rules.moves import OblivionMove, numbered, own_mage, require_heartbeat
+from apps.elemental_oblivion.rules.state import Fix, MinorEdit, State, Words
+from apps.elemental_oblivion.rules.terms import RuleText
+from apps.engine.audiences import EVERYONE, SeatId, Viewer, only
+from apps.engine.events import Card, Event, Notify, Refusal
+from apps.engine.moves import Amount, Count, Number
+from apps.engine.protocol import Context
+from apps.engine.text import Line, Prose, Reason, fold, listed
+from apps.engine.wording import named
+
+# Time for Primus to overturn the mark of a Keeper who stands to gain by it.
+BEATS_BEFORE_A_MAGES_MARK_COUNTS = 3
+
+
+def _keeper(state: State, context: Context) -> SeatId:
+    if context.actor != state.keeper:
+        raise Refusal(f"Only the Keeper, {named(state.keeper)}, can do that.", Topic.KEEPER)
+    return state.keeper
+
+
+class Fulfil(OblivionMove):
+    prophecy: Count
+    fulfilled: bool = True
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        keeper = _keeper(state, context)
+        require_heartbeat(state)
+        prophecy = numbered(state.prophecies, self.prophecy, "Prophecy", Topic.PROPHECIES)
+        if self.fulfilled == (prophecy.counts_from is not None):
+            raise Refusal("That is how it is marked already.", Topic.PROPHECIES)
+        wait = BEATS_BEFORE_A_MAGES_MARK_COUNTS if state.mage(keeper) else 1
+        prophecy.counts_from = state.beats + wait if self.fulfilled else None
+        mark = "fulfilled" if self.fulfilled else "unfulfilled"
+        text = f"The Keeper marks prophecy {prophecy.number} {mark}."
+        if self.fulfilled and wait > 1:
+            text += f" As they are a Mage, that counts only {wait} beats from now."
+        yield Event(
+            kind="fulfil", text=text, rule=Topic.PROPHECIES, effects=(Notify(EVERYONE, text),)
+        )
+
+
+class AskQuestion(OblivionMove):
+    text: RuleText
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        keeper, act = _keeper(state, context), Words(kind="question", text=self.text)
+        require_heartbeat(state)
+        proposal = proposals.publish(
+            state, act, acts.check(state, act), "tertius", masters=[keeper]
+        )
+        yield proposals.announcement(proposal, "The Keeper asks a question about record keeping.")
+
+
+class SetCounter(OblivionMove):
+    counter: Line
+    mage: SeatId | None = None
+    value: Number
+    reason: Reason
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        _keeper(state, context)
+        counters = (each for rule in state.hierarchy.rules for each in rule.counters)
+        counter = next((each for each in counters if fold(each.name) == fold(self.counter)), None)
+        if counter is None:
+            raise Refusal(f"No rule declares a counter called {self.counter}.", Topic.KEEPER)
+        if (counter.per == "mage") != bool(self.mage) or (self.mage and not state.mage(self.mage)):
+            kept = "for each Mage: name one" if counter.per == "mage" else "for the World alone"
+            raise Refusal(f"{counter.name} is kept {kept}.", Topic.KEEPER)
+        whose = f"{named(self.mage)}'s" if self.mage else "the World's"
+        old, counter.values[self.mage or ""] = counter.values.get(self.mage or "", 0), self.value
+        text = f"The Keeper changes {whose} {counter.name} from {old:,} to {self.value:,}."
+        yield Event(kind="set_counter", text=f"{text} Reason: {self.reason}")
+
+
+def _edit(state: State, edit: MinorEdit, *, for_real: bool) -> int:
+    cell = state.hierarchy.cell_of(edit.rule)
+    rule = state.hierarchy.at(cell)
+    if rule.text != edit.old:
+        raise Refusal(f"Rule {cell} has changed since this edit was offered.", Topic.KEEPER)
+    edited = rule.model_copy(deep=True)
+    edited.set_text(edit.text)
+    if edit.text == edit.old or edited.numbers != rule.numbers or not rule.tied <= edited.tied:
+        raise Refusal(
+            "A minor edit changes some words, and leaves every figure as it is.", Topic.KEEPER
+        )
+    if for_real:
+        edited.history.append(
+            f"A minor edit, in heartbeat {state.heartbeat} of Epoch {state.epoch}."
+        )
+        state.hierarchy.rules[cell - 1] = edited
+    return cell
+
+
+class OfferEdit(OblivionMove):
+    rule: Count
+    text: RuleText
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        seat = state.keeper if context.actor == state.keeper else own_mage(state, context).seat
+        rule, number = state.hierarchy.at(self.rule), state.next_number("edit")
+        state.edits.append(
+            MinorEdit(number=number, seat=seat, rule=rule.id, old=rule.text, text=self.text)
+        )
+        _edit(state, state.edits[-1], for_real=False)
+        text = f"{named(seat)} offers a minor edit to rule {self.rule}."
+        yield Event(
+            kind="offer_edit", text=text, effects=(Notify(only(state.keeper), text, HIERARCHY),)
+        )
+
+
+class AnswerEdit(OblivionMove):
+    edit: Count
+    accept: bool = True
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        _keeper(state, context)
+        edit = numbered(state.edits, self.edit, "Minor edit", Topic.KEEPER)
+        state.edits.remove(edit)
+        if not self.accept:
+            yield Event(
+                kind="answer_edit", text=f"The Keeper declines {named(edit.seat)}'s minor edit."
+            )
+            return
+        cell = _edit(state, edit, for_real=True)
+        yield Event(
+            kind="answer_edit",
+            text=f"The Keeper accepts {named(edit.seat)}'s minor edit.",
+            cards=(Card(title=f"Rule {cell}", lines=(f"Was: {edit.old}", f"Now: {edit.text}")),),
+        )
+
+
+class FormalClaim(OblivionMove):
+    text: Prose
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        assert context.actor is not None
+        if not self.text:
+            raise Refusal("Write your claim first.", Topic.KEEPER)
+        text = f"A Formal Claim by {named(context.actor)}. It stands as written."
+        yield Event(kind="formal_claim", text=text, prose=self.text, rule=Topic.KEEPER)
+
+
+def may_correct(state: State, viewer: Viewer) -> bool:
+    return viewer.is_gm and state.mage(viewer.seat) is None
+
+
+class Correct(OblivionMove):
+    strengths: dict[AnyCaseElement, Amount] = {}
+    pawns: dict[SeatId, Pawns] = {}
+    reason: Reason
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        if not may_correct(state, Viewer(context.actor, context.by_gm)):
+            raise Refusal(
+                "Only a GM who is not a Mage can correct the game outright. Anyone else moves a "
+                "remedy in a Meeting, for Primus to vote on.",
+                Topic.CORRECTIONS,
+            )
+        fix = Fix(
+            strengths=state.strengths | self.strengths if self.strengths else None, pawns=self.pawns
+        )
+        steps = acts.check_fix(state, fix)
+        if not steps:
+            raise Refusal("That would correct nothing.", Topic.CORRECTIONS)
+        acts.make_fix(state, fix)
+        try:
+            world.check_strengths(
+                state, world.after_transfers(state.strengths, state.queued), Topic.CORRECTIONS
+            )
+        except Refusal:
+            state.queued = []
+            steps.append("drop the queued transfers, which no longer fit")
+        text = f"Correction: {listed(steps)}. Reason: {self.reason}"
+        yield Event(
+            kind="correct", text=text, rule=Topic.CORRECTIONS, effects=(Notify(EVERYONE, text),)
+        )

@@ -1,0 +1,281 @@
+"""Founding the World, entering it later with sponsors, and leaving the table."""
+
+from collections.abc import Iterator
+
+from apps.elemental_oblivion.rules import epochs, floor, meetings, world
+from apps.elemental_oblivion.rules.anchors import JOIN_FORM, WORLD, Topic
+from apps.elemental_oblivion.rules.beat import FEWEST_MAGES
+from apps.elemental_oblivion.rules.charter import Law
+from apps.elemental_oblivion.rules.elements import (
+    ELEMENTS,
+    MOST_PAWNS,
+    Pawns,
+    count,
+    evening_out,
+    is_even,
+    spell,
+    swap,
+    unevenness,
+)
+from apps.elemental_oblivion.rules.moves import OblivionMove, names, own_mage
+from apps.elemental_oblivion.rules.state import OPEN, Applicant, Mage, NewKeeper, State
+from apps.engine.audiences import HOST, SeatId, only
+from apps.engine.events import Event, Notify, Refusal, WriteWiki
+from apps.engine.protocol import Context
+from apps.engine.text import Prose, counted, listed
+from apps.engine.wording import named
+
+KEEPER = "Keeper"
+GUIDELINES = WriteWiki(
+    "Publishing Guidelines",
+    "The site publishes minutes, proposals, votes and the results of each beat in the story.\n\n"
+    "Report a Meeting held elsewhere before the next beat. Mark anything else that you vouch for "
+    "as a Formal Claim.\n\nThe Keeper owns this page, and may add to it.",
+    protection=KEEPER,
+)
+
+
+def pawns_wanted(state: State) -> int | None:
+    return state.pawns_each if state.phase == "heartbeat" else state.hierarchy.number(Law.PAWNS)
+
+
+def _cap(state: State) -> int:
+    """Stretched if need be: a new cap holds at once, but a new count only from the next Epoch."""
+    most = state.hierarchy.number(Law.NEW_PAWNS) or MOST_PAWNS
+    return max(most, -(-(pawns_wanted(state) or 0) // len(ELEMENTS)))
+
+
+def suggestion(state: State, seat: SeatId | None) -> str:
+    others = count(*(mage.pawns for mage in state.active if mage.seat != seat))
+    size = pawns_wanted(state) or max((len(mage.pawns) for mage in state.active), default=1)
+    return spell(evening_out(others, pawns=min(size, 4 * _cap(state)), most=_cap(state)))
+
+
+def _check_hand(state: State, pawns: str | None) -> str:
+    wanted = pawns_wanted(state)
+    if pawns is None or wanted not in (None, len(pawns)):
+        raise Refusal(
+            f"Choose {counted(wanted or 1, 'pawn')}, not {len(pawns or '')}.", Topic.FOUNDING
+        )
+    if max(count(pawns).values()) > _cap(state):
+        cite = state.hierarchy.cite(Law.NEW_PAWNS)
+        raise Refusal(f"By {cite}, take at most {_cap(state)} of one element.", Topic.FOUNDING)
+    return pawns
+
+
+def _check_evenness(state: State, hands: list[str]) -> None:
+    if not hands or not state.hierarchy.has(Law.NEW_PAWNS):
+        return
+    present = spell(world.totals(state))
+    best = evening_out(count(present), pawns=len("".join(hands)), most=len(hands) * _cap(state))
+    if unevenness(count(present, *hands)) > unevenness(count(present, spell(best))):
+        whose = "Your pawns" if len(hands) == 1 else "Between them, your group's pawns"
+        raise Refusal(
+            f"{whose} must leave the World's totals as even as they can be. {spell(best)} would.",
+            Topic.JOINING,
+        )
+
+
+def valid_sponsors(state: State) -> list[SeatId]:
+    founders = state.hierarchy.has(Law.FOUNDERS_SPONSOR)
+    tenure = state.hierarchy.number(Law.ELDERS_SPONSOR)
+    return [
+        mage.seat
+        for mage in state.active
+        if (founders and mage.since_epoch_began)
+        or (tenure is not None and state.beats - mage.arrived >= tenure)
+    ]
+
+
+def sponsors_needed(state: State) -> int:
+    return (state.hierarchy.number(Law.SPONSORS) or 0) if state.phase == "heartbeat" else 0
+
+
+def _check_group(state: State, group: list[Applicant], *, complete: bool) -> None:
+    needed, most = sponsors_needed(state), state.hierarchy.number(Law.SPONSOR_ONCE)
+    used = list(state.sponsorships)
+    for applicant in group if needed else ():
+        if len(applicant.sponsors) != needed or not set(applicant.sponsors) <= set(
+            valid_sponsors(state)
+        ):
+            valid = names(valid_sponsors(state)) or "nobody"
+            raise Refusal(
+                f"It takes {counted(needed, 'Valid Sponsor')}. Valid now: {valid}.", Topic.JOINING
+            )
+        used.append(applicant.sponsors)
+        if most is not None and used.count(applicant.sponsors) > most:
+            raise Refusal(
+                f"Together, {names(applicant.sponsors)} can sponsor nobody more in this Epoch.",
+                Topic.JOINING,
+            )
+    if complete:
+        _check_evenness(state, [each.pawns for each in group if state.mage(each.seat) is None])
+
+
+def _applications_of(state: State, group: list[SeatId]) -> list[Applicant]:
+    return [applicant for applicant in state.applicants if applicant.group == group]
+
+
+def _admit_if_ready(state: State, seats: list[SeatId]) -> Iterator[Event]:
+    group = _applications_of(state, seats)
+    if len(group) < len(seats) or any(set(each.sponsors) - set(each.vouched) for each in group):
+        return
+    state.applicants = [each for each in state.applicants if each not in group]
+    try:
+        _check_group(state, group, complete=True)
+    except Refusal as refusal:
+        text = f"The World has changed, so {names(seats)} must apply again. {refusal.text}"
+        yield Event(kind="apply_again", text=text, effects=(Notify(only(*seats), text, JOIN_FORM),))
+        return
+    for applicant in group:
+        mage = Mage(seat=applicant.seat, pawns=applicant.pawns, arrived=state.beats, met=True)
+        former = state.mage(applicant.seat)
+        state.mages = [mage if each is former else each for each in state.mages]
+        state.mages += [] if former else [mage]
+        state.sponsorships += [applicant.sponsors] if applicant.sponsors else []
+        verb = "returns to" if former else "enters"
+        text = f"{named(mage.seat)} {verb} the World, with {mage.pawns}."
+        yield Event(kind="enter", text=text, effects=(Notify(only(mage.seat), text, WORLD),))
+
+
+class Join(OblivionMove):
+    pawns: Pawns | None = None  # a returning Mage keeps theirs
+    sponsors: list[SeatId] = []
+    group: list[SeatId] = []  # other newcomers, to be judged together with
+    text: Prose = ""
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        seat, mage = context.actor, state.mage(context.actor)
+        assert seat is not None
+        if state.phase == "founding" or mage in epochs.must_choose(state):
+            pawns = _check_hand(state, self.pawns)
+            if mage:
+                mage.pawns = pawns
+            else:
+                state.mages.append(Mage(seat=seat, pawns=pawns))
+            text = f"{named(seat)} claims a place as a Mage, with {pawns}."
+            yield Event(kind="join", text=text, prose=self.text)
+        elif mage and mage.active:
+            raise Refusal("You are a Mage already. Pawns change only by trade.", Topic.TRADES)
+        else:
+            yield from self._apply(state, context, seat, mage)
+
+    def _apply(
+        self, state: State, context: Context, seat: SeatId, mage: Mage | None
+    ) -> Iterator[Event]:
+        if mage and self.pawns not in (None, mage.pawns):
+            raise Refusal(f"A returning Mage keeps their pawns: {mage.pawns}.", Topic.DEPARTURE)
+        seats = sorted({seat, *self.group})
+        if any(other not in context.roster.seats or state.mage(other) for other in self.group):
+            raise Refusal("A group is made of newcomers at this table.", Topic.JOINING)
+        applicant = Applicant(
+            seat=seat,
+            pawns=mage.pawns if mage else _check_hand(state, self.pawns),
+            sponsors=sorted(set(self.sponsors)) if sponsors_needed(state) else [],
+            group=seats,
+        )
+        state.applicants = [*(each for each in state.applicants if each.seat != seat), applicant]
+        group = _applications_of(state, seats)
+        _check_group(state, group, complete=len(group) == len(seats))
+        text = f"{named(seat)} asks to enter the World"
+        text += f", together with {names(self.group)}" if len(seats) > 1 else ""
+        text += (
+            f", and names {names(applicant.sponsors)} as sponsors." if applicant.sponsors else "."
+        )
+        told = Notify(only(*applicant.sponsors, *seats), text, WORLD)
+        yield Event(kind="apply", text=text, prose=self.text, effects=(told,))
+        yield from _admit_if_ready(state, seats)
+
+
+class Sponsor(OblivionMove):
+    mage: SeatId
+    accept: bool = True
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        seat = own_mage(state, context).seat
+        applicant = next((each for each in state.applicants if each.seat == self.mage), None)
+        if applicant is None or seat not in set(applicant.sponsors) - set(applicant.vouched):
+            raise Refusal("They are not waiting for you to sponsor them.", Topic.JOINING)
+        if not self.accept:
+            state.applicants.remove(applicant)
+            text = f"{named(seat)} declines to sponsor {named(self.mage)}, who may ask others."
+            yield Event(
+                kind="sponsor", text=text, effects=(Notify(only(self.mage), text, JOIN_FORM),)
+            )
+            return
+        applicant.vouched.append(seat)
+        yield Event(kind="sponsor", text=f"{named(seat)} sponsors {named(self.mage)}.")
+        yield from _admit_if_ready(state, applicant.group)
+
+
+def why_not_start(state: State) -> str:
+    totals = world.totals(state)
+    if state.phase != "founding":
+        return "The World has already begun."
+    if len(state.active) < FEWEST_MAGES:
+        return "It takes two Mages to begin."
+    if is_even(totals):
+        return ""
+    fair = -(-sum(totals.values()) // len(ELEMENTS))
+    short = [f"{fair - totals[e]} {e.title()}" for e in ELEMENTS if totals[e] < fair]
+    return f"The four totals must be equal. The World is short of {listed(short)}."
+
+
+class Start(OblivionMove):
+    text: Prose = ""
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        if why := why_not_start(state) if context.by_gm else "Only a GM can start the game.":
+            raise Refusal(why, Topic.FOUNDING)
+        event = epochs.begin(state, context, [])
+        yield event.model_copy(update={"prose": self.text, "effects": (*event.effects, GUIDELINES)})
+
+
+def balanced_deal(state: State) -> dict[SeatId, str]:
+    """The founders' pawns, evened out by as few swaps as can be."""
+    hands = {mage.seat: mage.pawns for mage in state.active}
+    while not is_even(totals := count(*hands.values())):
+        common, rare = max(ELEMENTS, key=totals.__getitem__), min(ELEMENTS, key=totals.__getitem__)
+        lead = {seat: count(hand)[common] - count(hand)[rare] for seat, hand in hands.items()}
+        seat = max(reversed(lead), key=lead.__getitem__)
+        hands[seat] = swap(hands[seat], give=common, take=rare)
+    return hands
+
+
+class DealPawns(OblivionMove):
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        if not context.by_gm or state.phase != "founding" or is_even(world.totals(state)):
+            raise Refusal(
+                "A GM can deal only before the start, to even the totals.", Topic.FOUNDING
+            )
+        hands = balanced_deal(state)
+        for mage in state.active:
+            if mage.pawns != hands[mage.seat]:
+                mage.pawns = hands[mage.seat]
+                text = f"To even the totals, {named(mage.seat)} is dealt {mage.pawns}."
+                yield Event(kind="deal", text=text, effects=(Notify(only(mage.seat), text, WORLD),))
+
+
+def follow_roster(state: State, context: Context) -> Iterator[Event]:
+    """Whoever leaves the table departs the World, and gives up any office."""
+    seats = context.roster.seats
+    state.applicants = [each for each in state.applicants if {*each.group, *each.sponsors} <= seats]
+    for mage in [mage for mage in state.active if mage.seat not in seats]:
+        for meeting in [each for each in state.meetings if mage.seat in each.present]:
+            if meeting.status == "open":
+                yield from floor.leave(state, meeting, mage.seat)
+            elif meeting.status == "called":
+                yield from meetings.decline(state, meeting, mage.seat)
+            else:
+                yield meetings.call_off(state, meeting, "One of those who met has left the game.")
+        mage.active = False
+        if state.phase == "founding":
+            state.mages.remove(mage)
+        yield Event(kind="depart", text=f"{named(mage.seat)} departs the World.")
+    for proposal in state.proposals:
+        act = proposal.act
+        if proposal.status in OPEN and isinstance(act, NewKeeper) and act.seat not in seats:
+            proposal.status = "lapsed"
+    if state.keeper not in seats:
+        state.keeper = HOST
+        yield Event(kind="keeper", text=f"The Keeper has left, so {named(HOST)} keeps the records.")

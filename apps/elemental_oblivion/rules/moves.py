@@ -1,0 +1,57 @@
+"""What all moves of Elemental Oblivion share."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import Protocol, TypeVar
+
+from apps.elemental_oblivion.rules.anchors import Topic
+from apps.elemental_oblivion.rules.state import Mage, State
+from apps.engine.audiences import SeatId
+from apps.engine.events import Event, Refusal
+from apps.engine.moves import Move
+from apps.engine.protocol import Context
+from apps.engine.text import listed
+from apps.engine.wording import named
+
+
+class OblivionMove(Move):
+    @abstractmethod
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        """Change `state`, which is this move's own copy, and say what happened."""
+
+
+class Numbered(Protocol):
+    number: int
+
+
+NumberedT = TypeVar("NumberedT", bound=Numbered)
+
+
+def numbered(things: Iterable[NumberedT], number: int, noun: str, topic: Topic) -> NumberedT:
+    for thing in things:
+        if thing.number == number:
+            return thing
+    raise Refusal(f"{noun} {number} is not there, or is over.", topic)
+
+
+def names(seats: Iterable[SeatId]) -> str:
+    return listed([named(seat) for seat in seats])
+
+
+def own_mage(state: State, context: Context) -> Mage:
+    mage = state.mage(context.actor)
+    if mage is None:
+        raise Refusal("Only a Mage can do that. Join the World first.", Topic.JOINING)
+    if not mage.active:
+        raise Refusal("You have departed the World, and must return first.", Topic.DEPARTURE)
+    return mage
+
+
+def require_mages(state: State, seats: Iterable[SeatId], topic: Topic) -> None:
+    if not all(map(state.is_active, seats)):
+        raise Refusal("Someone that you named is not a Mage in the World just now.", topic)
+
+
+def require_heartbeat(state: State) -> None:
+    if state.phase != "heartbeat":
+        raise Refusal("That has to wait until an Epoch is under way.", Topic.BEAT)

@@ -1,0 +1,141 @@
+"""Elemental Oblivion, as the site sees it."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Any
+
+from apps.elemental_oblivion.rules import (
+    agenda,
+    epochs,
+    floor,
+    keeper,
+    mages,
+    meetings,
+    minutes,
+    proposals,
+    spending,
+    world,
+)
+from apps.elemental_oblivion.rules.anchors import Topic
+from apps.elemental_oblivion.rules.charter import Law
+from apps.elemental_oblivion.rules.hierarchy import Hierarchy, Mechanism
+from apps.elemental_oblivion.rules.moves import OblivionMove
+from apps.elemental_oblivion.rules.state import HouseRules, State
+from apps.elemental_oblivion.rules.view import View, build_view
+from apps.engine.audiences import Audience, Roster, SeatId, Viewer, only
+from apps.engine.events import Event, Refusal
+from apps.engine.moves import by_name
+from apps.engine.protocol import Context, Deadline, Duty, Outcome, Stage, on_a_copy
+
+MOVES: list[type[OblivionMove]] = [
+    *(mages.Join, mages.Sponsor, mages.DealPawns, mages.Start),
+    *(meetings.CallMeeting, meetings.AcceptMeeting, meetings.DeclineMeeting),
+    *(meetings.CancelMeeting, meetings.BeginMeeting, meetings.ReportMeeting),
+    *(floor.Motion, floor.WithdrawMotion, floor.Back, floor.Oppose, floor.Abstain),
+    *(floor.OfferAgreement, floor.Sign, floor.Done, floor.LeaveMeeting),
+    *(spending.Prophesy, spending.SwayProphecy),
+    *(proposals.AmendProposal, proposals.WithdrawProposal, proposals.ExtendProposal),
+    *(proposals.Consent, proposals.Vote, proposals.Propose, proposals.Veto),
+    *(keeper.Fulfil, keeper.AskQuestion, keeper.SetCounter, keeper.OfferEdit, keeper.AnswerEdit),
+    *(keeper.FormalClaim, keeper.Correct),
+]
+# Whatever was waiting on the step just taken.
+AFTERWARDS = (meetings.open_those_ready, epochs.begin_if_ready)
+
+
+def _heart(state: State) -> Mechanism:
+    heart = state.hierarchy.mechanism(Law.HEART)
+    assert heart is not None
+    return heart
+
+
+class ElementalOblivion:
+    state_type = State
+    state_version = 1
+    house_rules_type = HouseRules
+    moves = by_name(MOVES)
+
+    def opening(self, *, house_rules: HouseRules, now: datetime) -> State:
+        rules = Hierarchy.founding(days=list(house_rules.beat_days), at=house_rules.beat_time)
+        state = State(hierarchy=rules, strengths={}, pawns_each=rules.number(Law.PAWNS))
+        world.reset(state)
+        return state
+
+    def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
+        raise ValueError(f"No state version follows {version}")
+
+    def apply(self, state: State, move: OblivionMove, context: Context) -> Outcome[State]:
+        return on_a_copy(state, context, move.play, *AFTERWARDS)
+
+    def reseat(self, state: State, context: Context) -> Outcome[State]:
+        return on_a_copy(state, context, mages.follow_roster, *AFTERWARDS)
+
+    def deadlines(self, state: State) -> list[Deadline]:
+        return list(agenda.deadlines(state))
+
+    def meet_deadline(self, state: State, name: str, context: Context) -> Outcome[State]:
+        def step(state: State, context: Context) -> Iterator[Event]:
+            meeting = next((each for each in state.meetings if each.room == name), None)
+            if meeting is None:
+                yield from epochs.meet_deadline(state, context)
+            elif meeting.status == "open":
+                yield from minutes.close(state, meeting)
+            else:
+                yield meetings.time_has_come(meeting)
+
+        return on_a_copy(state, context, step, *AFTERWARDS)
+
+    def postpone(self, state: State, name: str, *, until: datetime) -> State:
+        state = state.model_copy(deep=True)
+        next((each for each in state.meetings if each.room == name), state).due_at = until
+        return state
+
+    def rewind(self, *, past: State, present: State) -> State:
+        state = past.model_copy(deep=True, update={"last": present.last})
+        state.hierarchy.last_id = present.hierarchy.last_id
+        # A call that had yet to open may have a room by now, and a room has but one audience.
+        state.meetings = [meeting for meeting in state.meetings if meeting.status != "called"]
+        return state
+
+    def restart_clock(self, state: State, context: Context) -> State:
+        state = state.model_copy(deep=True)
+        epochs.set_clock(state, context, at_least=epochs.FIRST_HEARTBEAT)
+        for meeting in state.meetings:
+            if meeting.status == "open":
+                meeting.due_at = context.now + timedelta(minutes=meeting.minutes)
+        return state
+
+    def may_correct(self, state: State, viewer: Viewer) -> bool:
+        return keeper.may_correct(state, viewer)
+
+    def view(self, state: State, viewer: Viewer) -> View:
+        return build_view(state, viewer)
+
+    def stage(self, state: State) -> Stage:
+        return agenda.stage(state)
+
+    def duties(self, state: State, roster: Roster) -> list[Duty]:
+        return list(agenda.duties(state, roster))
+
+    def characters(self, state: State) -> dict[SeatId, str]:
+        return {mage.seat: "" for mage in state.mages}
+
+    def listeners(self, state: State, seat: SeatId, thread: str) -> Audience:
+        for meeting in state.meetings:
+            if meeting.room == thread and seat in meeting.present:
+                return only(*meeting.present)
+        raise Refusal("This Meeting is over, or you have left it.", Topic.CALLING)
+
+    def roles(self, state: State) -> dict[str, frozenset[SeatId]]:
+        return {mages.KEEPER: frozenset({state.keeper})}
+
+    def sealed_rolls(self, state: State) -> frozenset[int]:
+        return frozenset()
+
+    def house_rules(self, state: State) -> HouseRules:
+        return HouseRules.model_validate(
+            {"beat_days": _heart(state).days, "beat_time": _heart(state).at}
+        )
+
+    def pace(self, state: State) -> str:
+        return _heart(state).wording.rstrip(".")

@@ -1,0 +1,122 @@
+from urllib.parse import urlencode
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from apps.accounts.requests import posted, query_number
+from apps.elemental_oblivion import boards
+from apps.elemental_oblivion.forms import motions
+from apps.elemental_oblivion.forms.mages import MinorEditForm
+from apps.elemental_oblivion.forms.meetings import ReportForm
+from apps.elemental_oblivion.rules import beat, mages, proposals
+from apps.elemental_oblivion.rules.anchors import HIERARCHY, MEETINGS, PROPOSALS
+from apps.elemental_oblivion.rules.meetings import open_meeting_of
+from apps.elemental_oblivion.rules.state import OPEN, State
+from apps.markup.diff import word_diff
+from apps.posts.reading import threads_for
+from apps.turns.submitting import MoveForm, form_page, submit
+from apps.turns.table import Table, View, at_table
+
+
+def _page(request: HttpRequest, table: Table, tab: str, **context: object) -> HttpResponse:
+    is_mage = table.may_play and table.state.is_active(table.viewer.seat)
+    is_keeper = table.may_play and table.viewer.seat == table.view.keeper
+    context |= {"tab": tab, "view": table.view, "is_mage": is_mage, "is_keeper": is_keeper}
+    return table.render(request, f"elemental_oblivion/{tab}.html", 200, **context)
+
+
+@at_table()
+def world(request: HttpRequest, table: Table) -> HttpResponse:
+    state: State = table.state
+    founding, beating = state.phase == "founding", state.phase == "heartbeat"
+    return _page(
+        request,
+        table,
+        "world",
+        chart=boards.mana_chart(table),
+        forecast=beat.forecast(state, table.viewer.seat)[1] if beating else [],
+        why_not_start=founding and mages.why_not_start(state),
+        deal=mages.balanced_deal(state) if founding and len(state.active) > 1 else {},
+        counters=[counter for rule in table.view.hierarchy.values() for counter in rule.counters],
+    )
+
+
+@at_table()
+def meetings(request: HttpRequest, table: Table) -> HttpResponse:
+    current = [meeting.room for meeting in table.view.meetings.values()]
+    rooms = threads_for(table.game, table.viewer).filter(tab="meetings").exclude(slug__in=current)
+    return _page(request, table, "meetings", past=rooms.order_by("-pk"))
+
+
+@at_table()
+def proposal_list(request: HttpRequest, table: Table) -> HttpResponse:
+    rows = [boards.proposal_row(table, proposal) for proposal in table.state.proposals]
+    return _page(
+        request,
+        table,
+        "proposals",
+        open=[row for row in rows if row.proposal.status in OPEN],
+        settled=[row for row in reversed(rows) if row.proposal.status not in OPEN],
+        hard=proposals.votes_are_hard(table.state, table.game.paused_at or table.now),
+    )
+
+
+def _purpose(request: HttpRequest) -> dict[str, int | None]:
+    return {name: query_number(request, name) for name in ("meeting", "amend")}
+
+
+@at_table()
+def hierarchy(request: HttpRequest, table: Table) -> HttpResponse:
+    state: State = table.state
+    entry, purpose = query_number(request, "at"), _purpose(request)
+    rules = boards.hierarchy_after(table, entry) if entry else state.hierarchy
+    proposing = state.phase == "break" and not state.vetoing
+    may_move = any(purpose.values()) or proposing or open_meeting_of(state, table.viewer.seat)
+    return _page(
+        request,
+        table,
+        "hierarchy",
+        bands=boards.bands(rules, free=state.phase == "break"),
+        room=rules.room,
+        beats=boards.past_beats(table),
+        entry=entry,
+        may_move=may_move and not entry,
+        purpose=urlencode({name: number for name, number in purpose.items() if number}),
+        edits=[(edit, word_diff(edit.old, edit.text)) for edit in state.edits],
+    )
+
+
+@at_table("seat")
+def act(request: HttpRequest, table: Table, kind: str, **rule: int) -> HttpResponse:
+    kinds = motions.ON_A_RULE if rule else motions.OTHERS
+    if kind not in kinds or not set(rule.values()) <= set(table.view.hierarchy):
+        raise Http404
+    form = kinds[kind](posted(request), table, **rule, **_purpose(request))
+    if form.amending or not form.meeting:
+        return form_page(request, form, then=table.url(PROPOSALS), tab="proposals")
+    return form_page(request, form, then=table.url("thread", form.meeting.room), tab="meetings")
+
+
+@at_table("seat")
+def minor_edit(request: HttpRequest, table: Table, rule: int) -> HttpResponse:
+    if rule not in table.view.hierarchy:
+        raise Http404
+    form = MinorEditForm(posted(request), table, rule=rule)
+    return form_page(request, form, then=table.url(HIERARCHY), tab="hierarchy")
+
+
+@at_table("seat")
+def report(request: HttpRequest, table: Table) -> HttpResponse:
+    form = ReportForm(posted(request), table)
+    if submit(request, form):
+        return redirect(threads_for(table.game, table.viewer).latest("pk"))
+    return table.render(request, "turns/form_page.html", form=form, back=table.url(MEETINGS))
+
+
+def on_the_floor(form: type[MoveForm]) -> View:
+    @at_table("seat")
+    def view(request: HttpRequest, table: Table, /, **fixed: object) -> HttpResponse:
+        room = table.url("thread", f"meeting-{fixed['meeting']}")
+        return form_page(request, form(posted(request), table, **fixed), then=room, tab="meetings")
+
+    return view

@@ -1,0 +1,67 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.conftest import follow, look, press
+from tests.support.factories import GameFactory, UserFactory
+from tests.support.games import do, url
+
+pytestmark = pytest.mark.browser
+
+
+def test_three_carry_a_rule_change_and_a_fourth_sees_only_the_minutes(window, cast, time_machine):
+    players = [cast.ada, cast.ben, UserFactory(username="cy"), UserFactory(username="dee")]
+    game = GameFactory(ruleset="elemental_oblivion", host=cast.host, players=players)
+    ada, ben, cy, dee = pages = [window(user) for user in players]
+    for page in pages:
+        page.goto(url(game))
+        follow(page, "Become a Mage")
+        press(page, "Enter the World")
+    look(dee, "oblivion-lobby")
+    do(game, "gm", "start")
+
+    follow(ada, "Meet", exact=True)
+    follow(ada, "Call a Meeting")
+    for name in ("ben", "cy"):
+        ada.get_by_label(name).check()
+    press(ada, "Send the call")
+    for page in (ben, cy):
+        follow(page, "Meet", exact=True)
+        press(page, "Accept")
+    for page in (ada, ben, cy):
+        follow(page, "Enter the room")
+
+    ada.get_by_label("Your post").fill("Keep this from Dee.")
+    press(ada, "Post")
+    follow(ada, "Change or move a rule")
+    look(ada, "oblivion-hierarchy")
+    follow(ada, "Change numbers rule 39")
+    ada.get_by_label("Cells moved").fill("10")
+    press(ada, "Move it")
+    expect(ben.locator("#posts")).to_contain_text("Keep this from Dee.", timeout=20_000)
+    press(ben, "Back it")
+    expect(cy.locator("#board")).to_contain_text("Would pass", timeout=20_000)
+    look(cy, "oblivion-room")
+    assert dee.goto(url(game, "threads/meeting-1/")).status == 404
+    for page in (ada, ben, cy):
+        press(page, "I am done")
+
+    dee.goto(url(game))
+    expect(dee.locator("#posts")).to_contain_text("Minutes of Meeting 1")
+    expect(dee.locator("#posts")).to_contain_text("Change 8 to 10 in rule 39")
+    expect(dee.locator("body")).not_to_contain_text("Keep this")
+
+    def beat():
+        game.refresh_from_db()
+        time_machine.move_to(game.next_deadline)
+        do(game, "gm", "chat", text="Time passes.")
+
+    beat()
+    for page, side in [(ada, "for"), (ben, "for"), (dee, "against")]:
+        page.goto(url(game, "oblivion/proposals/"))
+        press(page, f"Vote {side}")
+    look(dee, "oblivion-votes")
+    follow(dee, "World", exact=True)
+    look(dee, "oblivion-world")
+    beat()
+    follow(dee, "Hierarchy", exact=True)
+    expect(dee.locator("#rule-39")).to_contain_text("at most 10 cells")

@@ -1,0 +1,168 @@
+import pytest
+
+from apps.wiki.models import Page
+from tests.support.crawl import crawl
+from tests.support.factories import GameFactory, UserFactory
+from tests.support.games import MONDAY, do, url, view
+
+
+@pytest.fixture
+def game(cast, time_machine):
+    time_machine.move_to(MONDAY, tick=False)
+    cast.cy = UserFactory(username="cy")
+    game = GameFactory(
+        ruleset="elemental_oblivion",
+        host=cast.host,
+        players=[cast.ada, cast.ben, cast.cy],
+        is_public=True,
+    )
+    for seat, pawns in {"s1": "AAAAFFFF", "s2": "FFEEEWWW", "s3": "AAEEEWWW"}.items():
+        do(game, seat, "join", pawns=pawns)
+    do(game, "gm", "start")
+    return game
+
+
+@pytest.fixture
+def room(game, cast, visit):
+    do(game, "s1", "call_meeting", invite=["s2"], hours=1)
+    do(game, "s2", "accept_meeting", meeting=1)
+    return lambda user=cast.ada: visit(user).open(url(game, "threads/meeting-1/"))
+
+
+@pytest.fixture
+def beat(game, time_machine):
+    def beat():
+        time_machine.move_to(game.state["due_at"], tick=False)
+        do(game, "gm", "chat", text="Time passes.")
+
+    return beat
+
+
+def test_a_meeting_leaves_no_trace_for_the_absent_host_or_anyone_else(game, room, cast, visit):
+    room().press("Post", text="xyzzy")
+    room().click("Add a rule").press("Move it", text="xyzzy")
+    room().click("Prophesy").press("Prophesy", text="xyzzy", mana="5")
+    for user in (cast.host, cast.cy, None):
+        visitor = visit(user)
+        for page in [
+            *crawl(visitor, url(game), within=url(game)),
+            visitor.open("/"),
+            visitor.open("/notices/"),
+        ]:
+            assert "xyzzy" not in page.html
+            assert "Meeting 1" not in page.text or "/rules/" in page.path, page.url
+        assert visitor.open(url(game, "threads/meeting-1/")).status == 404
+
+
+def test_a_leaver_hears_no_more_and_a_closed_room_takes_no_posts(game, room, cast):
+    room().press("Post", text="Before")
+    form = room(cast.ben)
+    form.press("Leave")
+    room().press("Post", text="After")
+    assert ("Before" in room(cast.ben).text, "After" in room(cast.ben).text) == (True, False)
+    page = form.press("Post", text="Late")
+    assert ("you have left" in page.errors, page.value("text")) == (True, "Late")
+
+
+def test_every_kind_of_motion_can_be_moved_from_the_room(game, room):
+    rules = room().click("Change or move a rule")
+    for link, typed in [
+        ("Change numbers rule 41", {"number:1": "18"}),
+        ("Move rule 30", {"to": "38"}),
+        ("Reword rule 61", {"days": ["monday"]}),
+        ("Reword rule 62", {"text": "Votes never harden.", "enforced": "False"}),
+        ("Split rule 64", {"text": "One.", "second": "Two."}),
+        ("Merge rule 64", {"other": "65", "text": "Both."}),
+        ("Repeal rule 65", {}),
+    ]:
+        assert not rules.click(link).press("Move it", typed).errors, link
+    assert "Reword rule 57" not in rules.text
+    for link, typed in [
+        ("Add a rule", {"text": "Hats.", "mage": "hats, caps"}),
+        ("Transfer Strength", {"transfer": "fire|water"}),
+        ("Trade pawns", {"first": "s1|air", "second": "s2|earth"}),
+        ("Propose a Keeper", {"mage": "s1"}),
+        ("Ruling", {"text": "So."}),
+        ("Clarification", {"text": "Thus."}),
+        ("Remedy", {"text": "Oops.", "air": "9", "fire": "11"}),
+    ]:
+        assert not room().click(link).press("Move it", typed).errors, link
+    room().click("Offer an Agreement").press("Sign and offer", motions=["8", "9"], signers=["s2"])
+    room().click("Abstain: Trade pawns").press("Abstain", favour="0")
+    assert (
+        len(
+            [camp for c in view(game, "s1").meetings[1].contests for camp in c.camps if camp.motion]
+        )
+        == 14
+    )
+
+
+def test_a_proposal_is_amended_voted_through_and_the_past_is_kept(game, room, cast, visit, beat):
+    do(game, "s1", "motion", kind="renumber", rule=62, old=6, new=3)
+    room().press("I am done")
+    room(cast.ben).press("I am done")
+    votes = visit(cast.ada).open(url(game, "oblivion/proposals/"))
+    assert "<del>6</del><ins>2</ins>" in votes.click("Amend").press("Amend", {"number:0": "2"}).html
+    beat()
+    visit(cast.ben).open("/").click("Vote").press("Vote for")
+    assert "Passed" in visit().open(url(game, "oblivion/world/")).text  # the forecast
+    beat()
+    rules = visit().open(url(game, "oblivion/hierarchy/"))
+    assert "last 2 hours" in rules.text
+    assert "last 2 hours" in visit().open(url(game, "rules/rules/")).text
+    assert (
+        "last 6 hours" in rules.press("Look back", at=rules.soup.select("option")[1]["value"]).text
+    )
+
+
+def test_a_remedy_that_primus_passes_backs_a_move_out(game, room, cast, visit, beat):
+    do(game, "gm", "correct", strengths={"air": 11, "fire": 9}, reason="Whim")
+    room().click("Remedy").press("Move it", text="No whims.", before=str(game.last_entry))
+    beat()
+    assert "Reason: Whim" in visit().open(url(game, "oblivion/proposals/")).text
+    do(game, "s1", "vote", proposal=1, side="for")
+    beat()
+    assert (view(game).strengths["air"], view(game).heartbeat, bool(game.paused_at)) == (
+        10,
+        1,
+        True,
+    )
+    do(game, "gm", "resume")
+    do(game, "s1", "motion", kind="add_rule", text="Hats.")
+    beat()
+    assert list(view(game).proposals) == [2]
+
+
+def test_the_keeper_owns_the_guidelines(game, cast, visit):
+    edit = url(game, f"wiki/{Page.objects.get().pk}/edit/")
+    assert [visit(user).open(edit).status for user in (cast.host, cast.ada)] == [200, 403]
+
+
+def test_a_newcomer_is_sponsored_in_through_the_pages(game, cast, visit):
+    page = visit(cast.outsider).open(f"/invitation/{game.invitation.token}/").press("Take a seat")
+    page.click("Become a Mage").press("Enter the World", sponsors=["s1", "s2"])
+    for user in (cast.ada, cast.ben):
+        visit(user).open("/").click("Answer").press("Sponsor them")
+    assert view(game).mages["s4"].pawns == "AAFFEEWW"
+
+
+def test_a_report_and_a_break_through_the_pages(game, cast, visit, beat):
+    meetings = visit(cast.ada).open(url(game, "oblivion/meetings/"))
+    report = meetings.click("Report one").press("Start the report", attendees=["s2"])
+    report = report.click("Transfer").press("Add it", transfer="fire|water", backers=["s2"])
+    report.press("Confirm the report")
+    visit(cast.ben).open("/").click("Read the report").press("Confirm the report")
+    assert len(view(game).queued) == 1
+
+    world = visit(cast.host).open(url(game, "oblivion/world/"))
+    world.click("Correct the World").press(
+        "Make", air="15", fire="15", earth="5", water="5", reason="r"
+    )
+    beat()
+    visit(cast.ada).open(url(game, "oblivion/hierarchy/")).click("Repeal rule 1").press(
+        "Propose it"
+    )
+    beat()
+    assert "Vetoed by ben" in visit(cast.ben).open("/").click("Read them").press("Veto").text
+    beat()
+    assert (view(game).epoch, view(game).rule_count) == (2, 64)
