@@ -8,6 +8,7 @@ from apps.aglaia_crafting.rules.house_rules import HouseRules
 from apps.aglaia_crafting.rules.ruleset import Aglaia
 from apps.aglaia_crafting.rules.state import State
 from apps.engine.calendars import describe_days
+from apps.engine.desk import RETURNED_ORDER_HOURS
 from apps.engine.events import Card
 from apps.engine.rehearsal import Rehearsal
 
@@ -40,6 +41,7 @@ def facts(state: State) -> dict[str, Any]:
     return {
         "n": numbers,
         "turns_per_cycle": numbers.WORLDS_PER_CYCLE * numbers.TURNS_PER_WORLD,
+        "returned_order_hours": RETURNED_ORDER_HOURS,
         "house": state.house_rules,
         "lock_days": describe_days(state.house_rules.lock_days),
         "default": HouseRules(),

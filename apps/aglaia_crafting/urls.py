@@ -2,20 +2,21 @@ from django.urls import path
 
 from apps.aglaia_crafting import views
 from apps.aglaia_crafting.forms import corrections, creator
+from apps.aglaia_crafting.forms.desk import DeskForm
+from apps.turns.desk import desk_view
 
 urlpatterns = [
     path("ship/", views.ship, name="ship"),
     path("board/", views.create_creator, name="create_creator"),
     path("creators/<str:seat>/", views.sheet, name="sheet"),
     path("order/", views.order, name="order"),
-    path("order/odds/", views.odds, name="odds"),
     path("order/withdraw/", views.withdraw, name="withdraw"),
     path("give/", views.move_item, {"form": creator.GiveForm}, "give"),
     path("stow/", views.move_item, {"form": creator.StowForm}, "stow"),
     path("drop/", views.move_item, {"form": creator.DropForm}, "drop"),
     path("claim/", views.move_item, {"form": creator.ClaimForm}, "claim"),
     path("equipment/<slug:action>/", views.buy_equipment, name="buy_equipment"),
-    path("desk/", views.desk, name="desk"),
+    path("desk/", desk_view(DeskForm), name="desk"),
     path("worlds/<int:world>/", views.edit_world, name="edit_world"),
     path("correct/<str:holder>/sheet/", views.correct, {"form": corrections.SheetForm}, "correct"),
     path("correct/<str:holder>/damage/", views.correct, {"form": corrections.DamageForm}, "damage"),

@@ -1,13 +1,10 @@
-from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import posted
 from apps.aglaia_crafting.forms.corrections import CorrectionForm, WorldForm
 from apps.aglaia_crafting.forms.creator import CreatorForm, EquipmentForm, ItemForm
-from apps.aglaia_crafting.forms.desk import DeskForm
 from apps.aglaia_crafting.forms.order import OrderForm, WithdrawForm
 from apps.aglaia_crafting.rules.holds import STORAGE
 from apps.aglaia_crafting.rules.numbers import ACTIONS, TURNS_PER_WORLD
@@ -15,7 +12,7 @@ from apps.aglaia_crafting.rules.orders import why_not_order
 from apps.aglaia_crafting.rules.view import View
 from apps.engine.text import tidy_line
 from apps.turns.charts import Chart, line_chart
-from apps.turns.submitting import form_page, submit
+from apps.turns.submitting import form_page
 from apps.turns.table import Table, at_table
 
 
@@ -66,31 +63,14 @@ def order(request: HttpRequest, table: Table) -> HttpResponse:
     if table.viewer.seat not in table.view.creators and request.method == "GET":
         return redirect(table.url("aglaia_crafting:create_creator"))
     _own_sheet(table)
-    form = OrderForm(posted(request), table)
-    if request.POST.get("do") == "odds":
-        # Checking the odds must not renew a stale form.
-        kept_turn = request.POST.get("turn")
-    elif submit(request, form):
-        return redirect(_latest(table))
-    else:
-        kept_turn = None
-    return table.render(
+    return form_page(
         request,
-        "aglaia_crafting/order.html",
+        OrderForm(posted(request), table),
+        then=_latest(table),
+        template="aglaia_crafting/order.html",
         tab="order",
-        form=form,
-        kept_turn=kept_turn,
-        preview=form.preview(),
         why_not=why_not_order(table.state, table.state.creator_of(table.viewer.seat)),
     )
-
-
-@require_POST
-@at_table("seat")
-def odds(request: HttpRequest, table: Table) -> HttpResponse:
-    _own_sheet(table)
-    preview = OrderForm(request.POST, table).preview()
-    return table.render(request, "aglaia_crafting/odds.html", preview=preview)
 
 
 @at_table("seat")
@@ -113,19 +93,6 @@ def buy_equipment(request: HttpRequest, table: Table, action: str) -> HttpRespon
     then = _own_sheet(table)
     form = EquipmentForm(posted(request), table, action=action)
     return form_page(request, form, then=then, tab="sheet")
-
-
-@at_table("gm")
-def desk(request: HttpRequest, table: Table) -> HttpResponse:
-    form = DeskForm(posted(request), table)
-    if not submit(request, form):
-        if form.is_bound:
-            form.catch_up()
-        return table.render(request, "aglaia_crafting/desk.html", tab="desk", form=form)
-    if form.held_back:
-        messages.info(request, f"Saved. {form.held_back}")
-    published = request.POST.get("do") in ("post", "start", "next_cycle") and not form.held_back
-    return redirect(_latest(table) if published else request.path)
 
 
 @at_table("gm")

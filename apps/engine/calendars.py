@@ -31,6 +31,14 @@ def next_weekly(
     return next(instant for instant in instants if instant >= not_before)
 
 
+def next_monthly(*, not_before: datetime, day: int, at: time, zone: ZoneInfo) -> datetime:
+    """As `next_weekly`, for a day that every month has."""
+    today = not_before.astimezone(zone).date()
+    dates = (today.replace(day=day), (today.replace(day=1) + timedelta(days=31)).replace(day=day))
+    instants = (datetime.combine(date, at, zone).astimezone(UTC) for date in dates)
+    return next(instant for instant in instants if instant >= not_before)
+
+
 def describe_days(days: Collection[Weekday]) -> str:
     if set(days) == set(WEEK):
         return "every day"

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar
 
 from django import forms
@@ -34,6 +35,7 @@ class MoveForm(forms.Form):
     button = "Save"
     drastic = False  # cannot be undone
     done = ""  # said afterwards
+    preview_template = ""  # draws `preview`, as the form is filled in
 
     def __init__(self, data: QueryDict | None, table: Table, **fixed: Any) -> None:
         super().__init__(data)
@@ -42,6 +44,10 @@ class MoveForm(forms.Form):
 
     def prepare(self) -> None:
         """Fit the fields to the game as it stands."""
+
+    @cached_property
+    def preview(self) -> Any:
+        raise NotImplementedError
 
     def offer(self, name: str, choices: Mapping[Any, str]) -> None:
         field = self.fields[name]
@@ -117,7 +123,11 @@ def form_page(
 ) -> HttpResponse:
     """A page that is one form."""
     then = back_to(request, then)
-    if submit(request, form):
+    if form.preview_template and request.POST.get("do") == "preview":
+        if request.headers.get("HX-Request"):
+            return form.table.render(request, form.preview_template, preview=form.preview)
+        context["kept_turn"] = request.POST.get("turn")  # a look must not renew a stale form
+    elif submit(request, form):
         return redirect(then)
     return form.table.render(request, template, form=form, back=then, **context)
 

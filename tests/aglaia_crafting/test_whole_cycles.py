@@ -59,7 +59,7 @@ def play_cycle(seed):
     for seat, kind in SEATS.items():
         game.do(seat, "create_creator", name=seat, type=kind)
     yield game, game.do("gm", "start")
-    while game.state.phase != "docked":
+    while game.state.phase != "ended":
         if pick.random() < 0.03:
             yield game, game.wait()
             continue

@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from apps.aglaia_crafting.rules.items import Claim
-from apps.aglaia_crafting.rules.turn import PostTurn
+from apps.engine.desk import PostTurn
 from apps.engine.events import Refusal
 from apps.turns.moves.seating import Join
 from apps.turns.write import write

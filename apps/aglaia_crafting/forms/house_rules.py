@@ -1,20 +1,14 @@
 from apps.accounts.fields import ClockTimeField, LineField, WeekdaysField, WholeNumberField
 from apps.aglaia_crafting.rules.holds import describe
-from apps.aglaia_crafting.rules.house_rules import LONGEST_WAIT_HOURS, HouseRules
-from apps.engine.text import counted
+from apps.aglaia_crafting.rules.house_rules import HouseRules
 from apps.turns import forms as table_forms
+from apps.turns.desk import describe_posting, hours_to_post_field
 
 
 class HouseRulesForm(table_forms.HouseRulesForm):
     lock_time = ClockTimeField(label="Orders lock at")
     lock_days = WeekdaysField(label="On these days")
-    post_after_hours = WholeNumberField(
-        label="Hours before the site posts for you",
-        help_text="Counted from the lock. Leave it empty, and the site always waits for a GM.",
-        required=False,
-        min_value=1,
-        max_value=LONGEST_WAIT_HOURS,
-    )
+    post_after_hours = hours_to_post_field()
     stock_name = LineField(label="Starting stock of group storage")
     stock_count = WholeNumberField(label="Units of it")
     stock_influence = WholeNumberField(label="Base influence of each")
@@ -26,8 +20,6 @@ class HouseRulesForm(table_forms.HouseRulesForm):
             stock = describe(house_rules.stock_name, house_rules.stock_count)
             stock += f", of base influence {house_rules.stock_influence:,}"
         return [
-            f"If no GM has posted {counted(hours, 'hour')} after the lock, the site does."
-            if hours
-            else "The site never posts a turn by itself.",
+            describe_posting(hours),
             f"Group storage starts with, and is melted back to, {stock}.",
         ]

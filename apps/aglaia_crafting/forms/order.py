@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -31,6 +32,7 @@ class Preview:
 
 
 class OrderForm(MoveForm):
+    preview_template = "aglaia_crafting/odds.html"
     done = "Your order is in. You can change it until orders lock."
     action = forms.ChoiceField(choices=[(each, each.title()) for each in ACTIONS], initial="gather")
     search = LineField(label="Search for something in particular", required=False)
@@ -98,6 +100,7 @@ class OrderForm(MoveForm):
     def moves(self) -> Sequence[Move]:
         return [_main_action(self.cleaned_data)]
 
+    @cached_property
     def preview(self) -> Preview:
         """The odds of the form as it stands, however unfinished."""
         self.is_valid()

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
-from apps.aglaia_crafting.rules.anchors import CREATOR_FORM, DESK, ORDER_FORM
+from apps.aglaia_crafting.rules.anchors import CREATOR_FORM, DESK_PAGE, ORDER_FORM
 from apps.aglaia_crafting.rules.orders import why_not_order
 from apps.aglaia_crafting.rules.state import State
+from apps.aglaia_crafting.rules.turn import DESK
 from apps.engine.audiences import Roster
 from apps.engine.protocol import Duty, Stage
 
 
 def stage(state: State) -> Stage:
-    if state.phase == "boarding":
-        return Stage("Boarding", "Creators are coming aboard.", "boarding", started=False)
-    if state.phase == "docked":
+    if state.phase == "waiting":
+        return Stage("Boarding", "Creators are coming aboard.", "waiting", started=False)
+    if state.phase == "ended":
         return Stage(f"End of cycle {state.cycle}", "The standings are in.", f"{state.cycle}.end")
     awake = sum(not (creator.out or creator.ashore) for creator in state.creators)
     doing = {
@@ -42,18 +43,12 @@ def duties(state: State, roster: Roster) -> Iterator[Duty]:
                     seat, f"Decide what {creator.name} does this turn.", ORDER_FORM, "Give an order"
                 )
     if text := _owed_by_gms(state, waiting_for_players=waiting_for_players):
-        yield from (Duty(seat, text, DESK, "Open the desk") for seat in sorted(roster.gms))
+        yield from (Duty(seat, text, DESK_PAGE, "Open the desk") for seat in sorted(roster.gms))
 
 
 def _owed_by_gms(state: State, *, waiting_for_players: bool) -> str:
-    if state.phase == "boarding":
+    if state.phase == "waiting":
         return "Start the voyage when the crew is aboard." if state.creators else ""
-    if state.phase == "docked":
+    if state.phase == "ended":
         return "Start another cycle, or end the game."
-    if state.phase == "rolled":
-        return "Look over the draft, and post the turn."
-    if not state.standing_orders():
-        return ""
-    if state.phase == "locked":
-        return "Rule on the orders, and roll."
-    return "" if waiting_for_players else "Every order is in. You may roll early."
+    return DESK.owed_by_gms(state, waiting_for_players=waiting_for_players)

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-DESK = "aglaia_crafting:desk"
+DESK_PAGE = "aglaia_crafting:desk"
 ORDER_FORM = "aglaia_crafting:order"
 CREATOR_FORM = "aglaia_crafting:create_creator"
 

@@ -25,7 +25,7 @@ class CreateCreator(AglaiaMove):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         assert context.actor is not None
         creator = state.creator_of(context.actor)
-        if creator and state.phase != "boarding":
+        if creator and state.phase != "waiting":
             raise Refusal(
                 f"You already play {creator.name}. Now that the voyage has begun, only the GM "
                 "can change a creator's name or type.",
@@ -38,7 +38,7 @@ class CreateCreator(AglaiaMove):
         else:
             text = f"{self.name}, a {self.type}, comes aboard."
             creator = Creator(seat=context.actor, name=self.name, type=self.type)
-            if state.phase not in ("boarding", "docked"):
+            if state.phase not in ("waiting", "ended"):
                 missed = (state.world - 1) * TURNS_PER_WORLD + state.turn - 1
                 creator.standing_by_turn = [*[None] * missed, 0]
             state.creators.append(creator)

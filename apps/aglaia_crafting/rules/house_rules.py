@@ -5,10 +5,9 @@ from datetime import time
 from pydantic import Field
 
 from apps.engine.calendars import WEEK, WallTime, Weekday
+from apps.engine.desk import LONGEST_WAIT_HOURS
 from apps.engine.moves import Amount, Arguments
 from apps.engine.text import Name
-
-LONGEST_WAIT_HOURS = 24 * 14
 
 
 class HouseRules(Arguments):

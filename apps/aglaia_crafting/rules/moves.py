@@ -30,7 +30,7 @@ def creator_at(state: State, seat: SeatId) -> Creator:
 
 def why_not_act(state: State, creator: Creator) -> Refusal | None:
     """What keeps this creator from all main and sub actions, if anything."""
-    if state.phase == "boarding":
+    if state.phase == "waiting":
         return Refusal("The voyage has not begun. Wait for the GM to start it.", Rule.CYCLE)
     if creator.out:
         return Refusal(f"{creator.name} is out until the next cycle.", Rule.CRITICALS)

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterator
 
-from apps.aglaia_crafting.rules.anchors import DESK, Rule
+from apps.aglaia_crafting.rules.anchors import DESK_PAGE, Rule
 from apps.aglaia_crafting.rules.attempt import known_skill
 from apps.aglaia_crafting.rules.equipment import awaits_test
 from apps.aglaia_crafting.rules.holds import describe_goods, inventory
@@ -21,7 +21,7 @@ from apps.engine.text import Line, Name, Prose, fold, signed
 def why_not_order(state: State, creator: Creator) -> Refusal | None:
     if refusal := why_not_act(state, creator):
         return refusal
-    if state.phase == "docked":
+    if state.phase == "ended":
         return Refusal("The cycle is over. Wait for the GM to start the next.", Rule.CYCLE)
     returned = creator.order is not None and creator.standing_order is None
     if state.phase == "rolled" or (state.phase == "locked" and not returned):
@@ -69,7 +69,7 @@ def _substance(order: Order) -> object:
 def _lapsed_modifier(creator: Creator, former: Order | None) -> Iterator[Event]:
     if former and former.modifier and not (creator.order and creator.order.modifier):
         text = f"The modifier of {signed(former.modifier)} on {creator.name}'s old order lapses."
-        yield Event(kind="modifier_lapses", text=text, effects=(Notify(GMS, text, DESK),))
+        yield Event(kind="modifier_lapses", text=text, effects=(Notify(GMS, text, DESK_PAGE),))
 
 
 class MainAction(AglaiaMove):

@@ -1,11 +1,11 @@
 """Aglaia, as the site sees it."""
 
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from apps.aglaia_crafting.rules import (
     agenda,
-    clock,
     corrections,
     creators,
     equipment,
@@ -24,22 +24,25 @@ from apps.aglaia_crafting.rules.themes import propose_worlds
 from apps.aglaia_crafting.rules.view import View, build_view
 from apps.engine.audiences import EVERYONE, Audience, Roster, SeatId, Viewer
 from apps.engine.calendars import describe_days
+from apps.engine.desk import DESK_MOVES, TurnClock
 from apps.engine.events import Refusal
-from apps.engine.moves import by_name
-from apps.engine.protocol import Context, Deadline, Duty, Outcome, Stage, on_a_copy
+from apps.engine.moves import Move, by_name
+from apps.engine.protocol import Context, Duty, Outcome, Stage, on_a_copy
 
-MOVES: list[type[AglaiaMove]] = [
+MOVES: list[type[Move]] = [
     creators.CreateCreator,
     *(orders.Gather, orders.Craft, orders.Trade, orders.WithdrawOrder),
     *(items.Give, items.Stow, items.Claim, items.Drop, equipment.BuyEquipment),
-    *(voyage.Start, voyage.NextCycle, voyage.EditWorld, turn.RollTurn, turn.PostTurn),
+    *(voyage.Start, voyage.NextCycle, voyage.EditWorld),
+    *DESK_MOVES,
     *(rulings.SetDifficulty, rulings.ReturnOrder, rulings.NameFind, rulings.SetCritical),
-    *(rulings.DraftStory, corrections.Correct, corrections.RecordDamage),
+    *(corrections.Correct, corrections.RecordDamage),
     *(corrections.GrantItem, corrections.RemoveItem, corrections.RenameSkill),
 ]
 
 
-class Aglaia:
+class Aglaia(TurnClock[State]):
+    desk = turn.DESK
     state_type = State
     state_version = 1
     house_rules_type = HouseRules
@@ -55,41 +58,14 @@ class Aglaia:
     def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
         raise ValueError(f"Aglaia has no state version before 1, so none follows {version}")
 
-    def apply(self, state: State, move: AglaiaMove, context: Context) -> Outcome[State]:
+    def apply(self, state: State, move: Move, context: Context) -> Outcome[State]:
         if isinstance(move, GmMove) and not context.by_gm:
             raise Refusal("Only a GM can do that.", Rule.RULINGS)
-        return on_a_copy(state, context, move.play, turn.reopen_if_stuck)
+        play = move.play if isinstance(move, AglaiaMove) else partial(self.desk.play, move)
+        return on_a_copy(state, context, play, self.desk.reopen_if_stuck)
 
     def reseat(self, state: State, context: Context) -> Outcome[State]:
-        return on_a_copy(state, context, creators.follow_roster, turn.reopen_if_stuck)
-
-    def deadlines(self, state: State) -> list[Deadline]:
-        timers = [
-            ("lock", state.lock_at, "Orders lock"),
-            ("post", state.post_at, "The site posts the turn"),
-        ]
-        return [Deadline(name, at, label) for name, at, label in timers if at]
-
-    def meet_deadline(self, state: State, name: str, context: Context) -> Outcome[State]:
-        return on_a_copy(state, context, turn.lock if name == "lock" else turn.post_for_absent_gm)
-
-    def postpone(self, state: State, name: str, *, until: datetime) -> State:
-        return state.model_copy(update={f"{name}_at": until})
-
-    def rewind(self, *, past: State, present: State) -> State:
-        # The story that a GM has been writing is not a move to be undone.
-        kept = {"orders_given": present.orders_given, "story": present.story or past.story}
-        return past.model_copy(update=kept)
-
-    def restart_clock(self, state: State, context: Context) -> State:
-        state = state.model_copy(deep=True)
-        if state.phase == "orders":
-            clock.open_orders(state, context)
-        elif state.phase in ("locked", "rolled"):
-            clock.start_waiting_for_gm(state, context)
-            if any(creator.order and creator.order.returned for creator in state.creators):
-                clock.wait_for_replacement(state, context)
-        return state
+        return on_a_copy(state, context, creators.follow_roster, self.desk.reopen_if_stuck)
 
     def may_correct(self, state: State, viewer: Viewer) -> bool:
         return viewer.is_gm

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from apps.aglaia_crafting.rules import attempt, clock, turn
+from apps.aglaia_crafting.rules import attempt, turn
 from apps.aglaia_crafting.rules.anchors import ORDER_FORM, Rule
 from apps.aglaia_crafting.rules.moves import GmMove, creator_at
 from apps.aglaia_crafting.rules.numbers import LARGEST_MODIFIER
@@ -14,7 +14,7 @@ from apps.engine.audiences import GMS, SeatId, only
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Number
 from apps.engine.protocol import Context
-from apps.engine.text import Line, Name, Prose, Reason, signed
+from apps.engine.text import Line, Name, Reason, signed
 
 
 def can_be_named(order: Order, draft: Draft) -> bool:
@@ -32,7 +32,7 @@ class Ruling(GmMove):
         return creator, creator.standing_order
 
     def drafted(self, state: State) -> tuple[Creator, Order, Draft]:
-        turn.refuse_unless_rolled(state)
+        turn.DESK.refuse_unless_rolled(state)
         creator, order = self.ruled_on(state)
         assert order.draft is not None
         return creator, order, order.draft
@@ -73,7 +73,7 @@ class ReturnOrder(Ruling):
         if order.draft:
             raise Refusal("The order is rolled, so it is too late to send it back.", Rule.RULINGS)
         order.returned = self.reason
-        clock.wait_for_replacement(state, context)
+        state.wait_for_replacement(context)
         text = f"The GM sends back {creator.name}'s order: {self.reason}"
         yield Event(
             kind="return_order",
@@ -115,14 +115,3 @@ class SetCritical(Ruling):
             )
         draft.critical = Critical(result=result, **self.model_dump(exclude={"creator"}))
         yield _draft_note(self, f"The effect of {creator.name}'s critical is changed.")
-
-
-class DraftStory(GmMove):
-    """Save the story, so that it goes out even if the site does the posting."""
-
-    text: Prose
-
-    def play(self, state: State, context: Context) -> Iterator[Event]:
-        turn.refuse_unless_under_way(state)
-        state.story = self.text
-        yield _draft_note(self, "The story for the turn post is saved.")

@@ -1,16 +1,22 @@
 """What a game of Aglaia still needs in order to go on."""
 
 from datetime import datetime, timedelta
-from typing import Literal
 
 from pydantic import BaseModel
 
 from apps.aglaia_crafting.rules.house_rules import HouseRules
-from apps.aglaia_crafting.rules.numbers import ACTIONS, Action, CreatorType, Result
+from apps.aglaia_crafting.rules.numbers import (
+    ACTIONS,
+    SHORTEST_TURN_HOURS,
+    Action,
+    CreatorType,
+    Result,
+)
 from apps.engine.audiences import SeatId
+from apps.engine.calendars import next_weekly
+from apps.engine.desk import TurnState
 from apps.engine.events import Term
-
-Phase = Literal["boarding", "orders", "locked", "rolled", "docked"]
+from apps.engine.protocol import Context
 
 
 class Lot(BaseModel):
@@ -93,10 +99,11 @@ class World(BaseModel):
     difficulty: int
 
 
-class State(BaseModel):
+class State(TurnState):
+    """It is `waiting` while creators board, and `ended` between cycles."""
+
     house_rules: HouseRules
     route_seed: int  # picks the worlds, without spending dice on them
-    phase: Phase = "boarding"
     cycle: int = 1
     world: int = 1
     turn: int = 1
@@ -104,13 +111,20 @@ class State(BaseModel):
     creators: list[Creator] = []  # in the order made, which is the order of the dice
     storage: list[Lot] = []
     claimed_by: dict[str, str] = {}  # this turn's claims: folded item name to creator's name
-    orders_given: int = 0  # lets the desk notice an order that changed under it
-    story: str = ""  # the GM's text for the coming post
-    lock_at: datetime | None = None
-    post_at: datetime | None = None
-    # Owed to a returned order, and counted from the lock so that a pause freezes it too.
-    grace: timedelta = timedelta(0)
-    idle: bool = False  # a deadline has already passed without orders
+
+    def next_lock(self, context: Context) -> datetime:
+        return next_weekly(
+            not_before=context.now + timedelta(hours=SHORTEST_TURN_HOURS),
+            days=self.house_rules.lock_days,
+            at=self.house_rules.lock_time,
+            zone=context.zone,
+        )
+
+    def hours_to_post(self) -> int | None:
+        return self.house_rules.post_after_hours
+
+    def count_orders(self, *, returned: bool = False) -> int:
+        return sum(bool(c.order and bool(c.order.returned) == returned) for c in self.creators)
 
     @property
     def here(self) -> World:

@@ -17,8 +17,9 @@ from apps.aglaia_crafting.rules.numbers import (
 )
 from apps.aglaia_crafting.rules.odds import odds
 from apps.aglaia_crafting.rules.orders import bored_of, describe_order
-from apps.aglaia_crafting.rules.state import Creator, Critical, Order, Phase, State, World
+from apps.aglaia_crafting.rules.state import Creator, Critical, Order, State, World
 from apps.engine.audiences import SeatId, Viewer
+from apps.engine.desk import Phase
 from apps.engine.events import Card
 
 

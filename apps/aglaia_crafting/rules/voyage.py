@@ -5,7 +5,6 @@ from typing import Annotated
 
 from pydantic import Field
 
-from apps.aglaia_crafting.rules import clock
 from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.holds import Manifest, describe, new_lot, storage
 from apps.aglaia_crafting.rules.moves import GmMove
@@ -48,11 +47,8 @@ def sail_on(state: State, context: Context) -> Iterator[Event]:
 
 
 def _open_turn(state: State, context: Context, *, news: str) -> Event:
-    clock.open_orders(state, context)
-    assert state.lock_at is not None
-    text = (
-        f"Orders for {state.here.name}, turn {state.turn}, are open until {timed(state.lock_at)}."
-    )
+    lock_at = state.open_orders(context)
+    text = f"Orders for {state.here.name}, turn {state.turn}, are open until {timed(lock_at)}."
     return Event(kind="orders_open", text=text, effects=(Notify(EVERYONE, f"{news} {text}"),))
 
 
@@ -73,7 +69,7 @@ def _landfall(state: State) -> Event:
 
 
 def _dock(state: State) -> Iterator[Event]:
-    state.phase, state.lock_at, state.post_at = "docked", None, None
+    state.phase, state.lock_at, state.post_at = "ended", None, None
     places = standings(state)
     winners = listed([creator.name for place, creator in places if place == 1])
     news = f"Cycle {state.cycle} is over. First place: {winners}."
@@ -115,7 +111,7 @@ class Start(GmMove):
     text: Prose = ""
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        if state.phase != "boarding":
+        if state.phase != "waiting":
             raise Refusal("The voyage has already begun.", Rule.CYCLE)
         if all(creator.ashore for creator in state.creators):
             raise Refusal(
@@ -128,7 +124,7 @@ class NextCycle(GmMove):
     text: Prose = ""
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        if state.phase != "docked":
+        if state.phase != "ended":
             raise Refusal("The next cycle can start once this one has ended.", Rule.CYCLE)
         state.cycle, state.world, state.turn = state.cycle + 1, 1, 1
         state.worlds = propose_worlds(route_seed=state.route_seed, cycle=state.cycle)
@@ -152,7 +148,7 @@ class EditWorld(GmMove):
             update=changes
         )
         # A change underfoot affects orders, so it is announced. Charting ahead is not news.
-        underfoot = self.world == state.world and state.phase != "boarding"
+        underfoot = self.world == state.world and state.phase != "waiting"
         yield Event(
             kind="edit_world",
             text=f"World {self.world} is now {world.name}, of difficulty {world.difficulty}.",

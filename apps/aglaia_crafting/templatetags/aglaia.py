@@ -37,8 +37,8 @@ def my_creator(context: template.Context) -> CreatorView | None:
 def voyage(view: View) -> dict[str, Any]:
     stops = []
     for number, world in view.worlds.items():
-        here = number == view.world and view.phase not in ("boarding", "docked")
-        past = number < view.world or view.phase == "docked"
+        here = number == view.world and view.phase not in ("waiting", "ended")
+        past = number < view.world or view.phase == "ended"
         stops.append(
             {
                 "world": world,
@@ -107,12 +107,3 @@ def bands(odds: Odds) -> list[dict[str, object]]:
 @register.filter
 def by_place(view: View) -> list[CreatorView]:
     return sorted(view.creators.values(), key=lambda creator: creator.place)
-
-
-@register.filter
-def sleepers(view: View) -> list[str]:
-    return [
-        creator.name
-        for creator in view.creators.values()
-        if not (creator.out or creator.ashore) and (not creator.order or creator.order.returned)
-    ]

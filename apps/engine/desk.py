@@ -1,0 +1,216 @@
+"""Games that go by turns: orders, a lock, rulings, one roll, a draft, and the post."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel
+
+from apps.engine.audiences import GMS
+from apps.engine.events import Event, Notify, Refusal
+from apps.engine.moves import Move
+from apps.engine.protocol import Context, Deadline, Outcome, on_a_copy
+from apps.engine.text import Prose, counted
+from apps.engine.wording import timed
+
+RETURNED_ORDER_HOURS = 12
+LONGEST_WAIT_HOURS = 24 * 14
+
+Phase = Literal["waiting", "orders", "locked", "rolled", "ended"]
+
+
+class TurnState(BaseModel):
+    phase: Phase = "waiting"
+    lock_at: datetime | None = None
+    post_at: datetime | None = None
+    # Owed to a returned order, and counted from the lock so that a pause freezes it too.
+    grace: timedelta = timedelta(0)
+    idle: bool = False  # a deadline has already passed without orders
+    orders_given: int = 0  # lets the desk notice an order that changed under it
+    story: str = ""  # the GM's text for the coming post
+
+    @abstractmethod
+    def next_lock(self, context: Context) -> datetime: ...
+
+    @abstractmethod
+    def hours_to_post(self) -> int | None:
+        """After the lock, before the site posts by itself. None if it never does."""
+
+    @abstractmethod
+    def count_orders(self, *, returned: bool = False) -> int:
+        """Those that stand, or else those that have been sent back."""
+
+    def open_orders(self, context: Context) -> datetime:
+        self.phase, self.post_at, self.grace = "orders", None, timedelta(0)
+        self.lock_at = self.next_lock(context)
+        return self.lock_at
+
+    def wait_for_gm(self, context: Context) -> None:
+        hours, self.lock_at = self.hours_to_post(), None
+        self.post_at = context.now + max(timedelta(hours=hours), self.grace) if hours else None
+
+    def wait_for_replacement(self, context: Context) -> None:
+        """Having returned an order, the site will not roll by itself for a while."""
+        until = context.now + timedelta(hours=RETURNED_ORDER_HOURS)
+        if self.lock_at:
+            self.grace = max(self.grace, until - self.lock_at)
+        elif self.post_at:
+            self.post_at = max(self.post_at, until)
+
+
+class RollTurn(Move):
+    pass
+
+
+class PostTurn(Move):
+    text: Prose | None = None  # None: the story saved in the draft
+
+
+class DraftStory(Move):
+    """Save the story, so that it goes out even if the site does the posting."""
+
+    text: Prose
+
+
+DESK_MOVES: list[type[Move]] = [RollTurn, PostTurn, DraftStory]
+TurnStateT = TypeVar("TurnStateT", bound=TurnState)
+
+
+@dataclass(frozen=True)
+class Desk(Generic[TurnStateT]):
+    noun: str  # what the game calls a turn
+    page: str  # the desk's URL name
+    lock_rule: str
+    roll_rule: str
+    roll: Callable[[TurnStateT, Context], None]  # draws the dice, and changes no sheet
+    publish: Callable[[TurnStateT, Context], Iterator[Event]]  # and opens the next turn
+
+    def refuse_unless_under_way(self, state: TurnStateT) -> None:
+        if state.phase in ("waiting", "ended"):
+            raise Refusal(f"No {self.noun} is under way.", self.roll_rule)
+
+    def refuse_unless_rolled(self, state: TurnStateT) -> None:
+        if state.phase != "rolled":
+            raise Refusal(f"This {self.noun} has not been rolled yet.", self.roll_rule)
+
+    def play(self, move: Move, state: TurnStateT, context: Context) -> Iterator[Event]:
+        if not context.by_gm:
+            raise Refusal("Only a GM can do that.", self.roll_rule)
+        self.refuse_unless_under_way(state)
+        if isinstance(move, DraftStory):
+            state.story = move.text
+            yield Event(kind="draft_story", text="The story is saved.", audience=GMS, quiet=True)
+        elif isinstance(move, PostTurn):
+            self.refuse_unless_rolled(state)
+            state.story = state.story if move.text is None else move.text
+            yield from self._post(state, context)
+        else:
+            yield self._roll_by_hand(state, context)
+
+    def deadlines(self, state: TurnStateT) -> list[Deadline]:
+        timers = [
+            ("lock", state.lock_at, "Orders lock"),
+            ("post", state.post_at, f"The site posts the {self.noun}"),
+        ]
+        return [Deadline(name, at, label) for name, at, label in timers if at]
+
+    def meet_deadline(self, state: TurnStateT, context: Context) -> Iterator[Event]:
+        if not state.count_orders():
+            yield self._stand_still(state, context)
+        elif state.phase == "orders":
+            yield self._lock(state, context)
+        else:
+            if state.phase == "locked":
+                state.phase = "rolled"
+                self.roll(state, context)
+            yield from self._post(state, context)
+
+    def reopen_if_stuck(self, state: TurnStateT, context: Context) -> Iterator[Event]:
+        """A locked turn with no order left waits only for a returned one, and only on a timer."""
+        waiting = state.post_at and state.count_orders(returned=True)
+        if state.phase == "locked" and not state.count_orders() and not waiting:
+            yield self._stand_still(state, context)
+
+    def owed_by_gms(self, state: TurnStateT, *, waiting_for_players: bool) -> str:
+        if state.phase == "rolled":
+            return f"Look over the draft, and post the {self.noun}."
+        if not state.count_orders():
+            return ""
+        if state.phase == "locked":
+            return "Rule on the orders, and roll."
+        return "" if waiting_for_players else "Every order is in. You may roll early."
+
+    def _lock(self, state: TurnStateT, context: Context) -> Event:
+        state.phase, state.idle = "locked", False
+        state.wait_for_gm(context)
+        return Event(
+            kind="lock",
+            text=f"The {self.noun} locks with {counted(state.count_orders(), 'order')}.",
+            rule=self.lock_rule,
+            effects=(self._warn_gms(state, "Orders are locked and waiting on your desk."),),
+        )
+
+    def _stand_still(self, state: TurnStateT, context: Context) -> Event:
+        """A turn with no orders does not advance. It says so once, however long it then waits."""
+        said, state.idle = state.idle, True
+        state.open_orders(context)
+        text = f"No order stands, so the {self.noun} stays open and its deadline moves on."
+        return Event(kind="no_orders", text=text, rule=self.lock_rule, quiet=said)
+
+    def _roll_by_hand(self, state: TurnStateT, context: Context) -> Event:
+        if state.phase == "rolled":
+            raise Refusal(f"This {self.noun} is already rolled. That happens once.", self.roll_rule)
+        if not state.count_orders():
+            raise Refusal("No order stands, so there is nothing to roll yet.", self.roll_rule)
+        warnings = []
+        if state.phase == "orders":
+            state.grace = timedelta(0)  # a returned order cannot be replaced after the roll
+            state.wait_for_gm(context)
+            warnings.append(
+                self._warn_gms(state, "The dice are rolled. The draft is on your desk.")
+            )
+        state.phase = "rolled"
+        self.roll(state, context)
+        text = f"The dice are rolled. They stay sealed until the {self.noun} is posted."
+        return Event(kind="roll_turn", text=text, effects=tuple(warnings))
+
+    def _post(self, state: TurnStateT, context: Context) -> Iterator[Event]:
+        yield from self.publish(state, context)
+        state.story, state.idle = "", False
+
+    def _warn_gms(self, state: TurnStateT, news: str) -> Notify:
+        if state.post_at:
+            news += f" Unless you post first, the site will at {timed(state.post_at)}."
+        return Notify(GMS, news, self.page)
+
+
+class TurnClock(Generic[TurnStateT]):
+    """The clock's part of the ruleset protocol, for a ruleset that has a `desk`."""
+
+    desk: Desk[TurnStateT]
+
+    def deadlines(self, state: TurnStateT) -> list[Deadline]:
+        return self.desk.deadlines(state)
+
+    def meet_deadline(self, state: TurnStateT, name: str, context: Context) -> Outcome[TurnStateT]:
+        return on_a_copy(state, context, self.desk.meet_deadline)
+
+    def postpone(self, state: TurnStateT, name: str, *, until: datetime) -> TurnStateT:
+        return state.model_copy(update={f"{name}_at": until})
+
+    def rewind(self, *, past: TurnStateT, present: TurnStateT) -> TurnStateT:
+        # The story that a GM has been writing is not a move to be undone.
+        kept: dict[str, Any] = {"story": present.story or past.story}
+        return past.model_copy(update=kept | {"orders_given": present.orders_given})
+
+    def restart_clock(self, state: TurnStateT, context: Context) -> TurnStateT:
+        state = state.model_copy(deep=True)
+        if state.phase == "orders":
+            state.open_orders(context)
+        elif state.phase in ("locked", "rolled"):
+            state.wait_for_gm(context)
+            if state.count_orders(returned=True):
+                state.wait_for_replacement(context)
+        return state
