@@ -14,6 +14,7 @@ env = environ.Env()
 RULESETS = [
     "apps.aglaia_crafting",
     "apps.elemental_oblivion",
+    "apps.crm_domains",
 ]
 
 # A wheel carries templates and static files inside this package; a checkout has them beside it.

@@ -43,6 +43,7 @@ class Working(BaseModel, frozen=True):
     terms: tuple[Term, ...]
     total: int
     rule: str = ""
+    faces: tuple[int, ...] = ()  # of a pool of dice
 
 
 class Card(BaseModel, frozen=True):
@@ -80,7 +81,7 @@ class WriteWiki:
     title: str
     text: str
     protection: str
-    replace: bool = False  # or else a page that is already there keeps its text
+    append: bool = False  # to a page that is already there, which otherwise is only locked
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -20,9 +21,10 @@ def tidy_prose(text: str) -> str:
 
 def tidy_line(text: str) -> str:
     line = unicodedata.normalize("NFC", CONTROLS.sub("", " ".join(text.split()))).strip()
-    return line if fold(line) else ""
+    return line if any(unicodedata.category(c) != "Cf" and c != " " for c in line) else ""
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """The form in which names are compared: no case, no spacing, nothing invisible."""
     plain = unicodedata.normalize("NFKC", name).casefold()
@@ -35,6 +37,11 @@ def counted(number: int, noun: str) -> str:
 
 def signed(number: int) -> str:
     return f"−{-number:,}" if number < 0 else f"+{number:,}"
+
+
+def literal(text: str) -> str:
+    """Text that Markdown will show exactly as it is."""
+    return re.sub(r"[\\`*_~\[\]<>|&#!.:@+-]", lambda mark: f"\\{mark[0]}", " ".join(text.split()))
 
 
 def sentence(text: str) -> str:

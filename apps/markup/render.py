@@ -121,8 +121,3 @@ def render_page(source: str, *, shipped: bool = False) -> RenderedPage:
     targets = (child.attrs.get("data-wiki") for token in tokens for child in token.children or [])
     links = {str(target).partition("#")[0] for target in targets if target}
     return RenderedPage(_html(parser, tokens), contents, links)
-
-
-def literal(text: str) -> str:
-    """Text that Markdown will show exactly as it is."""
-    return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"&#{ord(mark[0])};", " ".join(text.split()))

@@ -72,6 +72,7 @@ class Book:
         entry.save()
         self._store_rolls(entry)
         self._store_game(entry, stored)
+        self.app.sync(game, self.state, roster(self.seats))
         publishing.publish(
             entry, events, seats=self.seats, characters=self.rules.characters(self.state)
         )

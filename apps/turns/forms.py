@@ -23,6 +23,7 @@ class HouseRulesForm(forms.Form):
     """Each ruleset has one. `values` gives what its house rules are parsed from."""
 
     prefix = "house"
+    asks = False  # whether it has a question that the host should not skip
 
     def __init__(self, data: QueryDict | None, *, current: Arguments) -> None:
         super().__init__(data, initial=current.model_dump())

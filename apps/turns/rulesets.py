@@ -2,12 +2,16 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.apps import AppConfig, apps
 from django.utils.module_loading import import_string
 
+from apps.engine.audiences import Roster
 from apps.engine.protocol import AnyRuleset
+
+if TYPE_CHECKING:  # an app's config is loaded before any model can be
+    from apps.games.models import Game
 
 
 class RulesetApp(AppConfig):
@@ -25,6 +29,9 @@ class RulesetApp(AppConfig):
     @property
     def pages(self) -> Path:
         return Path(self.path, "pages")
+
+    def sync(self, game: "Game", state: Any, roster: Roster) -> None:
+        """Bring the app's own models in line with the state, inside the write that changed it."""
 
     def rule_facts(self, state: Any) -> dict[str, Any]:
         return dict(import_string(f"{self.name}.rulebook.facts")(state))

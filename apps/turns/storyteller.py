@@ -1,6 +1,6 @@
 """The storytellers' own admin site. They are ordinary users, and reach only games that they run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from django.contrib import admin, messages
@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from apps.accounts.requests import user_of
+from apps.engine.audiences import HOST
 from apps.engine.events import Refusal
 from apps.engine.moves import Move
 from apps.games.access import games_run
@@ -24,7 +25,7 @@ RowT = TypeVar("RowT", bound=Model)
 
 def _games(request: HttpRequest) -> QuerySet[Game]:
     user = user_of(request)
-    return games_run(user) if user else Game.objects.none()
+    return games_run(user) | user.tables.all() if user else Game.objects.none()
 
 
 class StorytellerSite(admin.AdminSite):
@@ -71,18 +72,20 @@ class QueueAdmin(admin.ModelAdmin[RowT]):
         return False
 
     def make_moves(
-        self, request: HttpRequest, rows: QuerySet[RowT], move: Callable[[RowT], Move], done: str
-    ) -> None:
+        self, request: HttpRequest, rows: Iterable[RowT], move: Callable[[RowT], Move], done: str
+    ) -> list[RowT]:
+        """Each row's move is made by itself. Returns those that were refused."""
+        refused = []
         for row in rows:
-            table = Table(row.game, user_of(request))  # type: ignore[attr-defined]
+            game: Game = row.game  # type: ignore[attr-defined]
+            table = Table(game, user_of(request), chair=HOST)
             try:
                 write(
-                    game_id=table.game.pk,
-                    now=timezone.now(),
-                    actor=table.viewer.seat,
-                    moves=[move(row)],
+                    game_id=game.pk, now=timezone.now(), actor=table.viewer.seat, moves=[move(row)]
                 )
             except Refusal as refusal:
                 messages.error(request, f"{row}: {table.worded(refusal.text)}")
+                refused.append(row)
             else:
                 messages.success(request, f"{row}: {done}.")
+        return refused

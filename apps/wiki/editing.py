@@ -191,5 +191,7 @@ def write_for_the_rules(game: Game, wanted: WriteWiki, *, now: datetime) -> None
         return
     page = _locked(shelf, title.page)
     page.protection = wanted.protection
-    source = wanted.text if wanted.replace else page.source
+    longer = f"{page.source}\n\n{wanted.text}"
+    # A full page must not stop a turn from being posted. The report has the same news.
+    source = longer if wanted.append and len(longer) <= LONGEST_PAGE else page.source
     _revise(shelf, page, source=source, summary="Brought up to date by the rules")

@@ -4,7 +4,7 @@ from django import template
 
 from apps.engine import text, wording
 from apps.engine.events import Card
-from apps.markup.render import literal
+from apps.engine.text import literal
 
 register = template.Library()
 register.filter("signed", text.signed)

@@ -1,0 +1,36 @@
+from django import forms
+
+from apps.accounts.fields import ClockTimeField, WeekdaysField, WholeNumberField
+from apps.crm_domains.rules.state import HouseRules
+from apps.engine.text import counted
+from apps.turns import forms as table_forms
+from apps.turns.desk import describe_posting, hours_to_post_field
+
+
+class HouseRulesForm(table_forms.HouseRulesForm):
+    asks = True
+    quality_resists_corruption = forms.BooleanField(
+        label="Quality adds dice against Corruption",
+        help_text="The original says that Quality slows Corruption, but leaves it out of the roll.",
+        required=False,
+    )
+    lock_day = WholeNumberField(
+        label="Orders lock on this day of the month", min_value=1, max_value=28
+    )
+    lock_days = WeekdaysField(
+        label="Or, for a faster game, on these days of the week", required=False
+    )
+    lock_time = ClockTimeField(label="At")
+    shortest_days = WholeNumberField(
+        label="Fewest days that a season is open", min_value=1, max_value=28
+    )
+    post_after_hours = hours_to_post_field()
+
+    @staticmethod
+    def describe(house_rules: HouseRules) -> list[str]:
+        resists = "adds" if house_rules.quality_resists_corruption else "adds no"
+        return [
+            f"A season is open for at least {counted(house_rules.shortest_days, 'day')}.",
+            describe_posting(house_rules.post_after_hours),
+            f"Quality {resists} dice against Corruption.",
+        ]

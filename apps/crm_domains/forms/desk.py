@@ -1,0 +1,138 @@
+"""The Mandate's rows on the storyteller's desk."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+
+from apps.accounts.fields import WholeNumberField
+from apps.crm_domains import queues
+from apps.crm_domains.rules import heroes, rulings, turn
+from apps.crm_domains.rules.moves import plays
+from apps.crm_domains.rules.numbers import LARGEST_STUNT
+from apps.crm_domains.rules.state import STORYTELLER
+from apps.crm_domains.rules.view import ClaimantView, DomainView, View
+from apps.engine.moves import Move, parse
+from apps.games.access import addressed_to
+from apps.turns import desk
+
+
+class DeskForm(desk.DeskForm):
+    openers = {"start": turn.Start}
+
+    @property
+    def view(self) -> View:
+        view: View = self.table.view
+        return view
+
+    def _claims(self) -> dict[str, tuple[DomainView, ClaimantView]]:
+        living = (domain for domain in self.view.domains.values() if not domain.destroyed)
+        return {
+            f"{d.number}-{seat}": (d, each) for d in living for seat, each in d.claimants.items()
+        }
+
+    def row_fields(self) -> dict[str, dict[str, forms.Field]]:
+        rows = {row: dict(self._order_fields(each)) for row, (_, each) in self._claims().items()}
+        for each in self.view.interventions:
+            if self.view.draft and each.number in self.view.draft.wounds:
+                label = f"{each.hero}'s blow lowers the {each.trait.title()} of {each.domain}"
+                field = forms.BooleanField(label=label, initial=each.confirmed, required=False)
+                rows[f"hero{each.number}"] = {"confirm": field}
+        return rows
+
+    def _order_fields(self, claimant: ClaimantView) -> Iterator[tuple[str, forms.Field]]:
+        order, rolled = claimant.order, self.view.draft is not None
+        if (
+            order is None
+            or order.returned
+            or (rolled and plays(self.table.state, self.table.viewer.seat))
+        ):
+            return
+        for number, (action, edge) in enumerate(
+            zip(order.actions, order.edges, strict=True), start=1
+        ):
+            for name, label, most in (
+                ("harder", "Difficulty added", 50),
+                ("stunt", "Stunt dice", LARGEST_STUNT),
+            ):
+                if action.action != "purge":
+                    initial = getattr(edge, name) or None
+                    yield (
+                        f"{name}{number}",
+                        WholeNumberField(
+                            label=label, initial=initial, max_value=most, required=False
+                        ),
+                    )
+        if not rolled:
+            yield "returned", desk.line_field("Reason for sending it back")
+
+    def rows(self) -> list[dict[str, Any]]:
+        found = []
+        for row, (domain, claimant) in self._claims().items():
+            fields = self.bound(row)
+            edges = [
+                (fields[n], fields[n.replace("harder", "stunt")])
+                for n in fields
+                if n.startswith("harder")
+            ]
+            first = claimant is next(iter(domain.claimants.values()))
+            found.append(
+                {
+                    "key": row,
+                    "domain": domain,
+                    "claimant": claimant,
+                    "fields": fields,
+                    "edges": edges,
+                    "first": first,
+                }
+            )
+        return found
+
+    def wounds(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name.endswith(".confirm")]
+
+    def queues(self) -> list[tuple[str, str, int]]:
+        """For each queue with something pending: its name, its admin page and its length."""
+        mine = addressed_to(self.table.viewer)
+        counts = {
+            m._meta: m.objects.filter(mine, game=self.table.game, status="pending").count()
+            for m in queues.QUEUES
+        }
+        return [
+            (
+                meta.verbose_name_plural,
+                f"storyteller:crm_domains_{meta.model_name}_changelist",
+                count,
+            )
+            for meta, count in counts.items()
+            if count
+        ]
+
+    @property
+    def yet_to_order(self) -> list[str]:
+        silent = (
+            domain.name
+            for domain, each in self._claims().values()
+            if each.seat != STORYTELLER
+            and (not each.has_ordered or (each.order and each.order.returned))
+        )
+        return list(dict.fromkeys(silent))
+
+    def alters_the_result(self, ruling: Move) -> bool:
+        return True
+
+    def rulings(self, row: str, values: dict[str, Any], changed: set[str]) -> Iterator[Move]:
+        if "confirm" in changed:
+            yield heroes.ConfirmDamage(
+                number=int(row.removeprefix("hero")), confirm=values["confirm"]
+            )
+        if row not in self._claims():
+            return
+        domain, claimant = self._claims()[row]
+        whose = {"domain": domain.name, "claimant": claimant.seat}
+        if values.get("returned"):
+            yield parse(rulings.ReturnOrder, whose | {"reason": values["returned"]})
+            return
+        for number in sorted({int(name[-1]) for name in changed - {"returned"}}):
+            edge = {name: values[f"{name}{number}"] or 0 for name in ("harder", "stunt")}
+            yield parse(rulings.RuleLeader, whose | edge | {"action": number})

@@ -1,0 +1,211 @@
+"""A Domain's own forms, and the storyteller's for changing one at once."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from django import forms
+
+from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField
+from apps.crm_domains.forms.sheets import description_field, trait_field
+from apps.crm_domains.rules import realm, storytelling
+from apps.crm_domains.rules.numbers import GEAR_VALUES, GRADES, TOP_TRAIT, TRAITS, title
+from apps.crm_domains.rules.state import STORYTELLER
+from apps.crm_domains.rules.view import DomainView
+from apps.engine.events import Refusal
+from apps.engine.moves import Move, parse
+from apps.engine.text import signed
+from apps.turns.forms import MARKDOWN_HELP, reason_field
+from apps.turns.submitting import MoveForm
+
+
+class OnDomainForm(MoveForm):
+    tied_to_turn = False
+    title = ""  # with a gap for the Domain's name
+
+    def prepare(self) -> None:
+        self.domain: DomainView = self.table.view.domains[self.fixed["domain"]]
+        self.heading = self.title.format(self.domain.name)
+        self.fit()
+
+    def fit(self) -> None:
+        """Fit the fields to the Domain."""
+
+
+def _steps(label: str, names: dict[int, str]) -> forms.TypedChoiceField:
+    choices = [(n, f"{name} ({signed(-n)} Magnitude)" if n else name) for n, name in names.items()]
+    return forms.TypedChoiceField(label=label, choices=choices, coerce=int)
+
+
+class MusterForm(OnDomainForm):
+    move, title, button = realm.Muster, "The muster of {}", "Muster them so"
+    template, preview_template = "crm_domains/muster.html", "crm_domains/host.html"
+    troops = _steps("Troops", {n: realm.grade(n) for n in range(-1, len(GRADES))})
+    gear = _steps("Their gear", {n: realm.grade(n) for n in range(-1, len(GRADES))})
+    value = _steps("Its value", {n: f"Resources {value}" for n, value in GEAR_VALUES.items()})
+
+    def fit(self) -> None:
+        self.real = self.table.state.find(self.domain.name)
+        self.initial = self.real.muster.model_dump()
+
+    @cached_property
+    def preview(self) -> dict[str, Any]:
+        values = self.cleaned_data if self.is_valid() else dict(self.initial)
+        try:
+            return {
+                "host": realm.host(
+                    self.real, parse(realm.Muster, values | self.fixed).steps(self.real)
+                )
+            }
+        except Refusal as refusal:
+            return {"hitch": refusal}
+
+
+class AccountForm(OnDomainForm):
+    move, title = realm.DescribeDomain, "The account of {}"
+    description = description_field()
+    intimacies = ProseField(
+        label="Its people's Intimacies",
+        help_text="One to a line, such as: The guilds (grudging pride).",
+        required=False,
+        rows=4,
+    )
+
+    def fit(self) -> None:
+        self.initial = {
+            "description": self.domain.description,
+            "intimacies": "\n".join(self.domain.intimacies),
+        }
+
+    def clean_intimacies(self) -> list[str]:
+        return [line for line in self.cleaned_data["intimacies"].splitlines() if line.strip()]
+
+
+class CorrectionForm(OnDomainForm):
+    move, title, button = storytelling.Correct, "Change {}", "Make the change"
+    intro = "It takes effect at once, and the season's budget follows."
+
+    def fit(self) -> None:
+        self.fields = {
+            trait: trait_field(trait, initial=n) for trait, n in self.domain.traits.items()
+        }
+        for number, (key, work) in enumerate(self.domain.works.items()):
+            self.fields[f"progress:{key}"] = WholeNumberField(
+                label=f"Progress: {work.label}",
+                initial=work.progress,
+                widget=forms.TextInput({"id": f"progress-{number}"}),
+            )
+        for field in self.fields.values():
+            field.show_hidden_initial = True  # or a season posted meanwhile would be undone
+        self.fields["reason"] = reason_field()
+
+    def moves(self) -> Sequence[Move]:
+        changed = {name: self.cleaned_data[name] for name in self.changed_data}
+        parts = {
+            "traits": {name: value for name, value in changed.items() if name in TRAITS},
+            "progress": {
+                name.partition(":")[2]: value for name, value in changed.items() if ":" in name
+            },
+            "reason": self.cleaned_data["reason"],
+        }
+        return [parse(self.move, parts | self.fixed)]
+
+
+class RaidForm(OnDomainForm):
+    move, title, tied_to_turn = storytelling.GrantRaid, "Raids by {}", True
+    talents = WholeNumberField(
+        label="Talents from raids this season", max_value=storytelling.LARGEST_WINDFALL
+    )
+    reason = reason_field(required=False)
+
+    def fit(self) -> None:
+        self.initial["talents"] = self.domain.raids
+
+
+class PactForm(OnDomainForm):
+    partner = Pick(label="With")
+
+    def fit(self) -> None:
+        others = (
+            d.name
+            for d in self.table.view.domains.values()
+            if not d.destroyed and d is not self.domain
+        )
+        self.offer("partner", {name: name for name in others})
+
+
+class TributeForm(PactForm):
+    move, title = storytelling.SetTribute, "Tribute owed by {}"
+    intro = "Paying is up to them. What goes unpaid shows in each report."
+    partner = Pick(label="To")
+    talents = WholeNumberField(label="Talents a season", max_value=storytelling.LARGEST_WINDFALL)
+    reason = reason_field()
+
+
+class RouteForm(PactForm):
+    move, title, intro = storytelling.SetRoute, "Set or cut a Route of {}", "Two zeroes cut it."
+    ours = WholeNumberField(label="Trade for this Domain", max_value=TOP_TRAIT)
+    theirs = WholeNumberField(label="Trade for the other", max_value=TOP_TRAIT)
+    reason = reason_field()
+
+
+class ClaimantsForm(OnDomainForm):
+    move, title = storytelling.SetClaimants, "Who leads {}"
+    intro = (
+        "Talents after upkeep are split by these shares. Give "
+        "one person the only share to hand it over."
+    )
+
+    def fit(self) -> None:
+        seats = dict.fromkeys(
+            [*self.domain.claimants, *(s.key for s in self.table.present_seats), STORYTELLER]
+        )
+        for seat in seats:
+            claimant = self.domain.claimants.get(seat)
+            self.fields[seat] = WholeNumberField(
+                label="The storyteller" if seat == STORYTELLER else self.table.name_of(seat),
+                initial=claimant and claimant.share,
+                required=False,
+                max_value=100,
+            )
+
+    def moves(self) -> Sequence[Move]:
+        shares = {seat: share for seat, share in self.cleaned_data.items() if share}
+        return [parse(self.move, self.fixed | {"shares": shares})]
+
+
+class DestroyForm(OnDomainForm):
+    move, title, button, drastic = storytelling.Destroy, "Destroy {}", "Destroy it", True
+    intro = "Its Routes, Works and debts end with it. Only a rewind can bring it back."
+    reason = reason_field()
+
+
+class EventForm(MoveForm):
+    move, tied_to_turn, heading, button = (
+        storytelling.Happening,
+        False,
+        "Tell of an event",
+        "Post the event",
+    )
+    title = LineField()
+    text = ProseField(label="What happens", required=False, help_text=MARKDOWN_HELP)
+    domains = Pick(many=True, label="Domains that it changes", required=False)
+
+    def prepare(self) -> None:
+        self.offer(
+            "domains", {d.name: d.name for d in self.table.view.domains.values() if not d.destroyed}
+        )
+        for trait in TRAITS:
+            self.fields[trait] = WholeNumberField(
+                label=f"Change to {title(trait)}",
+                min_value=-TOP_TRAIT,
+                max_value=TOP_TRAIT,
+                required=False,
+            )
+
+    def moves(self) -> Sequence[Move]:
+        values = dict(self.cleaned_data)
+        changes = {trait: values.pop(trait) or 0 for trait in TRAITS}
+        if any(changes.values()) and not values["domains"]:
+            raise Refusal("Choose the Domains that those changes are for.")
+        return [parse(self.move, values | {"changes": changes})]

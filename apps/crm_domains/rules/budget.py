@@ -1,0 +1,144 @@
+"""Income, upkeep, each claimant's share, and cutting an order to fit it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from apps.crm_domains.rules import works
+from apps.crm_domains.rules.numbers import CORRUPTION_UPKEEP, TALENTS_PER_POWER, Trait, lowest
+from apps.crm_domains.rules.state import (
+    CharmEffect,
+    Claimant,
+    Domain,
+    Invocation,
+    Order,
+    State,
+    Work,
+)
+from apps.engine.audiences import SeatId
+from apps.engine.events import Term
+
+
+def in_force(charms: Sequence[Invocation], effect: CharmEffect, domain: Domain) -> list[Invocation]:
+    return [
+        each
+        for each in charms
+        if each.status == "allowed" and (each.charm.effect, each.domain) == (effect, domain.name)
+    ]
+
+
+def seeming(domain: Domain, trait: Trait, charms: Sequence[Invocation]) -> int:
+    """A Trait with this season's phantom changes. Upkeep and difficulties go by the real one."""
+    phantom = sum(each.amount for each in in_force(charms, "belief", domain) if each.trait == trait)
+    return max(domain.traits[trait] + phantom, lowest(trait))
+
+
+def income_terms(domain: Domain, charms: Sequence[Invocation] = ()) -> list[Term]:
+    power = seeming(domain, "power", charms)
+    others = {
+        "Trade": domain.trade,
+        "Raids": domain.raids,
+        "Tribute received": domain.tribute_received,
+    }
+    return [
+        Term(label=f"Power {power} × {TALENTS_PER_POWER}", value=TALENTS_PER_POWER * power),
+        *(Term(label=label, value=value) for label, value in others.items() if value),
+    ]
+
+
+def income(domain: Domain, charms: Sequence[Invocation] = ()) -> int:
+    return sum(term.value for term in income_terms(domain, charms))
+
+
+def peacetime_upkeep(domain: Domain) -> int:
+    traits = domain.traits
+    kept = traits["military"] + traits["quality"] + traits["magnitude"]
+    return kept + CORRUPTION_UPKEEP * traits["corruption"]
+
+
+def split(talents: int, claimants: Sequence[Claimant]) -> dict[SeatId, int]:
+    """By share, with the odd Talents going to the largest remainders."""
+    whole = sum(claimant.share for claimant in claimants)
+    shares = {each.seat: talents * each.share // whole for each in claimants}
+    by_remainder = sorted(claimants, key=lambda each: -(talents * each.share % whole))
+    for claimant in by_remainder[: talents - sum(shares.values())]:
+        shares[claimant.seat] += 1
+    return shares
+
+
+def purses(domain: Domain, charms: Sequence[Invocation] = ()) -> dict[SeatId, list[Term]]:
+    """What each claimant has after peacetime upkeep, term by term."""
+    earned, upkeep = income(domain, charms), peacetime_upkeep(domain)
+    free, terms = max(earned - upkeep, 0), {}
+    held = split(free, domain.claimants)
+    for seat, share in held.items():
+        adjustments = {"Upkeep unpaid": max(upkeep - earned, 0), "Other claimants": share - free}
+        terms[seat] = [
+            *income_terms(domain, charms),
+            Term(label="Upkeep", value=-upkeep),
+            *(Term(label=label, value=value) for label, value in adjustments.items() if value),
+        ]
+    for charm in in_force(charms, "loyalty", domain):
+        taken = min(charm.amount, held.get(charm.drain, 0))
+        for seat, change in ((charm.drain, -taken), (charm.gain, taken)):
+            if seat in held:
+                held[seat] += change
+                terms[seat].append(Term(label=charm.charm.name, value=change))
+    return terms
+
+
+def talents_of(domain: Domain, seat: SeatId, charms: Sequence[Invocation] = ()) -> int:
+    return sum(term.value for term in purses(domain, charms)[seat])
+
+
+def spending(order: Order) -> int:
+    return order.dragons_at_war + sum(order.tribute.values()) + sum(w.talents for w in order.works)
+
+
+def order_in_effect(state: State, domain: Domain, claimant: Claimant) -> Order:
+    """With no order, Works go on, Dragons stay at war, no tribute is paid and the Leader rests."""
+    repeated = [work for work in claimant.unfinished if not works.why_not(state, domain, work)]
+    silent = Order(
+        serial=state.orders_given + 1, works=repeated, dragons_at_war=claimant.dragons_at_war
+    )
+    return claimant.standing_order or silent
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """An order as far as its Talents go. War is paid first, then tribute, then Works in order."""
+
+    purse: list[Term]
+    dragons: int
+    war: int
+    tribute: dict[str, int]
+    works: list[Work]
+    short: int  # ordered, but not there to spend
+
+    @property
+    def terms(self) -> list[Term]:
+        spent = {
+            "Dragons at war": self.war,
+            **{f"Tribute to {name}": paid for name, paid in self.tribute.items()},
+            **{works.describe(work): work.talents for work in self.works},
+        }
+        return [*self.purse, *(Term(label=label, value=-n) for label, n in spent.items() if n)]
+
+    @property
+    def unspent(self) -> int:
+        return sum(term.value for term in self.terms)
+
+
+def ledger(state: State, order: Order, purse: list[Term], *, dragons_free: int) -> Ledger:
+    left = start = sum(term.value for term in purse)
+
+    def pay(wanted: int) -> int:
+        nonlocal left
+        paid = min(wanted, left)
+        left -= paid
+        return paid
+
+    dragons = min(order.dragons_at_war, dragons_free)
+    war = pay(dragons)
+    tribute = {name: pay(n) for name, n in sorted(order.tribute.items()) if state.find(name)}
+    funded = [work.model_copy(update={"talents": pay(work.talents)}) for work in order.works]
+    return Ledger(purse, dragons, war, tribute, funded, short=max(spending(order) - start, 0))

@@ -1,0 +1,187 @@
+"""Applying for a Domain, and the storyteller's answer."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from apps.crm_domains.rules.anchors import DESK_PAGE, DOMAINS, FOUNDING_FORM, Rule
+from apps.crm_domains.rules.moves import MandateMove, StorytellerMove, checked
+from apps.crm_domains.rules.numbers import (
+    MOST_BACKGROUNDS,
+    POINTS_PER_BACKGROUND,
+    TRAITS,
+    Trait,
+    title,
+)
+from apps.crm_domains.rules.state import (
+    STORYTELLER,
+    Application,
+    Claimant,
+    Domain,
+    Sheet,
+    State,
+    Traits,
+)
+from apps.engine.audiences import GMS, Audience, only
+from apps.engine.events import Card, Event, Notify, Refusal
+from apps.engine.moves import Count, Number
+from apps.engine.protocol import Context
+from apps.engine.text import Line, Name, Prose, Reason, counted, fold, listed
+from apps.engine.wording import named
+
+LONGEST_DESCRIPTION = 4000
+MOST_DOMAINS = 60
+Description = Annotated[Prose, Field(max_length=LONGEST_DESCRIPTION)]
+SomeTraits = dict[Trait, Number]
+
+
+def points(traits: Traits, backgrounds: int) -> tuple[int, int]:
+    """Those spent, and those to spend."""
+    spent = sum(traits[trait] - 1 for trait in TRAITS if trait != "corruption")
+    return spent, POINTS_PER_BACKGROUND * backgrounds + traits["corruption"] - 1
+
+
+def from_ones(given: Traits) -> Traits:
+    return {trait: given.get(trait, 1) for trait in TRAITS}
+
+
+def check_points(traits: Traits, backgrounds: int) -> None:
+    spent, allowed = points(checked(traits), backgrounds)
+    if traits["corruption"] < 1:
+        raise Refusal("Every Trait starts at 1, Corruption too.", Rule.FOUNDING)
+    if spent > allowed:
+        raise Refusal(
+            f"That spends {counted(spent, 'point')}, and you have {allowed}.", Rule.FOUNDING
+        )
+
+
+def describe_traits(traits: Traits) -> str:
+    return ", ".join(f"{title(trait)} {traits[trait]}" for trait in TRAITS)
+
+
+def _check_name(state: State, name: str, *, but: Application | None) -> None:
+    taken = [each.name for each in state.domains] + [
+        a.name for a in state.applications if a is not but
+    ]
+    if fold(name) in map(fold, taken):
+        raise Refusal(f"The name {name} is taken. Pick another.", Rule.FOUNDING)
+    if len(state.domains) >= MOST_DOMAINS:
+        raise Refusal(f"A game holds at most {MOST_DOMAINS} Domains.", Rule.FOUNDING)
+
+
+def _enter(state: State, domain: Domain, text: str, *effects: Notify) -> Event:
+    if state.phase == "rolled":
+        raise Refusal("The season is rolled. Post it before a new Domain enters.", Rule.SEASON)
+    domain.history = [] if state.phase == "waiting" else [domain.traits]
+    state.domains.append(domain)
+    lines = tuple(filter(None, [describe_traits(domain.traits) + ".", domain.description]))
+    return Event(
+        kind="founded", text=text, cards=(Card(title=domain.name, lines=lines),), effects=effects
+    )
+
+
+class Apply(MandateMove):
+    name: Name
+    description: Description = ""
+    backgrounds: Annotated[int, Field(strict=True, ge=0, le=MOST_BACKGROUNDS)] = 0
+    traits: SomeTraits = {}
+    leader: Sheet
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        seat, traits = context.actor, from_ones(self.traits)
+        assert seat is not None
+        former = next((each for each in state.applications if each.seat == seat), None)
+        _check_name(state, self.name, but=former)
+        check_points(traits, self.backgrounds)
+        application = Application(
+            number=state.next_number(),
+            seat=seat,
+            name=self.name,
+            description=self.description,
+            backgrounds=self.backgrounds,
+            traits=traits,
+            leader=self.leader,
+        )
+        state.applications = [
+            *(each for each in state.applications if each is not former),
+            application,
+        ]
+        text = f"{named(seat)} applies to found {self.name}."
+        audience = Audience(gms=True, seats=(seat,))
+        yield Event(
+            kind="apply", text=text, audience=audience, effects=(Notify(GMS, text, DESK_PAGE),)
+        )
+
+
+class Answer(StorytellerMove):
+    domain: Line
+    number: Count | None = None  # of the application that was read, in case it has been replaced
+
+    def application(self, state: State) -> Application:
+        for each in state.applications:
+            if (
+                fold(each.name) == fold(self.domain)
+                and self.number in (None, each.number)
+                and not each.returned
+            ):
+                return each
+        raise Refusal(f"That application for {self.domain} is no longer waiting.", Rule.FOUNDING)
+
+
+class Approve(Answer):
+    traits: SomeTraits = {}  # an adjustment, which the points do not bind
+    reason: Line = ""
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        applied = self.application(state)
+        state.applications.remove(applied)
+        traits = checked(applied.traits | self.traits)
+        changes = [f"{title(t)} {traits[t]}" for t in TRAITS if traits[t] != applied.traits[t]]
+        text = f"{applied.name} is founded, under {applied.leader.name} ({named(applied.seat)})."
+        text += f" The storyteller adjusts it to {listed(changes)}." if changes else ""
+        text = f"{text} {self.reason}".strip()
+        claimant = Claimant(seat=applied.seat, leader=applied.leader)
+        domain = Domain(
+            name=applied.name, description=applied.description, traits=traits, claimants=[claimant]
+        )
+        yield _enter(state, domain, text, Notify(only(applied.seat), text, DOMAINS))
+
+
+class ReturnApplication(Answer):
+    reason: Reason
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        applied = self.application(state)
+        applied.returned = self.reason
+        text = f"The application for {applied.name} is returned: {self.reason}"
+        yield Event(
+            kind="return_application",
+            text=text,
+            audience=Audience(gms=True, seats=(applied.seat,)),
+            effects=(Notify(only(applied.seat), text, FOUNDING_FORM),),
+        )
+
+
+class CreateDomain(StorytellerMove):
+    name: Name
+    description: Description = ""
+    traits: SomeTraits = {}
+    leader: Sheet
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        _check_name(state, self.name, but=None)
+        domain = Domain(
+            name=self.name,
+            description=self.description,
+            traits=checked(from_ones(self.traits)),
+            claimants=[Claimant(seat=STORYTELLER, leader=self.leader)],
+        )
+        yield _enter(state, domain, f"{self.name} enters the story, under {self.leader.name}.")
+
+
+def follow_roster(state: State, context: Context) -> Iterator[Event]:
+    """A leaver's Domain carries on as one with no order does, until the storyteller hands it on."""
+    seats = {*context.roster.seats, STORYTELLER}
+    state.applications = [each for each in state.applications if each.seat in seats]
+    yield from ()

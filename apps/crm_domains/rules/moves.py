@@ -1,0 +1,83 @@
+"""What all moves of the Mandate share: who may make them, and who may know what."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+
+from apps.crm_domains.rules.anchors import Rule
+from apps.crm_domains.rules.numbers import TOP_TRAIT, TRAITS, lowest, title
+from apps.crm_domains.rules.state import STORYTELLER, Claimant, Domain, State, Traits
+from apps.engine.audiences import GMS, Audience, SeatId, Viewer, only
+from apps.engine.events import Event, Refusal
+from apps.engine.moves import Move
+from apps.engine.protocol import Context
+from apps.engine.wording import named
+
+
+class MandateMove(Move):
+    @abstractmethod
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        """Change `state`, which is this move's own copy, and say what happened."""
+
+
+class StorytellerMove(MandateMove):
+    """A move that only a GM may make."""
+
+
+def viewer_of(context: Context) -> Viewer:
+    return Viewer(context.actor, context.by_gm)
+
+
+def domain_named(state: State, name: str) -> Domain:
+    domain = state.find(name)
+    if domain is None:
+        raise Refusal(f"No Domain called {name} stands.", Rule.FOUNDING)
+    return domain
+
+
+def plays(state: State, seat: SeatId | None) -> bool:
+    claims = any(claimant.seat == seat for _, claimant in state.claims())
+    return claims or any(hero.seat == seat for hero in state.heroes)
+
+
+def speaks_for(viewer: Viewer, owner: SeatId) -> bool:
+    return viewer.seat == owner or (viewer.is_gm and owner == STORYTELLER)
+
+
+def knows_plans_of(state: State, viewer: Viewer, owner: SeatId) -> bool:
+    """A GM who also plays sees no rival's plans before the lock."""
+    blind = state.phase == "orders" and plays(state, viewer.seat)
+    return speaks_for(viewer, owner) or (viewer.is_gm and not blind)
+
+
+def own_claim(domain: Domain, viewer: Viewer) -> Claimant | None:
+    return domain.claimant(viewer.seat) or (domain.claimant(STORYTELLER) if viewer.is_gm else None)
+
+
+def claim_of(state: State, context: Context, name: str) -> tuple[Domain, Claimant]:
+    domain = domain_named(state, name)
+    claimant = own_claim(domain, viewer_of(context))
+    if claimant is None:
+        raise Refusal(f"You do not lead {domain.name}.", Rule.CLAIMANTS)
+    return domain, claimant
+
+
+def for_owner(owner: SeatId, context: Context) -> Audience:
+    """The owner of a secret, and whoever has just acted on it."""
+    return GMS if owner == STORYTELLER else only(*{owner, context.actor or owner})
+
+
+def called(owner: SeatId) -> str:
+    return "the storyteller" if owner == STORYTELLER else named(owner)
+
+
+def fault_in(traits: Traits) -> str:
+    for trait in TRAITS:
+        if not lowest(trait) <= traits[trait] <= TOP_TRAIT:
+            return f"{title(trait)} runs from {lowest(trait)} to {TOP_TRAIT}."
+    return "Power can never exceed Magnitude." if traits["power"] > traits["magnitude"] else ""
+
+
+def checked(traits: Traits) -> Traits:
+    if fault := fault_in(traits):
+        raise Refusal(fault, Rule.TRAITS)
+    return traits

@@ -1,0 +1,194 @@
+"""A claimant's order for the season. It is secret until the post, but for its offers of Routes."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from apps.crm_domains.rules import budget, works
+from apps.crm_domains.rules.anchors import DESK_PAGE, DOMAINS, Rule
+from apps.crm_domains.rules.moves import MandateMove, claim_of, domain_named, for_owner
+from apps.crm_domains.rules.numbers import PENALTY_NEEDING_EXPLANATION, penalty, title
+from apps.crm_domains.rules.plan import leader_name, purged
+from apps.crm_domains.rules.state import (
+    Claimant,
+    Domain,
+    Edge,
+    Invocation,
+    LeaderAction,
+    State,
+    Work,
+)
+from apps.crm_domains.rules.state import Order as Given
+from apps.engine.audiences import GMS, only
+from apps.engine.events import Event, Notify, Refusal
+from apps.engine.moves import Amount
+from apps.engine.protocol import Context
+from apps.engine.text import Line, Prose, counted, fold
+
+MOST_WORKS = 30
+LONGEST_FLAVOUR = 2000
+
+
+def why_not_plan(state: State, *, returned: bool = False) -> Refusal | None:
+    if state.phase == "waiting":
+        return Refusal("The first season has not begun.", Rule.SEASON)
+    if state.phase == "rolled" or (state.phase == "locked" and not returned):
+        return Refusal("Orders are locked. They open again when the report is posted.", Rule.SEASON)
+    return None
+
+
+def why_not_order(state: State, claimant: Claimant) -> Refusal | None:
+    return why_not_plan(state, returned=bool(claimant.order and claimant.order.returned))
+
+
+def own_charms(state: State, seat: str) -> list[Invocation]:
+    """A rival's Charms are as secret as their orders, so they play no part until the roll."""
+    return [each for each in state.invocations if each.seat == seat]
+
+
+def check_budget(state: State, domain: Domain, claimant: Claimant, order: Given) -> None:
+    talents = budget.talents_of(domain, claimant.seat, own_charms(state, claimant.seat))
+    # An army already in the field may stay there unpaid, so that a Leader can still act.
+    only_holds = budget.spending(order) == order.dragons_at_war <= claimant.dragons_at_war
+    if budget.spending(order) > talents and not only_holds:
+        raise Refusal(
+            f"That spends {counted(budget.spending(order), 'Talent')}, and you have {talents:,} "
+            "after upkeep.",
+            Rule.BUDGET,
+        )
+
+
+def trouble_with(state: State, domain: Domain, claimant: Claimant, order: Given) -> str:
+    if order.returned:
+        return f"Your order was sent back: {order.returned}"
+    try:
+        check_budget(state, domain, claimant, order)
+    except Refusal as refusal:
+        return f"Your order for {domain.name} no longer fits, and will be cut. {refusal.text}"
+    return ""
+
+
+def _check_works(state: State, domain: Domain, claimant: Claimant, listed: list[Work]) -> None:
+    for work in listed:
+        if refusal := works.why_not(state, domain, work):
+            raise refusal
+    if len({fold(work.key) for work in listed}) < len(listed):
+        raise Refusal("An order names each Work once.", Rule.WORKS)
+    most = budget.seeming(domain, "magnitude", own_charms(state, claimant.seat))
+    if sum(work.talents > 0 for work in listed) > most:
+        raise Refusal(
+            f"At Magnitude {most}, you can fund at most {counted(most, 'Work')}.", Rule.WORKS
+        )
+
+
+def _checked_action(domain: Domain, action: LeaderAction, listed: list[Work]) -> LeaderAction:
+    if action.action == "purge":
+        if purged(domain.traits, action) is None:
+            raise Refusal(
+                "A purge needs some Corruption, and another Trait that can fall by 1: not below "
+                "1, and not Magnitude below Power.",
+                Rule.LEADERS,
+            )
+        return LeaderAction(action="purge", trait=action.trait)
+    if not (action.attribute and action.ability):
+        raise Refusal("Choose the Attribute and the Ability that your Leader uses.", Rule.LEADERS)
+    if penalty(action.ability) >= PENALTY_NEEDING_EXPLANATION and not action.explanation:
+        raise Refusal(f"Explain how {title(action.ability)} helps to run a Domain.", Rule.LEADERS)
+    if action.action == "fight":
+        return action.model_copy(update={"work": None, "trait": None})
+    if not action.work or action.work > len(listed) or not listed[action.work - 1].talents:
+        raise Refusal("Say which of this order's funded Works your Leader assists.", Rule.LEADERS)
+    return action.model_copy(update={"trait": None})
+
+
+class Order(MandateMove):
+    domain: Line
+    works: Annotated[list[Work], Field(max_length=MOST_WORKS)] = []
+    leader: LeaderAction | None = None
+    more_actions: list[LeaderAction] = []  # with a Charm of divided attention
+    tribute: dict[Line, Amount] = {}
+    dragons_at_war: Amount = 0
+    text: Annotated[Prose, Field(max_length=LONGEST_FLAVOUR)] = ""
+
+    def given(self, state: State, domain: Domain, claimant: Claimant) -> Given:
+        """The order as it would stand, checked in all but its cost."""
+        listed = [works.tidied(state, domain, work) for work in self.works]
+        _check_works(state, domain, claimant, listed)
+        actions = [
+            _checked_action(domain, a, listed) for a in (self.leader, *self.more_actions) if a
+        ]
+        if len(actions) > actions_hoped_for(state, domain, claimant):
+            raise Refusal(
+                "A Leader takes one action, unless a Charm divides their attention.", Rule.CHARMS
+            )
+        if self.dragons_at_war > works.army(domain):
+            raise Refusal(
+                f"{domain.name} has only {counted(works.army(domain), 'Dragon')}.", Rule.ARMIES
+            )
+        tribute = Counter[str]()
+        for name, talents in self.tribute.items():
+            tribute[domain_named(state, name).name] += talents
+        if domain.name in tribute:
+            raise Refusal("Tribute is paid to another Domain.", Rule.BUDGET)
+        # Sending the same action again must not shake off the storyteller's ruling on it.
+        former = claimant.order or Given()
+        ruled = {
+            (a.action, a.attribute, a.ability): e
+            for a, e in zip(former.actions, former.edges, strict=True)
+        }
+        return Given(
+            serial=state.orders_given + 1,
+            works=listed,
+            actions=actions,
+            edges=[ruled.get((a.action, a.attribute, a.ability), Edge()) for a in actions],
+            tribute=dict(+tribute),
+            dragons_at_war=self.dragons_at_war,
+            text=self.text,
+        )
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        domain, claimant = claim_of(state, context, self.domain)
+        if refusal := why_not_order(state, claimant):
+            raise refusal
+        former, order = claimant.order, self.given(state, domain, claimant)
+        check_budget(state, domain, claimant, order)
+        claimant.order, state.orders_given = order, order.serial
+        text = (
+            f"{leader_name(claimant)} {'seals new' if former else 'seals the'} "
+            f"orders for {domain.name}."
+        )
+        yield Event(kind="order", text=text)
+        for work in order.works:
+            if not any(works.same_terms(work, each) for each in (former.works if former else ())):
+                yield from _word_of(state, domain, claimant, work, context)
+
+
+def actions_hoped_for(state: State, domain: Domain, claimant: Claimant) -> int:
+    """Counting Charms that the storyteller has yet to rule on."""
+    hoped = (c for c in own_charms(state, claimant.seat) if c.status != "denied")
+    return 1 + sum(
+        c.amount for c in hoped if (c.charm.effect, c.domain) == ("attention", domain.name)
+    )
+
+
+def _word_of(
+    state: State, domain: Domain, claimant: Claimant, work: Work, context: Context
+) -> Iterator[Event]:
+    if work.kind == "route":
+        partners = only(*(each.seat for each in domain_named(state, work.partner).claimants))
+        text = (
+            f"{domain.name} offers {work.partner} a Route: "
+            f"{work.theirs} for you, {work.ours} for them."
+        )
+        notice = Notify(partners, text, DOMAINS)
+    elif works.target(domain, work) is None:
+        text, notice = (
+            "A Work needs a difficulty.",
+            Notify(GMS, "A Work needs a difficulty.", DESK_PAGE),
+        )
+    else:
+        return
+    audience = for_owner(claimant.seat, context)
+    yield Event(kind="word", text=text, audience=audience, quiet=True, effects=(notice,))

@@ -1,0 +1,243 @@
+"""All of a season that is settled before any die falls. The roll and the odds both start here."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from apps.crm_domains.rules import budget, works
+from apps.crm_domains.rules.budget import Ledger, in_force, seeming
+from apps.crm_domains.rules.moves import called, fault_in
+from apps.crm_domains.rules.numbers import Ability, Attribute, penalty, title
+from apps.crm_domains.rules.state import (
+    Claimant,
+    Domain,
+    Edge,
+    Intervention,
+    Invocation,
+    LeaderAction,
+    Order,
+    Sheet,
+    State,
+    Traits,
+    Work,
+)
+from apps.engine.events import Term
+
+
+@dataclass(eq=False)
+class Effort:
+    """One claimant's Talents on one Work."""
+
+    domain: Domain
+    seat: str
+    rank: tuple[int, int]  # its order's serial, and its place in that order
+    work: Work
+    hitch: str = ""  # why it is not rolled
+
+
+@dataclass(eq=False)
+class Check:
+    """A Leader's or a Hero's roll."""
+
+    kind: str
+    who: str
+    doing: str
+    purpose: str  # names its dice
+    domain: Domain
+    effort: Effort | None
+    pool: list[Term]
+    difficulty: list[Term]
+    intervention: Intervention | None = None
+
+
+@dataclass
+class Boosts:
+    """What Leaders and Heroes have done for, or to, one Effort."""
+
+    fight: int = 0
+    assist: int = 0
+    add_dice: int = 0
+    remove_dice: int = 0
+    lift_corruption: int = 0
+
+
+def total(terms: list[Term]) -> int:
+    return sum(term.value for term in terms)
+
+
+def purged(traits: Traits, action: LeaderAction) -> Traits | None:
+    if action.trait in (None, "corruption"):
+        return None
+    after = dict(traits)
+    after["corruption"] -= 1
+    after[action.trait] -= 1
+    return None if fault_in(after) else after
+
+
+def _pool(sheet: Sheet | None, attribute: Attribute, ability: Ability, edge: Edge) -> list[Term]:
+    return [
+        Term(label=title(attribute), value=sheet.attributes.get(attribute, 1) if sheet else 1),
+        Term(label=title(ability), value=sheet.abilities.get(ability, 0) if sheet else 0),
+        *([Term(label="Stunt", value=edge.stunt)] if edge.stunt else []),
+    ]
+
+
+def _harder(edge: Edge) -> list[Term]:
+    return [Term(label="The storyteller's ruling", value=edge.harder)] if edge.harder else []
+
+
+def leader_name(claimant: Claimant) -> str:
+    return claimant.leader.name if claimant.leader else called(claimant.seat)
+
+
+def actions_allowed(
+    charms: list[Invocation], seat: str, *, domain: str = "", hero: str = ""
+) -> int:
+    mine = (c for c in charms if c.status == "allowed" and (c.seat, c.hero) == (seat, hero))
+    return 1 + sum(c.amount for c in mine if c.charm.effect == "attention" and c.domain == domain)
+
+
+@dataclass
+class Plan:
+    """Making one carries out the purges, so it is given a state of its own."""
+
+    state: State
+    ledgers: list[tuple[Domain, Claimant, Order, Ledger]] = field(default_factory=list)
+    efforts: list[Effort] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)  # Leaders', then Heroes'
+    notes: list[tuple[Domain, str]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        for domain in self.state.living:
+            self._budget(domain)
+        for domain, claimant, order, _ in self.ledgers:
+            self._purge(domain, claimant, order)
+        for effort in self.efforts:
+            effort.hitch = self._hitch(effort)
+        for domain, claimant, order, _ in self.ledgers:
+            self._leader_checks(domain, claimant, order)
+        self._hero_checks()
+
+    def _budget(self, domain: Domain) -> None:
+        purses, dragons = budget.purses(domain, self.state.invocations), works.army(domain)
+        for claimant in domain.claimants:
+            order = budget.order_in_effect(self.state, domain, claimant)
+            ledger = budget.ledger(self.state, order, purses[claimant.seat], dragons_free=dragons)
+            dragons -= ledger.dragons
+            self.ledgers.append((domain, claimant, order, ledger))
+            self.efforts += [
+                Effort(domain, claimant.seat, (order.serial, place), work)
+                for place, work in enumerate(ledger.works, start=1)
+            ]
+
+    def _actions(self, domain: Domain, claimant: Claimant, order: Order) -> list[LeaderAction]:
+        return order.actions[
+            : actions_allowed(self.state.invocations, claimant.seat, domain=domain.name)
+        ]
+
+    def _purge(self, domain: Domain, claimant: Claimant, order: Order) -> None:
+        for action in self._actions(domain, claimant, order):
+            if action.action == "purge":
+                after, who = purged(domain.traits, action), leader_name(claimant)
+                domain.traits = after or domain.traits
+                done = f"{who} purges: Corruption and {title(action.trait or '')} each fall by 1."
+                self.notes.append((domain, done if after else f"{who} can no longer purge."))
+
+    def _hitch(self, effort: Effort) -> str:
+        work, domain = effort.work, effort.domain
+        if work.kind == "route":
+            if refusal := works.why_not(self.state, domain, work):
+                return refusal.text
+            theirs = (e.work for e in self.efforts if e.domain.name == work.partner)
+            if not any(works.same_terms(each, works.mirrored(domain, work)) for each in theirs):
+                return f"{work.partner} did not order it on those terms."
+        if works.target(domain, work) is None:
+            return "The storyteller has not set its difficulty."
+        return "" if work.talents else "It has no Talents."
+
+    def _leader_checks(self, domain: Domain, claimant: Claimant, order: Order) -> None:
+        own = [e for e in self.efforts if e.domain is domain and e.seat == claimant.seat]
+        for number, action in enumerate(self._actions(domain, claimant, order)):
+            effort = own[action.work - 1] if action.work else None
+            if not (action.attribute and action.ability) or (effort and effort.hitch):
+                continue
+            target = effort and works.target(domain, effort.work)
+            base = Term(
+                label="Corruption", value=seeming(domain, "corruption", self.state.invocations)
+            )
+            base = Term(label="The Work's difficulty", value=target.difficulty) if target else base
+            unsuited = Term(label=f"Using {title(action.ability)}", value=penalty(action.ability))
+            edge = order.edges[number]
+            self.checks.append(
+                Check(
+                    kind=action.action,
+                    who=leader_name(claimant),
+                    doing=f"assists “{works.describe(effort.work)}”"
+                    if effort
+                    else "fights Corruption",
+                    purpose=f"{domain.name}|{claimant.seat}|Leader's action {number + 1}",
+                    domain=domain,
+                    effort=effort,
+                    pool=_pool(claimant.leader, action.attribute, action.ability, edge),
+                    difficulty=[base, *([unsuited] if unsuited.value else []), *_harder(edge)],
+                )
+            )
+
+    def _hero_checks(self) -> None:
+        made, heroes = Counter[str](), {hero.sheet.name: hero for hero in self.state.heroes}
+        for domain in self.state.living:
+            for each in self.state.interventions:
+                most = actions_allowed(self.state.invocations, each.seat, hero=each.hero)
+                if (
+                    each.domain == domain.name
+                    and each.status == "allowed"
+                    and made[each.hero] < most
+                ):
+                    made[each.hero] += 1
+                    self._hero_check(domain, each, heroes[each.hero].sheet)
+
+    def _hero_check(self, domain: Domain, each: Intervention, sheet: Sheet) -> None:
+        under_way = (e for e in self.efforts if e.domain is domain and not e.hitch)
+        effort = next((e for e in under_way if e.work.is_called(each.work)), None)
+        if effort is None and each.effect != "damage":
+            self.notes.append((domain, f"{each.hero} finds no such Work under way."))
+            return
+        aim = works.describe(effort.work) if effort else title(each.trait)
+        verb = {"remove_dice": "hinders", "damage": "strikes at"}.get(each.effect, "helps")
+        self.checks.append(
+            Check(
+                kind=each.effect,
+                who=each.hero,
+                doing=f"{verb} “{aim}”" if effort else f"{verb} {aim}",
+                purpose=f"{domain.name}|{each.seat}|intervention {each.number}",
+                domain=domain,
+                effort=effort,
+                pool=_pool(sheet, each.attribute, each.ability, each.edge),
+                difficulty=[
+                    Term(label="Magnitude", value=domain.traits["magnitude"]),
+                    Term(label=title(each.trait), value=domain.traits[each.trait]),
+                    *_harder(each.edge),
+                ],
+                intervention=each,
+            )
+        )
+
+    def pool(self, effort: Effort, boosts: Boosts) -> list[Term]:
+        """Talents + Magnitude - Corruption, after Charms, Leaders and Heroes."""
+        domain, charms = effort.domain, self.state.invocations
+        speed, taint = (
+            [each for each in in_force(charms, effect, domain) if effort.work.is_called(each.work)]
+            for effect in ("speed", "corruption")
+        )
+        suffered = max(seeming(domain, "corruption", charms) + sum(c.amount for c in taint), 0)
+        extras = {
+            **{f"{charm.charm.name} ({charm.number})": charm.amount for charm in speed},
+            "Corruption": -suffered,
+            "Corruption lifted": min(suffered, boosts.fight + boosts.lift_corruption),
+            "Heroes' help": boosts.add_dice,
+            "Heroes' hindrance": -boosts.remove_dice,
+        }
+        return [
+            Term(label="Talents", value=effort.work.talents),
+            Term(label="Magnitude", value=seeming(domain, "magnitude", charms)),
+            *(Term(label=label, value=value) for label, value in extras.items() if value),
+        ]

@@ -1,0 +1,135 @@
+"""A Domain's army, its people and its Leader's sheet."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Annotated
+
+from pydantic import Field
+
+from apps.crm_domains.rules import numbers, works
+from apps.crm_domains.rules.anchors import Rule
+from apps.crm_domains.rules.founding import Description
+from apps.crm_domains.rules.moves import MandateMove, claim_of, domain_named
+from apps.crm_domains.rules.state import Domain, Sheet, State
+from apps.crm_domains.rules.state import Muster as Steps
+from apps.engine.audiences import SeatId
+from apps.engine.events import Event, Refusal
+from apps.engine.protocol import Context
+from apps.engine.text import Line, Reason
+
+MOST_INTIMACIES = 12
+Grade = Annotated[int, Field(strict=True, ge=-1, le=len(numbers.GRADES) - 1)]
+
+
+def lifestyle(domain: Domain) -> int:
+    surplus = max(domain.traits["quality"] - domain.traits["magnitude"], 0)
+    return numbers.LIFESTYLES[min(surplus, len(numbers.LIFESTYLES) - 1)]
+
+
+def discontent(domain: Domain) -> int:
+    return max(domain.traits["magnitude"] - domain.traits["quality"], 0)
+
+
+def most_members(magnitude: int) -> int:
+    table = numbers.ARMY_MAGNITUDES
+    return table[min(magnitude, len(table) - 1)] << max(magnitude - len(table) + 1, 0)
+
+
+def grade(steps: int) -> str:
+    return "Poor" if steps < 0 else numbers.GRADES[steps]
+
+
+@dataclass(frozen=True)
+class Host:
+    """An army as mustered."""
+
+    natural_magnitude: int
+    magnitude: int
+    troops: int
+    formation: str
+    training: str
+    gear: str
+    resources: int
+
+
+def host(domain: Domain, steps: Steps) -> Host:
+    troops = works.army(domain) * numbers.TROOPS_PER_DRAGON
+    natural = next(size for size in count() if most_members(size) >= troops)
+    magnitude = max(natural - steps.troops - steps.gear - steps.value, 0)
+    return Host(
+        natural_magnitude=natural,
+        magnitude=magnitude,
+        troops=troops if magnitude == natural else most_members(magnitude),
+        formation=numbers.ARMY_NAMES.get(magnitude, ""),
+        training=grade(steps.troops),
+        gear=grade(steps.gear),
+        resources=numbers.GEAR_VALUES[steps.value],
+    )
+
+
+def _tended(state: State, context: Context, name: str) -> Domain:
+    return domain_named(state, name) if context.by_gm else claim_of(state, context, name)[0]
+
+
+class Muster(MandateMove):
+    domain: Line
+    troops: Grade = 0
+    gear: Grade = 0
+    value: Annotated[int, Field(strict=True, ge=-1, le=2)] = 0
+
+    def steps(self, domain: Domain) -> Steps:
+        if self.gear < 0 and self.value < 0:
+            raise Refusal("Gear can be poorer or cheaper for a step, but not both.", Rule.ARMIES)
+        natural = host(domain, Steps()).magnitude
+        if self.troops + self.gear + self.value > natural:
+            raise Refusal(
+                f"This army has only {natural} steps of Magnitude to give up.", Rule.ARMIES
+            )
+        return Steps(troops=self.troops, gear=self.gear, value=self.value)
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        domain = _tended(state, context, self.domain)
+        domain.muster = self.steps(domain)
+        army = host(domain, domain.muster)
+        yield Event(
+            kind="muster",
+            text=f"{domain.name} musters up to {army.troops:,} {army.training} troops, in "
+            f"{army.gear} gear worth Resources {army.resources}.",
+        )
+
+
+class DescribeDomain(MandateMove):
+    domain: Line
+    description: Description | None = None
+    intimacies: Annotated[list[Reason], Field(max_length=MOST_INTIMACIES)] | None = None
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        domain = _tended(state, context, self.domain)
+        domain.description = domain.description if self.description is None else self.description
+        domain.intimacies = domain.intimacies if self.intimacies is None else self.intimacies
+        yield Event(
+            kind="describe_domain", text=f"The account of {domain.name} is revised.", quiet=True
+        )
+
+
+class FileSheet(MandateMove):
+    """A new claimant files theirs once. After that, changes are the storyteller's."""
+
+    domain: Line
+    leader: Sheet
+    claimant: SeatId | None = None
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        domain = _tended(state, context, self.domain)
+        claimant = domain.claimant(self.claimant or context.actor)
+        if claimant is None or not (context.by_gm or claimant.seat == context.actor):
+            raise Refusal(f"That is not your claim to {domain.name}.", Rule.CLAIMANTS)
+        if not context.by_gm and (claimant.leader or state.phase == "rolled"):
+            raise Refusal(
+                "Once filed or rolled, a sheet is changed by the storyteller.", Rule.LEADERS
+            )
+        claimant.leader = self.leader
+        yield Event(
+            kind="file_sheet", text=f"A sheet is filed for {self.leader.name} of {domain.name}."
+        )

@@ -1,0 +1,164 @@
+"""The Creation-Ruling Mandate, as the site sees it."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from apps.crm_domains.rules import (
+    charms,
+    founding,
+    heroes,
+    orders,
+    realm,
+    rulings,
+    storytelling,
+    turn,
+)
+from apps.crm_domains.rules.anchors import DESK_PAGE, FOUNDING_FORM, PLANNER, Rule
+from apps.crm_domains.rules.moves import MandateMove, StorytellerMove, knows_plans_of, plays
+from apps.crm_domains.rules.state import HouseRules, State
+from apps.crm_domains.rules.view import View, build_view
+from apps.engine.audiences import EVERYONE, Audience, Roster, SeatId, Viewer
+from apps.engine.calendars import describe_days
+from apps.engine.desk import DESK_MOVES, TurnClock
+from apps.engine.events import Refusal
+from apps.engine.moves import Move, by_name
+from apps.engine.protocol import Context, Duty, Outcome, Stage, on_a_copy
+from apps.engine.text import counted
+
+MOVES: list[type[Move]] = [
+    *(founding.Apply, founding.Approve, founding.ReturnApplication, founding.CreateDomain),
+    *(turn.Start, orders.Order, rulings.RuleLeader, rulings.ReturnOrder, rulings.RateWork),
+    *(heroes.CreateHero, heroes.Intervene, heroes.CallOff, heroes.RuleIntervention),
+    *(heroes.ConfirmDamage, charms.DefineCharm, charms.Invoke, charms.RuleCharm),
+    *(realm.Muster, realm.DescribeDomain, realm.FileSheet),
+    *(storytelling.Correct, storytelling.GrantRaid, storytelling.SetTribute),
+    *(storytelling.SetRoute, storytelling.SetClaimants, storytelling.Destroy),
+    storytelling.Happening,
+    *DESK_MOVES,
+]
+# These could change a pool or a difficulty. A Hero's damage has to be confirmed by someone.
+MODIFIERS = (StorytellerMove, heroes.CreateHero, realm.FileSheet)
+
+
+def waiting_for(state: State, viewer: Viewer) -> int:
+    """How many rulings this GM has to make."""
+    owners = [each.seat for each in state.interventions if each.status == "pending"]
+    owners += [each.seat for each in state.invocations if each.status == "pending"]
+    owners += [claimant.seat for _, claimant, _ in rulings.unrated(state)]
+    applications = sum(not each.returned for each in state.applications)
+    return applications + sum(knows_plans_of(state, viewer, owner) for owner in owners)
+
+
+class Mandate(TurnClock[State]):
+    desk = turn.DESK
+    state_type = State
+    state_version = 1
+    house_rules_type = HouseRules
+    moves = by_name(MOVES)
+
+    def opening(self, *, house_rules: HouseRules, now: datetime) -> State:
+        return State(house_rules=house_rules)
+
+    def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
+        raise ValueError(f"No state version follows {version}")
+
+    def apply(self, state: State, move: Move, context: Context) -> Outcome[State]:
+        if isinstance(move, StorytellerMove) and not context.by_gm:
+            raise Refusal("Only a storyteller can do that.", Rule.STORYTELLER)
+        modifies = isinstance(move, MODIFIERS) and not isinstance(move, heroes.ConfirmDamage)
+        if modifies and state.phase == "rolled" and context.by_gm and plays(state, context.actor):
+            raise Refusal("A GM who also plays changes nothing after the roll.", Rule.STORYTELLER)
+        play = move.play if isinstance(move, MandateMove) else partial(self.desk.play, move)
+        return on_a_copy(state, context, play, turn.draw_any_more, self.desk.reopen_if_stuck)
+
+    def reseat(self, state: State, context: Context) -> Outcome[State]:
+        return on_a_copy(state, context, founding.follow_roster)
+
+    def rewind(self, *, past: State, present: State) -> State:
+        state = super().rewind(past=past, present=present)
+        return state.model_copy(update={"last_number": present.last_number})
+
+    def may_correct(self, state: State, viewer: Viewer) -> bool:
+        return viewer.is_gm
+
+    def view(self, state: State, viewer: Viewer) -> View:
+        return build_view(state, viewer)
+
+    def stage(self, state: State) -> Stage:
+        if state.phase == "waiting":
+            return Stage("Founding", "Domains are being founded.", "0", started=False)
+        ordered = sum(claimant.order is not None for _, claimant in state.claims())
+        doing = {
+            "orders": f"Orders are open: {ordered} of {len(state.claims())} in.",
+            "locked": "Orders are locked, and the storyteller is ruling on them.",
+        }.get(state.phase, "The dice are rolled, and the report is being written.")
+        return Stage(f"Season {state.season}", doing, str(state.season))
+
+    def duties(self, state: State, roster: Roster) -> list[Duty]:
+        owed = list(self._owed_by_players(state, roster))
+        ordering = any(duty.page == PLANNER for duty in owed)
+        for seat in sorted(roster.gms):
+            if rulings_due := waiting_for(state, Viewer(seat, is_gm=True)):
+                text = f"{counted(rulings_due, 'ruling')} to make."
+                owed.append(Duty(seat, text, DESK_PAGE, "Open the desk", private=True))
+            elif state.phase == "waiting" and state.living:
+                owed.append(Duty(seat, "Start the first season.", DESK_PAGE, "Open the desk"))
+            elif text := self.desk.owed_by_gms(state, waiting_for_players=ordering):
+                owed.append(Duty(seat, text, DESK_PAGE, "Open the desk"))
+        return owed
+
+    def _owed_by_players(self, state: State, roster: Roster) -> Iterator[Duty]:
+        applied = {each.seat: each.returned for each in state.applications}
+        for seat in sorted(roster.seats):
+            if applied.get(seat):
+                text = f"Your application was returned: {applied[seat]}"
+                yield Duty(seat, text, FOUNDING_FORM, "Apply again", private=True)
+            elif not (seat in applied or seat in roster.gms or plays(state, seat)):
+                yield Duty(
+                    seat, "Found your Domain.", FOUNDING_FORM, "Found a Domain", private=True
+                )
+        for domain, claimant in state.claims():
+            order, number = claimant.order, (state.domains.index(domain) + 1,)
+            if claimant.seat not in roster.seats or orders.why_not_order(state, claimant):
+                continue
+            if order is None:
+                yield Duty(
+                    claimant.seat,
+                    f"Plan {domain.name}'s season.",
+                    PLANNER,
+                    "Open the planner",
+                    number,
+                )
+            elif trouble := orders.trouble_with(state, domain, claimant, order):
+                yield Duty(
+                    claimant.seat, trouble, PLANNER, "Open the planner", number, private=True
+                )
+
+    def characters(self, state: State) -> dict[SeatId, str]:
+        names = {hero.seat: hero.sheet.name for hero in reversed(state.heroes)}
+        return names | {
+            c.seat: c.leader.name if c.leader else "" for _, c in reversed(state.claims())
+        }
+
+    def listeners(self, state: State, seat: SeatId, thread: str) -> Audience:
+        return EVERYONE
+
+    def roles(self, state: State) -> dict[str, frozenset[SeatId]]:
+        return {}
+
+    def sealed_rolls(self, state: State) -> frozenset[int]:
+        return frozenset(each.roll for drawn in state.dice.values() for each in drawn)
+
+    def house_rules(self, state: State) -> HouseRules:
+        return state.house_rules
+
+    def pace(self, state: State) -> str:
+        rules = state.house_rules
+        days = (
+            describe_days(rules.lock_days)
+            if rules.lock_days
+            else f"on day {rules.lock_day} of each month"
+        )
+        return f"Orders lock at {rules.lock_time:%H:%M} {days}"

@@ -1,0 +1,277 @@
+"""Resolving a season.
+
+The roll, the draft and the post are all this one pass over a copy of the state. Dice are kept by
+what they were drawn for, so a ruling after the roll reuses them and draws only what it adds.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from apps.crm_domains.rules import budget, pools, works
+from apps.crm_domains.rules.anchors import Rule
+from apps.crm_domains.rules.moves import called, fault_in
+from apps.crm_domains.rules.numbers import DIE, TOP_TRAIT, TRADE_PER_CORRUPTION_DIE, title
+from apps.crm_domains.rules.plan import Boosts, Check, Effort, Plan, leader_name, total
+from apps.crm_domains.rules.state import STORYTELLER, Domain, Drawn, State, Work
+from apps.engine.dice import Dice
+from apps.engine.events import Card, Term, Working
+from apps.engine.text import counted, fold, listed
+
+BOTCH = "A botch, for the storyteller to tell."
+
+
+@dataclass
+class Report:
+    lines: list[str] = field(default_factory=list)
+    workings: list[Working] = field(default_factory=list)
+    highlights: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)  # for the storyteller's attention
+
+
+@dataclass(frozen=True)
+class Throw:
+    successes: int
+    botch: bool
+
+
+def corruption_pools(state: State, domain: Domain) -> tuple[list[Term], list[Term]]:
+    charms, trade = state.invocations, domain.trade // TRADE_PER_CORRUPTION_DIE
+    tempting = [Term(label="Power", value=budget.seeming(domain, "power", charms))]
+    tempting += [Term(label=f"Trade ÷ {TRADE_PER_CORRUPTION_DIE}", value=trade)] if trade else []
+    resisting = [Term(label="Corruption", value=budget.seeming(domain, "corruption", charms))]
+    if state.house_rules.quality_resists_corruption:
+        resisting.append(Term(label="Quality (house rule)", value=domain.traits["quality"]))
+    return tempting, resisting
+
+
+class Season:
+    def __init__(self, state: State, dice: Dice | None = None) -> None:
+        """Resolves `state` in place. Without `dice`, those already drawn must be enough."""
+        self.state, self.dice, self.plan = state, dice, Plan(state)
+        self.reports: defaultdict[str, Report] = defaultdict(Report)
+        self.boosts = {effort: Boosts() for effort in self.plan.efforts}
+        self.wounds: list[int] = []  # interventions whose damage is for the storyteller to confirm
+        self.finished: list[Effort] = []
+        self._budget()
+        for check in self.plan.checks:
+            self._check(check)
+        for domain in state.living:
+            self._too_many_works(domain)
+        met = [effort for effort in self.plan.efforts if self._roll_work(effort)]
+        self._finish(met)
+        for domain in state.living:
+            self._corruption(domain)
+
+    def card(self, domain: Domain) -> Card:
+        report = self.reports[domain.name]
+        return Card(
+            title=domain.name,
+            verdict="; ".join(report.highlights),
+            lines=tuple(report.lines),
+            workings=tuple(report.workings),
+        )
+
+    def _faces(self, purpose: str, count: int) -> tuple[list[int], int | None]:
+        drawn = self.state.dice.get(purpose, [])
+        if (missing := count - sum(len(each.faces) for each in drawn)) > 0:
+            assert self.dice is not None
+            domain, seat, what = purpose.rsplit("|", 2)
+            seated = None if seat in ("", STORYTELLER) else seat
+            roll = self.dice.roll(sides=DIE, count=missing, label=f"{domain}: {what}", seat=seated)
+            drawn = self.state.dice[purpose] = [
+                *drawn,
+                Drawn(roll=roll.number, faces=list(roll.faces)),
+            ]
+        faces = [face for each in drawn for face in each.faces][: max(count, 0)]
+        return faces, drawn[0].roll if faces else None
+
+    def _throw(
+        self, domain: Domain, label: str, purpose: str, pool: list[Term], rule: Rule, sure: int = 0
+    ) -> Throw:
+        """`sure` of the pool's dice are successes without being rolled."""
+        sure = min(sure, max(total(pool), 0))
+        faces, roll = self._faces(purpose, total(pool) - sure)
+        got = pools.successes(faces) + sure
+        terms = [Term(label=f"Rolled on {len(faces)}d{DIE}", value=got - sure, roll=roll)]
+        terms += [Term(label="Dice that the Leader made sure of", value=sure)] if sure else []
+        self.reports[domain.name].workings += [
+            Working(
+                label=f"{label}: pool", terms=tuple(pool), total=max(total(pool), 0), rule=rule
+            ),
+            Working(label="Successes", terms=tuple(terms), total=got, faces=tuple(faces)),
+        ]
+        return Throw(got, botch=not got and 1 in faces)
+
+    def _say(self, domain: Domain, line: str, throw: Throw | None = None) -> None:
+        report, botch = self.reports[domain.name], bool(throw and throw.botch)
+        report.lines.append(f"{line} {BOTCH}" if botch else line)
+        report.flags += [f"A botch: {line}"] if botch else []
+
+    def _budget(self) -> None:
+        for domain, claimant, order, ledger in self.plan.ledgers:
+            report, who = self.reports[domain.name], leader_name(claimant)
+            if claimant.standing_order is None:
+                self._say(domain, f"No order came from {who}, so things go on as before.")
+            elif order.text:
+                self._say(domain, f"{who}: “{order.text}”")
+            if ledger.short and claimant.standing_order:
+                self._say(
+                    domain,
+                    f"{who}'s order was {counted(ledger.short, 'Talent')} too dear, and was cut.",
+                )
+            if ledger.dragons:
+                self._say(domain, f"{who} has {counted(ledger.dragons, 'Dragon')} at war.")
+            if ledger.war < ledger.dragons or any(t.label == "Upkeep unpaid" for t in ledger.purse):
+                self._say(domain, "Upkeep exceeds income, so there are no Works.")
+                report.flags.append("Upkeep exceeds income.")
+            label = f"{who}'s Talents unspent, and lost"
+            report.workings.append(
+                Working(
+                    label=label, terms=tuple(ledger.terms), total=ledger.unspent, rule=Rule.BUDGET
+                )
+            )
+        for domain in self.state.living:
+            for line in self._tribute(domain):
+                self._say(domain, line)
+        for domain, note in self.plan.notes:
+            self._say(domain, note)
+        for each in self.state.invocations:
+            if each.status == "allowed" and (target := self.state.find(each.domain)):
+                self._say(
+                    target, f"{called(each.seat)} invokes {each.charm.name} ({each.amount:+})."
+                )
+
+    def tribute_from(self, domain: Domain) -> Counter[str]:
+        ledgers = (ledger for owner, _, _, ledger in self.plan.ledgers if owner is domain)
+        return sum((Counter(ledger.tribute) for ledger in ledgers), Counter())
+
+    def _tribute(self, domain: Domain) -> Iterator[str]:
+        paid = self.tribute_from(domain)
+        if paid:
+            yield (
+                f"Tribute paid: {listed([f'{n:,} to {name}' for name, n in sorted(paid.items())])}."
+            )
+        if unpaid := Counter(domain.tribute_owed) - paid:
+            yield (
+                "Owed and unpaid: "
+                f"{listed([f'{n:,} to {name}' for name, n in sorted(unpaid.items())])}."
+            )
+
+    def _check(self, check: Check) -> None:
+        domain, difficulty = check.domain, total(check.difficulty)
+        rule = Rule.HEROES if check.intervention else Rule.LEADERS
+        throw = self._throw(domain, f"{check.who} {check.doing}", check.purpose, check.pool, rule)
+        self.reports[domain.name].workings.append(
+            Working(label="Difficulty", terms=tuple(check.difficulty), total=difficulty)
+        )
+        beyond = max(throw.successes - difficulty, 0)
+        line = f"{check.who} {check.doing}: {throw.successes} against difficulty {difficulty}"
+        if check.kind == "damage":
+            line += f". {self._damage(check)}" if throw.successes >= difficulty else ", and fails."
+        else:
+            line += f", so {beyond} beyond."
+            aided = (
+                [check.effort] if check.effort else [e for e in self.boosts if e.domain is domain]
+            )
+            for boosts in (self.boosts[effort] for effort in aided):
+                setattr(boosts, check.kind, getattr(boosts, check.kind) + beyond)
+        self._say(domain, line, throw)
+
+    def _damage(self, check: Check) -> str:
+        domain, each = check.domain, check.intervention
+        assert each is not None
+        self.wounds.append(each.number)
+        after = domain.traits | {each.trait: domain.traits[each.trait] - 1}
+        if not each.confirmed or fault_in(after):
+            return "The blow lands, but does no lasting harm."
+        domain.traits = after
+        self.reports[domain.name].highlights.append(
+            f"{title(each.trait)} falls to {after[each.trait]}"
+        )
+        return f"{title(each.trait)} falls to {after[each.trait]}."
+
+    def _too_many_works(self, domain: Domain) -> None:
+        funded, dice = (
+            [e for e in self.plan.efforts if e.domain is domain and not e.hitch],
+            Counter[str](),
+        )
+        for effort in sorted(funded, key=lambda each: each.rank):
+            dice[fold(effort.work.key)] += total(self.plan.pool(effort, self.boosts[effort]))
+        most = budget.seeming(domain, "magnitude", self.state.invocations)
+        attempted = dict(dice.most_common(most))  # ties keep the order in which they were added
+        for effort in funded:
+            if fold(effort.work.key) not in attempted:
+                effort.hitch = f"{domain.name} can attempt only {counted(most, 'Work')}."
+
+    def _roll_work(self, effort: Effort) -> bool:
+        """Returns whether it was rolled and, if a purchase, met its difficulty."""
+        domain, work, boosts = effort.domain, effort.work, self.boosts[effort]
+        label, target = works.describe(work), works.target(domain, work)
+        if effort.hitch or target is None:
+            if work.talents or work.kind == "route":
+                self._say(domain, f"{label}: not rolled. {effort.hitch}")
+            return False
+        purpose = f"{domain.name}|{effort.seat}|Work {effort.rank[1]}"
+        throw = self._throw(
+            domain, label, purpose, self.plan.pool(effort, boosts), Rule.WORKS, boosts.assist
+        )
+        line = f"{label}: {throw.successes} against difficulty {target.difficulty}"
+        if work.kind == "purchase":
+            met = throw.successes >= target.difficulty
+            self._say(domain, f"{line}." if met else f"{line}, and fails.", throw)
+            return met
+        progress = works.progress_on(domain, work) + max(throw.successes - target.difficulty, 0)
+        works.set_progress(self.state, domain, work, progress)
+        self._say(domain, f"{line}, making {progress} of {target.need}.", throw)
+        return True
+
+    def _finish(self, rolled: list[Effort]) -> None:
+        # Judged for all at once, before any effect can change what another Work needs.
+        complete = [
+            effort
+            for effort in rolled
+            if (target := works.target(effort.domain, effort.work))
+            and works.progress_on(effort.domain, effort.work) >= target.need
+        ]
+        for effort in complete:
+            domain, work = effort.domain, effort.work
+            if work.kind != "purchase" and self.is_finished(domain, work):
+                continue  # by a partner, or by a rival claimant
+            news = works.finish(self.state, domain, work)
+            if news is None:
+                self._say(
+                    domain, f"{works.describe(work)} cannot take effect, and keeps its progress."
+                )
+                continue
+            self.finished.append(effort)
+            self.reports[domain.name].highlights.append(news)
+            if work.kind == "route":
+                self.reports[work.partner].highlights.append(f"The Route with {domain.name} opens")
+
+    def is_finished(self, domain: Domain, work: Work) -> bool:
+        return any(
+            (each.domain is domain and each.work.is_called(work.key))
+            or (
+                work.kind == each.work.kind == "route"
+                and (each.domain.name, each.work.partner) == (work.partner, domain.name)
+            )
+            for each in self.finished
+        )
+
+    def _corruption(self, domain: Domain) -> None:
+        tempting, resisting = (
+            self._throw(domain, label, f"{domain.name}||{label}", pool, Rule.CORRUPTION).successes
+            for label, pool in zip(
+                ("Temptation", "Resistance"), corruption_pools(self.state, domain), strict=True
+            )
+        )
+        rises = tempting > resisting and domain.traits["corruption"] < TOP_TRAIT
+        self._say(
+            domain, f"Corruption {'rises' if rises else 'holds'}: {tempting} against {resisting}."
+        )
+        if rises:
+            domain.traits = domain.traits | {"corruption": domain.traits["corruption"] + 1}
+            self.reports[domain.name].highlights.append(
+                f"Corruption rises to {domain.traits['corruption']}"
+            )

@@ -1,0 +1,269 @@
+"""What a game of the Mandate still needs in order to go on."""
+
+from datetime import datetime, time, timedelta
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from apps.crm_domains.rules.numbers import (
+    CHEAPEST_PURCHASE,
+    MOST_TALENTS_ON_A_WORK,
+    TOP_SCORE,
+    TOP_TRAIT,
+    Ability,
+    Attribute,
+    Trait,
+)
+from apps.engine.audiences import SeatId
+from apps.engine.calendars import WallTime, Weekday, next_monthly, next_weekly
+from apps.engine.desk import LONGEST_WAIT_HOURS, TurnState
+from apps.engine.moves import Arguments, Count
+from apps.engine.protocol import Context
+from apps.engine.text import Line, Name, fold
+
+STORYTELLER = "storyteller"  # in place of a seat, for what any GM runs
+
+Traits = dict[Trait, int]
+Status = Literal["pending", "allowed", "denied"]
+CharmEffect = Literal["speed", "belief", "corruption", "loyalty", "attention"]
+HeroEffect = Literal["add_dice", "remove_dice", "lift_corruption", "damage"]
+WorkKind = Literal["improve", "reduce_corruption", "train", "equip", "route", "purchase", "change"]
+RouteValue = Annotated[int, Field(strict=True, ge=0, le=TOP_TRAIT)]
+
+
+class HouseRules(Arguments):
+    quality_resists_corruption: bool = False
+    lock_day: int = Field(default=1, strict=True, ge=1, le=28)
+    lock_days: tuple[Weekday, ...] = ()  # if any, seasons are weekly and `lock_day` is unused
+    lock_time: WallTime = time(0, 0)
+    shortest_days: int = Field(default=7, strict=True, ge=1, le=28)
+    post_after_hours: int | None = Field(default=72, strict=True, ge=1, le=LONGEST_WAIT_HOURS)
+
+
+class Sheet(Arguments):
+    """A Leader's or a Hero's scores."""
+
+    name: Name
+    attributes: dict[Attribute, Annotated[int, Field(strict=True, ge=1, le=TOP_SCORE)]] = {}
+    abilities: dict[Ability, Annotated[int, Field(strict=True, ge=0, le=TOP_SCORE)]] = {}
+
+
+class Work(Arguments):
+    """One line of an order."""
+
+    kind: WorkKind
+    talents: int = Field(default=0, strict=True, ge=0, le=MOST_TALENTS_ON_A_WORK)
+    trait: Trait | None = None
+    what: Line = ""  # the Dragon, the purchase, or the change to the world
+    resources: int = Field(default=CHEAPEST_PURCHASE, strict=True, ge=CHEAPEST_PURCHASE, le=20)
+    partner: Line = ""
+    ours: RouteValue = 0
+    theirs: RouteValue = 0
+
+    @property
+    def key(self) -> str:
+        """The same from season to season, so that progress adds up."""
+        subject = {"improve": self.trait, "route": self.partner}.get(self.kind, self.what)
+        return self.kind if self.kind == "reduce_corruption" else f"{self.kind}_{subject}"
+
+    def is_called(self, key: str) -> bool:
+        return fold(self.key) == fold(key)
+
+
+class LeaderAction(Arguments):
+    action: Literal["fight", "purge", "assist"]
+    attribute: Attribute | None = None
+    ability: Ability | None = None
+    trait: Trait | None = None  # what a purge costs
+    work: Count | None = None  # of this order, from 1
+    explanation: Line = ""
+
+
+class Edge(BaseModel):
+    """The storyteller's say on one roll."""
+
+    harder: int = 0
+    stunt: int = 0
+
+
+class Order(BaseModel):
+    serial: int = 0
+    works: list[Work] = []
+    actions: list[LeaderAction] = []
+    edges: list[Edge] = []  # one for each action
+    tribute: dict[str, int] = {}
+    dragons_at_war: int = 0
+    text: str = ""
+    returned: str = ""
+
+
+class Claimant(BaseModel):
+    seat: SeatId
+    share: int = 1
+    leader: Sheet | None = None  # None until they file one
+    dragons_at_war: int = 0
+    unfinished: list[Work] = []  # repeated if they give no order
+    order: Order | None = None
+
+    @property
+    def standing_order(self) -> Order | None:
+        return None if self.order is None or self.order.returned else self.order
+
+
+class Progress(BaseModel):
+    work: Work
+    successes: int = 0
+
+
+class Project(BaseModel):
+    """The storyteller's terms for a change to the world."""
+
+    what: str
+    difficulty: int
+    need: int
+
+
+class Dragon(BaseModel):
+    name: str
+    train: int = 0  # grades above Normal
+    equip: int = 0
+
+
+class Muster(BaseModel):
+    """Steps of army Magnitude given up for each, or gained by doing without."""
+
+    troops: int = 0
+    gear: int = 0
+    value: int = 0
+
+
+class Domain(BaseModel):
+    name: str
+    description: str = ""
+    traits: Traits
+    claimants: list[Claimant]
+    routes: dict[str, int] = {}  # this Domain's side of each, by partner
+    progress: list[Progress] = []
+    projects: list[Project] = []
+    raids: int = 0  # this season's
+    tribute_received: int = 0  # last season's, to spend in this
+    tribute_paid: dict[str, int] = {}  # last season's
+    tribute_owed: dict[str, int] = {}  # each season
+    dragons: list[Dragon] = []
+    muster: Muster = Muster()
+    purchases: list[str] = []
+    achievements: list[str] = []
+    intimacies: list[str] = []
+    history: list[Traits] = []  # at the opening of each of the latest seasons
+    destroyed: bool = False
+
+    @property
+    def trade(self) -> int:
+        return sum(self.routes.values())
+
+    def claimant(self, seat: SeatId | None) -> Claimant | None:
+        return next((each for each in self.claimants if each.seat == seat), None)
+
+
+class Application(BaseModel):
+    number: int
+    seat: SeatId
+    name: str
+    description: str
+    backgrounds: int
+    traits: Traits
+    leader: Sheet
+    returned: str = ""
+
+
+class Hero(BaseModel):
+    seat: SeatId
+    sheet: Sheet
+
+
+class Intervention(BaseModel):
+    number: int
+    hero: str
+    seat: SeatId
+    domain: str
+    effect: HeroEffect
+    work: str = ""
+    trait: Trait  # that sets the difficulty, and that damage lowers
+    attribute: Attribute
+    ability: Ability
+    text: str = ""
+    status: Status = "pending"
+    reason: str = ""
+    edge: Edge = Edge()
+    confirmed: bool = False  # the damage
+
+
+class Charm(BaseModel):
+    name: str
+    essence: int
+    effect: CharmEffect
+    text: str = ""
+
+
+class Invocation(BaseModel):
+    number: int
+    seat: SeatId
+    charm: Charm
+    domain: str = ""
+    work: str = ""
+    trait: Trait | None = None
+    amount: int
+    drain: SeatId = ""  # the claimant who loses Talents
+    gain: SeatId = ""  # and the rival who gets them
+    hero: str = ""
+    text: str = ""
+    status: Status = "pending"
+    reason: str = ""
+
+
+class Drawn(BaseModel):
+    roll: int
+    faces: list[int]
+
+
+class State(TurnState):
+    house_rules: HouseRules
+    season: int = 1
+    domains: list[Domain] = []  # in the order of approval, which is the order of the dice
+    applications: list[Application] = []
+    heroes: list[Hero] = []
+    charms: list[Charm] = []
+    interventions: list[Intervention] = []  # this season's
+    invocations: list[Invocation] = []  # this season's
+    dice: dict[str, list[Drawn]] = {}  # this season's, by what they were drawn for
+    amendments: list[str] = []  # rulings made after the roll, for the report to own up to
+    last_number: int = 0
+
+    def next_lock(self, context: Context) -> datetime:
+        rules = self.house_rules
+        soonest, at = context.now + timedelta(days=rules.shortest_days), rules.lock_time
+        if rules.lock_days:
+            return next_weekly(not_before=soonest, days=rules.lock_days, at=at, zone=context.zone)
+        return next_monthly(not_before=soonest, day=rules.lock_day, at=at, zone=context.zone)
+
+    def hours_to_post(self) -> int | None:
+        return self.house_rules.post_after_hours
+
+    def count_orders(self, *, returned: bool = False) -> int:
+        orders = (claimant.order for _, claimant in self.claims())
+        return sum(bool(order and bool(order.returned) == returned) for order in orders)
+
+    @property
+    def living(self) -> list[Domain]:
+        return [domain for domain in self.domains if not domain.destroyed]
+
+    def claims(self) -> list[tuple[Domain, Claimant]]:
+        return [(domain, claimant) for domain in self.living for claimant in domain.claimants]
+
+    def find(self, name: str) -> Domain | None:
+        wanted = fold(name)
+        return next((domain for domain in self.living if fold(domain.name) == wanted), None)
+
+    def next_number(self) -> int:
+        self.last_number += 1
+        return self.last_number

@@ -1,0 +1,76 @@
+"""The Mandate's part of the roll and the post."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from apps.crm_domains.rules import charms
+from apps.crm_domains.rules.anchors import DESK_PAGE, Rule
+from apps.crm_domains.rules.moves import StorytellerMove
+from apps.crm_domains.rules.season import Season
+from apps.crm_domains.rules.state import State
+from apps.engine.audiences import EVERYONE
+from apps.engine.desk import Desk
+from apps.engine.events import Card, Event, Notify, Refusal
+from apps.engine.protocol import Context
+from apps.engine.text import Prose
+from apps.engine.wording import timed
+
+CHARTED_SEASONS = 60
+
+
+def draw_dice(state: State, context: Context) -> None:
+    """All that the season calls for and has not drawn yet."""
+    state.dice = Season(state.model_copy(deep=True), context.dice).state.dice
+
+
+def draw_any_more(state: State, context: Context) -> Iterator[Event]:
+    if state.phase == "rolled":
+        draw_dice(state, context)
+    yield from ()
+
+
+def _publish(state: State, context: Context) -> Iterator[Event]:
+    season = Season(state)
+    cards = [season.card(domain) for domain in state.living]
+    if state.amendments:
+        cards.append(Card(title="Changed after the roll", lines=tuple(state.amendments)))
+    yield Event(
+        kind="turn_posted",
+        text=f"The report of season {state.season}",
+        headline=True,
+        prose=state.story,
+        cards=tuple(cards),
+        effects=tuple(charms.rulings_for_the_wiki(state)),
+    )
+    received = Counter[str]()
+    for domain in state.living:
+        domain.tribute_paid = dict(season.tribute_from(domain))
+        received.update(domain.tribute_paid)
+    for domain, claimant, order, ledger in season.plan.ledgers:
+        ongoing = (work for work in order.works if work.kind != "purchase")
+        claimant.unfinished = [work for work in ongoing if not season.is_finished(domain, work)]
+        claimant.dragons_at_war, claimant.order = ledger.dragons, None
+        domain.raids, domain.tribute_received = 0, received[domain.name]
+    state.interventions, state.invocations, state.dice, state.amendments = [], [], {}, []
+    state.season += 1
+    yield _open_season(state, context, news="The season's report is posted.")
+
+
+def _open_season(state: State, context: Context, *, news: str, prose: str = "") -> Event:
+    for domain in state.living:
+        domain.history = [*domain.history, domain.traits][-CHARTED_SEASONS:]
+    text = f"Orders for season {state.season} are open until {timed(state.open_orders(context))}."
+    notice = Notify(EVERYONE, f"{news} {text}")
+    return Event(kind="orders_open", text=text, prose=prose, effects=(notice,))
+
+
+class Start(StorytellerMove):
+    text: Prose = ""
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        if state.phase != "waiting" or not state.living:
+            raise Refusal("The seasons start once, after a Domain has been approved.", Rule.SEASON)
+        yield _open_season(state, context, news="The first season begins.", prose=self.text)
+
+
+DESK = Desk("season", DESK_PAGE, Rule.SEASON, Rule.SEASON, roll=draw_dice, publish=_publish)

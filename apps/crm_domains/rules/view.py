@@ -1,0 +1,220 @@
+"""What one person may know of a game. All plans are secret until the post."""
+
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from apps.crm_domains.rules import budget, realm, works
+from apps.crm_domains.rules.moves import knows_plans_of, own_claim, speaks_for
+from apps.crm_domains.rules.numbers import NATIONS, REBELLION_GAP, TRAITS
+from apps.crm_domains.rules.season import Season
+from apps.crm_domains.rules.state import (
+    Application,
+    Charm,
+    Claimant,
+    Domain,
+    Dragon,
+    Hero,
+    Intervention,
+    Invocation,
+    Order,
+    Sheet,
+    State,
+    Traits,
+)
+from apps.engine.audiences import SeatId, Viewer
+from apps.engine.desk import Phase
+from apps.engine.events import Card
+
+
+class WorkView(BaseModel):
+    label: str
+    progress: int
+    difficulty: int
+    need: int
+
+
+class ClaimantView(BaseModel):
+    seat: SeatId
+    share: int
+    talents: int  # after peacetime upkeep
+    leader: Sheet | None
+    has_ordered: bool
+    order: Order | None  # for those who may know it
+
+
+class Offer(BaseModel):
+    partner: str
+    ours: int
+    theirs: int
+
+
+class DomainView(BaseModel):
+    number: int
+    name: str
+    description: str
+    destroyed: bool
+    traits: Traits
+    size: str
+    trade: int
+    raids: int
+    tribute_received: int
+    income: int
+    upkeep: int
+    dragons: int
+    dragons_at_war: int
+    improved_dragons: list[Dragon]
+    lifestyle: int
+    discontent: int
+    rebellious: bool | None  # a warning for GMs
+    intimacies: list[str]
+    routes: dict[str, int]
+    tribute_owed: dict[str, int]
+    tribute_paid: dict[str, int]
+    works: dict[str, WorkView]
+    purchases: list[str]
+    achievements: list[str]
+    history: list[Traits]
+    claimants: dict[SeatId, ClaimantView]
+    mine: bool
+    order: Order | None
+    offers: list[Offer]
+
+
+class Draft(BaseModel):
+    cards: dict[str, Card]
+    flags: dict[str, list[str]]
+    wounds: list[int]
+
+
+class View(BaseModel):
+    phase: Phase
+    season: int
+    lock_at: datetime | None
+    post_at: datetime | None
+    domains: dict[str, DomainView]
+    applications: list[Application]
+    heroes: dict[str, Hero]
+    charms: list[Charm]
+    interventions: list[Intervention]
+    invocations: list[Invocation]
+    draft: Draft | None  # for GMs, between the roll and the post
+
+
+def build_view(state: State, viewer: Viewer) -> View:
+    return View(
+        phase=state.phase,
+        season=state.season,
+        lock_at=state.lock_at,
+        post_at=state.post_at,
+        domains={
+            d.name: _domain(state, d, n, viewer) for n, d in enumerate(state.domains, start=1)
+        },
+        applications=[
+            each for each in state.applications if viewer.is_gm or each.seat == viewer.seat
+        ],
+        heroes={hero.sheet.name: hero for hero in state.heroes},
+        charms=state.charms,
+        interventions=[
+            each.model_copy(update={"confirmed": each.confirmed and viewer.is_gm})
+            for each in state.interventions
+            if _known(state, viewer, each.seat)
+        ],
+        invocations=[each for each in state.invocations if _known(state, viewer, each.seat)],
+        draft=_draft(state) if viewer.is_gm and state.phase == "rolled" else None,
+    )
+
+
+def _known(state: State, viewer: Viewer, owner: SeatId) -> bool:
+    """After the roll, rulings on a plan are part of the draft, which only GMs see."""
+    return knows_plans_of(state, viewer, owner) and (viewer.is_gm or state.phase != "rolled")
+
+
+def _draft(state: State) -> Draft:
+    season = Season(state.model_copy(deep=True))
+    return Draft(
+        cards={domain.name: season.card(domain) for domain in state.living},
+        flags={name: report.flags for name, report in season.reports.items()},
+        wounds=season.wounds,
+    )
+
+
+def _order(state: State, viewer: Viewer, claimant: Claimant) -> Order | None:
+    if claimant.order is None or not knows_plans_of(state, viewer, claimant.seat):
+        return None
+    return (
+        claimant.order
+        if _known(state, viewer, claimant.seat)
+        else claimant.order.model_copy(update={"edges": []})
+    )
+
+
+def offers_to(state: State, domain: Domain) -> list[Offer]:
+    return [
+        Offer(partner=other.name, ours=work.theirs, theirs=work.ours)
+        for other, claimant in state.claims()
+        for work in budget.order_in_effect(state, other, claimant).works
+        if work.kind == "route" and work.partner == domain.name
+    ]
+
+
+def _domain(state: State, domain: Domain, number: int, viewer: Viewer) -> DomainView:
+    mine = None if domain.destroyed else own_claim(domain, viewer)
+    claimants = {
+        each.seat: ClaimantView(
+            seat=each.seat,
+            share=each.share,
+            talents=budget.talents_of(domain, each.seat),
+            leader=each.leader,
+            has_ordered=each.order is not None,
+            order=_order(state, viewer, each),
+        )
+        for each in domain.claimants
+    }
+    at_war = sum(
+        each.standing_order.dragons_at_war
+        if each.standing_order and speaks_for(viewer, each.seat)
+        else each.dragons_at_war
+        for each in domain.claimants
+    )
+    targets = ((each, works.target(domain, each.work)) for each in domain.progress)
+    return DomainView(
+        number=number,
+        name=domain.name,
+        description=domain.description,
+        destroyed=domain.destroyed,
+        traits={trait: domain.traits[trait] for trait in TRAITS},
+        size=NATIONS[domain.traits["magnitude"] - 1],
+        trade=domain.trade,
+        raids=domain.raids,
+        tribute_received=domain.tribute_received,
+        income=budget.income(domain),
+        upkeep=budget.peacetime_upkeep(domain) + at_war,
+        dragons=works.army(domain),
+        dragons_at_war=at_war,
+        improved_dragons=domain.dragons,
+        lifestyle=realm.lifestyle(domain),
+        discontent=realm.discontent(domain),
+        rebellious=realm.discontent(domain) >= REBELLION_GAP if viewer.is_gm else None,
+        intimacies=domain.intimacies,
+        routes=dict(sorted(domain.routes.items())),
+        tribute_owed=dict(sorted(domain.tribute_owed.items())),
+        tribute_paid=dict(sorted(domain.tribute_paid.items())),
+        works={
+            each.work.key: WorkView(
+                label=works.describe(each.work),
+                progress=each.successes,
+                difficulty=target.difficulty,
+                need=target.need,
+            )
+            for each, target in targets
+            if target
+        },
+        purchases=domain.purchases,
+        achievements=domain.achievements,
+        history=domain.history,
+        claimants=claimants,
+        mine=mine is not None,
+        order=claimants[(mine or domain.claimants[0]).seat].order if mine or viewer.is_gm else None,
+        offers=offers_to(state, domain) if mine else [],
+    )

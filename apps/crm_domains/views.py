@@ -1,0 +1,122 @@
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+
+from apps.accounts.requests import posted
+from apps.crm_domains.forms.planner import PlannerForm
+from apps.crm_domains.forms.schemes import InterventionForm, InvocationForm
+from apps.crm_domains.rules import realm
+from apps.crm_domains.rules.anchors import DOMAINS
+from apps.crm_domains.rules.moves import StorytellerMove, plays
+from apps.crm_domains.rules.numbers import TRAITS, title
+from apps.crm_domains.rules.orders import why_not_order, why_not_plan
+from apps.crm_domains.rules.view import DomainView
+from apps.turns.charts import line_chart
+from apps.turns.submitting import MoveForm, form_page
+from apps.turns.table import Table, View, at_table
+
+SCHEMES = "crm_domains:schemes"
+T = TypeVar("T")
+
+
+def _nth(things: Iterable[T], number: int) -> T:
+    for place, thing in enumerate(things, start=1):
+        if place == number:
+            return thing
+    raise Http404
+
+
+def _standing(table: Table, number: int) -> DomainView:
+    domain: DomainView = _nth(table.view.domains.values(), number)
+    if domain.destroyed:
+        raise PermissionDenied(f"{domain.name} has been destroyed.")
+    return domain
+
+
+@at_table()
+def domains(request: HttpRequest, table: Table) -> HttpResponse:
+    return table.render(request, "crm_domains/domains.html", tab="domains")
+
+
+@at_table()
+def domain_sheet(request: HttpRequest, table: Table, number: int) -> HttpResponse:
+    domain: DomainView = _nth(table.view.domains.values(), number)
+    last, real = table.view.season, table.state.domains[number - 1]
+    chart = line_chart(
+        title="Traits at the opening of each season",
+        step_name="Season",
+        steps=[str(season) for season in range(last - len(domain.history) + 1, last + 1)],
+        series={title(trait): [traits[trait] for traits in domain.history] for trait in TRAITS},
+    )
+    return table.render(
+        request,
+        "crm_domains/domain.html",
+        tab="domains",
+        domain=domain,
+        chart=None if domain.destroyed else chart,
+        host=realm.host(real, real.muster),
+    )
+
+
+@at_table("seat")
+def planner(request: HttpRequest, table: Table, number: int) -> HttpResponse:
+    domain = _standing(table, number)
+    if not domain.mine:
+        raise PermissionDenied(f"You do not lead {domain.name}.")
+    form = PlannerForm(posted(request), table, domain=domain.name)
+    return form_page(
+        request,
+        form,
+        then=request.path,
+        template="crm_domains/planner.html",
+        tab=f"planner-{number}",
+        domain=domain,
+        why_not=why_not_order(table.state, form.claimant),
+    )
+
+
+@at_table()
+def schemes(request: HttpRequest, table: Table) -> HttpResponse:
+    may_scheme = table.may_play and (table.viewer.is_gm or plays(table.state, table.viewer.seat))
+    why_not = why_not_plan(table.state)
+    return table.render(
+        request,
+        "crm_domains/schemes.html",
+        tab="schemes",
+        may_scheme=may_scheme and not why_not,
+        why_not=why_not,
+    )
+
+
+def _page(request: HttpRequest, form: MoveForm, then: str) -> HttpResponse:
+    template = getattr(form, "template", "turns/form_page.html")
+    return form_page(request, form, then=then, template=template, tab="domains")
+
+
+def page_of(form: type[MoveForm], then: str = DOMAINS) -> View:
+    """The view for a form. If its address has a `number`, it is about that Domain."""
+
+    @at_table("gm" if issubclass(form.move, StorytellerMove) else "seat")
+    def view(
+        request: HttpRequest, table: Table, /, number: int | None = None, **fixed: Any
+    ) -> HttpResponse:
+        if number is None:
+            return _page(request, form(posted(request), table, **fixed), table.url(then))
+        bound = form(posted(request), table, domain=_standing(table, number).name, **fixed)
+        return _page(request, bound, table.url("crm_domains:domain", number))
+
+    return view
+
+
+@at_table("seat")
+def intervene(request: HttpRequest, table: Table, number: int) -> HttpResponse:
+    form = InterventionForm(posted(request), table, hero=_nth(table.view.heroes, number))
+    return form_page(request, form, then=table.url(SCHEMES), tab="schemes")
+
+
+@at_table("seat")
+def invoke(request: HttpRequest, table: Table, number: int) -> HttpResponse:
+    form = InvocationForm(posted(request), table, charm=_nth(table.view.charms, number).name)
+    return form_page(request, form, then=table.url(SCHEMES), tab="schemes")

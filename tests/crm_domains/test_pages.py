@@ -1,0 +1,218 @@
+import pytest
+
+from apps.crm_domains.models import DomainApplication
+from apps.wiki.models import Page
+from tests.crm_domains.conftest import ABLE, FIGHT, TRAITS, improve, route
+from tests.support.crawl import crawl
+from tests.support.factories import GameFactory
+from tests.support.games import do, url, view
+
+QUEUES = "/storyteller/crm_domains/"
+
+
+def apply(game, seat, name):
+    do(
+        game,
+        seat,
+        "apply",
+        name=name,
+        backgrounds=2,
+        traits=TRAITS,
+        leader={"name": "Lord", **ABLE},
+    )
+
+
+@pytest.fixture
+def founding(cast):
+    game = GameFactory(
+        ruleset="crm_domains", host=cast.host, players=[cast.ada, cast.ben], is_public=True
+    )
+    apply(game, "s1", "Arden")
+    apply(game, "s2", "Brill")
+    return game
+
+
+@pytest.fixture
+def game(founding):
+    for name in ("Arden", "Brill"):
+        do(founding, "gm", "approve", domain=name)
+    do(founding, "gm", "start")
+    return founding
+
+
+def ticked(page):
+    return [box["value"] for box in page.soup.select("[name=_selected_action]")]
+
+
+def test_applications_are_approved_in_bulk(founding, cast, visit):
+    queue = visit(cast.host).open(url(founding, "mandate/desk/")).click("Domain applications: 2")
+    queue.press("Go", action="approve", _selected_action=ticked(queue))
+    assert list(view(founding).domains) == ["Arden", "Brill"]
+    assert (
+        "Arden is founded" in cast.ada.notices.last().text,
+        DomainApplication.objects.count(),
+    ) == (True, 0)
+
+
+def test_one_is_adjusted_and_another_returned_with_a_reason(founding, cast, visit):
+    queue = visit(cast.host).open(f"{QUEUES}domainapplication/")
+    page = queue.click("Arden").press("Approve", power="9", reason="Kept")
+    assert ("never exceed" in page.text, page.value("reason")) == (True, "Kept")
+    page.press("Approve", power="1")
+    form = queue.press("Go", action="decide", _selected_action=ticked(queue)[1:])
+    assert "Reason is needed" in form.press("Return").text
+    form.press("Return", reason="Too grand")
+    assert view(founding).domains["Arden"].traits["power"] == 1
+    assert visit(cast.ben).open("/").click("Apply again").value("name") == "Brill"
+
+
+def test_another_games_storyteller_reaches_nothing(founding, cast, visit):
+    GameFactory(ruleset="crm_domains", host=cast.outsider)
+    other, queue, pk = (
+        visit(cast.outsider),
+        f"{QUEUES}domainapplication/",
+        DomainApplication.objects.first().pk,
+    )
+    for tail in ("change/", "history/", "delete/"):
+        assert other.open(f"{queue}{pk}/{tail}").status == 404
+    for query in ("", f"?game__id__exact={founding.pk}", "?name=Arden"):
+        text = other.open(queue + query).text
+        assert "Military" not in text
+        assert founding.title not in text
+    token = other.client.cookies["csrftoken"].value
+    other.client.post(
+        queue, {"csrfmiddlewaretoken": token, "action": "approve", "_selected_action": pk}
+    )
+    assert view(founding).domains == {}
+
+
+def test_the_founding_form_counts_points(cast, visit):
+    game = GameFactory(ruleset="crm_domains", host=cast.host, players=[cast.ada])
+    form = visit(cast.ada).open(url(game)).click("Found a Domain")
+    assert (
+        "2 of 4 points left" in form.press("Count the points", magnitude="3", corruption="2").text
+    )
+    form.press("Send the application", name="Arden", sheet_name="Ysolde", wits="3", magnitude="3")
+    assert view(game, "s1").applications[0].leader.attributes == {"wits": 3}
+
+
+def test_the_planner_takes_every_kind_of_work_and_skips_empty_rows(game, cast, visit):
+    do(game, "gm", "correct", domain="Arden", traits={"magnitude": 6}, reason="r")
+    do(game, "s2", "order", domain="Brill", works=[route("Arden", 1, 2, 0)])
+    planner = visit(cast.ada).open(url(game)).click("Open the planner")
+    typed = {
+        "w1.choice": "improve|quality",
+        "w1.talents": "2",
+        "w1.ours": "junk",
+        "w3.choice": "accept|2|1|Brill",
+        "w3.talents": "3",
+        "w4.choice": "purchase",
+        "w4.what": "Barge",
+        "w4.resources": "5",
+        "w4.talents": "1",
+        "w5.choice": "train",
+        "w5.what": "Geese",
+        "w5.talents": "1",
+        "w6.choice": "change",
+        "w6.what": "Dam",
+        "w7.choice": "reduce_corruption",
+        "a1.choice": "assist",
+        "a1.work": "3",
+        "tribute.2": "2",
+        "dragons_at_war": "1",
+    }
+    assert planner.press("Work it out", typed).soup.select_one(".total td").text == "8"
+    again = planner.press("Seal the order", typed)
+    order = view(game, "s1").domains["Arden"].order
+    assert [work.kind for work in order.works] == [
+        "improve",
+        "route",
+        "purchase",
+        "train",
+        "change",
+        "reduce_corruption",
+    ]
+    assert (order.actions[0].work, order.tribute) == (2, {"Brill": 2})
+    again.press("Seal the order")
+    assert view(game, "s1").domains["Arden"].order.works == order.works
+
+
+def test_the_other_queues_and_the_wiki(game, cast, visit):
+    host, ada = visit(cast.host), visit(cast.ada)
+    schemes = url(game, "mandate/schemes/")
+    host.open(schemes).click("List a Charm").press(
+        "List it", name="Haste", essence="2", effect="speed"
+    )
+    page = ada.open(schemes).click("Add a Hero").press("File", sheet_name="Wick", wits="9", war="9")
+    page.click("Intervene").press(
+        "Send", effect="damage", aim="2|military", attribute="wits", ability="war"
+    )
+    page.click("Invoke").press("Send", aim="1|improve_quality", amount="5")
+    do(game, "s1", "order", domain="Arden", works=[{"kind": "change", "what": "Dam", "talents": 3}])
+
+    desk = host.open(url(game, "mandate/desk/"))
+    desk.click("Works that need").click("Dam").press("Set these", difficulty="2", need="9")
+    desk.click("Hero interventions").click("Wick").press("Allow", stunt="2")
+    desk.click("Charms").click("Haste").press("Allow", amount="2", reason="Just *two*")
+    assert "Waiting for your ruling" not in host.open(desk.url).text
+    assert "two" not in Page.objects.get().source
+
+    do(game, "gm", "roll_turn", dice=[10] * 20 + [2] * 13)
+    draft = host.open(desk.url)
+    box = draft.soup.select_one("[type=checkbox]")["name"]
+    draft.press("Post the season", {box: "on"}).press("Post the season")
+    assert view(game).domains["Brill"].traits["military"] == 1
+    assert (
+        "Season 1, allowed: +2 on “Improve Quality” in Arden. Just *two*"
+        in ada.open(schemes).click("Haste").text
+    )
+
+
+def test_no_page_shows_a_rivals_plans_even_to_a_storyteller_who_plays(game, cast, visit):
+    do(game, "gm", "set_claimants", domain="Brill", shares={"gm": 1, "s2": 1})
+    do(game, "gm", "define_charm", name="Haste", essence=2, effect="speed")
+    do(game, "s1", "invoke", charm="Haste", domain="Brill", work="improve_quality", text="xyzzy")
+    work = {"kind": "change", "what": "xyzzy", "talents": 3}
+    do(game, "s1", "order", domain="Arden", works=[work], leader=FIGHT, text="xyzzy")
+    for user in (cast.host, cast.ben, None):
+        for page in crawl(visit(user), url(game), within=(url(game), "/storyteller/"), each=2):
+            assert "xyzzy" not in page.html.lower(), page.url
+    do(game, "s2", "chat", text="Time passes.", now=game.next_deadline)
+    assert "xyzzy" in visit(cast.host).open(f"{QUEUES}unratedwork/").text
+
+
+def test_the_desk_rules_on_a_leader_and_sends_an_order_back(game, cast, visit):
+    for seat, name in [("s1", "Arden"), ("s2", "Brill")]:
+        do(game, seat, "order", domain=name, works=[improve("quality", 5)], leader=FIGHT)
+    desk = visit(cast.host).open(url(game, "mandate/desk/"))
+    desk.press("Send back Brill", {"1-s1.stunt1": "2", "2-s2.returned": "Think again"})
+    assert view(game, "s1").domains["Arden"].order.edges[0].stunt == 2
+    assert "Think again" in visit(cast.ben).open("/").click("Open the planner").text
+
+
+def test_the_storytellers_forms(game, cast, visit):
+    domains = visit(cast.host).open(url(game, "mandate/domains/"))
+    domains.click("Create a storyteller's").press(
+        "Create it", name="Karsk", sheet_name="K", magnitude="9"
+    )
+    domains.click("Tell of an event").press(
+        "Post", title="Flood", domains=["Arden", "Brill"], quality="-1"
+    )
+    sheet = domains.click("Arden")
+    sheet.click("Change Traits").press("Make", military="4", reason="r")
+    sheet.click("Grant raids").press("Save", talents="7")
+    sheet.click("Set tribute").press("Save", partner="Karsk", talents="2", reason="r")
+    sheet.click("Set a Route").press("Save", partner="Brill", ours="2", theirs="1", reason="r")
+    sheet.click("Set claimants").press("Save", s2="1")
+    sheet.click("Description and").press("Save", intimacies="Pride\n\nFear")
+    assert "10,000 troops" in sheet.click("Muster").press("Count them", troops="1").text
+    visit(cast.ben).open(sheet.url).click("File a sheet").press("File", sheet_name="Pretender")
+    arden = view(game).domains["Arden"]
+    assert (arden.income, arden.dragons, arden.traits["quality"], arden.intimacies) == (
+        39,
+        30,
+        1,
+        ["Pride", "Fear"],
+    )
+    assert "owes 2 a season" in visit().open(domains.url).soup.select_one(".atlas")["aria-label"]
+    assert "Destroyed" in sheet.click("Destroy").press("Destroy it", reason="r").text
