@@ -80,7 +80,7 @@ def create(
     beside: str = "",
     choices: Mapping[str, str] = {},
 ) -> Page:
-    """If someone has written the page meanwhile, this is a second edit from nothing."""
+    """Notes that someone has started meanwhile are merged with these."""
     page = Page(
         game=shelf.game, title=title, protection=GMS if beside else protection, beside=beside
     )
@@ -95,8 +95,11 @@ def create(
             Title.objects.create(page=page, secret=page.secret, **name)
     except IntegrityError:
         first = Title.objects.get(secret=page.secret, **name).page
-        if page.secret and not first.secret:
-            raise Refusal(f"“{title}” leads to {first.title}, which is not hidden.") from None
+        if not beside and (first.source, first.protection) != (source, page.protection):
+            raise Refusal(
+                f"“{title}” already leads to a page, {first.title}. Give yours another title, or "
+                "copy your text and add it to that one."
+            ) from None
         return edit(shelf, first, base="", source=source, summary=summary, choices=choices)
     return _revise(shelf, page, source=source, summary=summary or "Created the page")
 
@@ -172,7 +175,12 @@ def protect(shelf: Shelf, page: Page, *, protection: str) -> Page:
             )
             redirect.delete()
     else:
-        page.titles.filter(secret=True, key=fold(page.title)).delete()
+        once_public = page.revisions.filter(secret=False).values_list("title", flat=True)
+        for key in {fold(page.title), *map(fold, once_public)}:
+            Title.objects.get_or_create(
+                game=page.game, key=key, secret=False, defaults={"page": page}
+            )
+            page.titles.filter(secret=True, key=key).delete()
     return _revise(shelf, page, source=page.source, summary=shelf.protections()[protection])
 
 
@@ -193,5 +201,7 @@ def write_for_the_rules(game: Game, wanted: WriteWiki, *, now: datetime) -> None
     page.protection = wanted.protection
     longer = f"{page.source}\n\n{wanted.text}"
     # A full page must not stop a turn from being posted. The report has the same news.
-    source = longer if wanted.append and len(longer) <= LONGEST_PAGE else page.source
+    source = (
+        longer if wanted.text not in page.source and len(longer) <= LONGEST_PAGE else page.source
+    )
     _revise(shelf, page, source=source, summary="Brought up to date by the rules")

@@ -1,9 +1,10 @@
 import random
+import re
 
 import pytest
 
 from apps.markup.diff import word_diff
-from apps.wiki.merging import Clash, Conflict, merge
+from apps.wiki.merging import Conflict, merge
 
 PRICES = "Rope costs 10.\nOil costs 10.\nSalt costs 10."
 
@@ -39,10 +40,15 @@ def test_two_changes_to_one_sentence_are_never_blended(theirs, mine):
     assert (clash.theirs.strip(), clash.mine.strip()) == (theirs, mine)
 
 
-@pytest.mark.parametrize(("choice", "kept"), [("theirs", "B"), ("mine", "C"), ("both", "B\n\nC")])
-def test_a_choice_settles_its_clash_and_the_rest_merges(choice, kept):
-    choices = {Clash("B\n", "C\n").id: choice}
-    assert merged("A\n\nx\n\ny", "B\n\nx\n\nz", "C\n\nx\n\ny", **choices) == f"{kept}\n\nx\n\nz"
+@pytest.mark.parametrize(
+    ("choice", "kept"), [("theirs", "Low."), ("mine", "Very round."), ("both", "Low. Very round.")]
+)
+def test_a_choice_settles_one_sentence_and_the_rest_of_its_paragraph_merges(choice, kept):
+    base, theirs = "Red. Tall. Dry.", "Blue. Low. Dry."
+    with pytest.raises(Conflict) as conflict:
+        merged(base, theirs, "Red. Round. Wet.")
+    choices = {conflict.value.clashes[0].id: choice}
+    assert merged(base, theirs, "Red. Very round. Wet.", **choices) == f"Blue. {kept} Wet."
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -65,7 +71,7 @@ def test_no_new_line_is_ever_lost_or_doubled(seed):
         except Conflict as conflict:
             result = merged(*texts, **{clash.id: "both" for clash in conflict.clashes})
         new = sorted(line for line in theirs + mine if "wrote" in line)
-        assert sorted(line for line in result.splitlines() if "wrote" in line) == new
+        assert sorted(re.findall(r"\w+ wrote \d\.", result)) == new
 
 
 def test_a_diff_marks_words_and_keeps_markup_as_text():

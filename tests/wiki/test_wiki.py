@@ -97,7 +97,8 @@ def test_two_editors_merge_or_choose_and_lose_nothing(write, cast, visit):
 def test_writing_a_page_that_exists_overwrites_nothing(write, cast):
     write(cast.ada, "Lore", "Hers")
     assert not write(cast.ada, "Lore", "Hers").errors
-    assert "Hers" in write(cast.ben, "LORE", "His").soup.select_one(".clash").text
+    page = write(cast.ben, "LORE", "His")
+    assert ("already leads to a page, Lore" in page.errors, page.value("source")) == (True, "His")
     assert Page.objects.get().revisions.count() == 1
 
 
@@ -197,3 +198,20 @@ def test_wikis_are_separate_and_the_sites_is_open_to_its_members(write, game, ca
     assert visit(cast.ada).open(in_game.url.removeprefix(url(game)[:-1])).status == 404
     visit(UserFactory(is_staff=True)).open(page.url).click("Delete").press("Delete")
     assert Page.objects.get().source == "Ours"
+
+
+def test_an_edit_form_fetched_again_by_going_back_erases_nobodys_work(write, cast, visit):
+    page = write(cast.ada, "Lore", "One.")
+    form = page.click("Edit")
+    form.press("Save", source="Onne.\n\nTwo.")
+    visit(cast.ben).open(page.url).click("Edit").press("Save", source="Zero.\n\nOnne.\n\nTwo.")
+    again = visit(cast.ada).open(form.url).press("Save", source="One.\n\nTwo.")
+    assert Page.objects.get().source.startswith("Zero.")
+    assert again.value("source") == "One.\n\nTwo."
+
+
+def test_old_titles_lead_to_a_page_again_once_it_is_shown(write, game, cast, visit):
+    page = write(cast.host, "Old", "Text").click("Rename").press("Rename", title="New")
+    for protection in ("secret", "members"):
+        page.click("Lock or hide").press("Protect", protection=protection)
+    assert "Redirected from old" in visit().open(url(game, "wiki/?title=old")).text

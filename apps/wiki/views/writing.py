@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from apps.accounts.requests import ask_to_sign_in, posted
+from apps.accounts.requests import ask_to_sign_in, posted, query_number
 from apps.engine.events import Refusal
 from apps.markup.diff import word_diff
 from apps.markup.render import render_page
@@ -54,7 +54,7 @@ def _form_page(
             context["clashes"] = [(each, request.POST.get(each.id)) for each in conflict.clashes]
         else:
             return redirect(then or (shelf.url("page", page.pk) if page else shelf.url("index")))
-    return show(request, shelf, template, form=form, **context)
+    return show(request, shelf, template, form=form, back=then, **context)
 
 
 def _latest(shelf: Shelf, page: Page) -> dict[str, Any]:
@@ -89,6 +89,11 @@ def new(request: HttpRequest, shelf: Shelf) -> HttpResponse:
 
 def edit(request: HttpRequest, shelf: Shelf, page_id: int, then: str = "") -> HttpResponse:
     page = page_at(shelf, page_id)
+    why_not = shelf.why_not_edit(page)
+    start = shelf.revisions().filter(page=page, pk=query_number(request, "base") or 0).first()
+    if start is None and request.method == "GET" and not why_not:
+        # With the base in its address, a form that Back brings up again merges from the right text.
+        return redirect(f"{request.path}?base={_latest(shelf, page)['base']}")
 
     def save(base: int | None, **values: Any) -> Page:
         started_from = _text_at(shelf, page, base)
@@ -100,9 +105,11 @@ def edit(request: HttpRequest, shelf: Shelf, page_id: int, then: str = "") -> Ht
     return _form_page(
         request,
         shelf,
-        TextForm(posted(request), initial=_latest(shelf, page)),
+        TextForm(
+            posted(request), initial={"base": start.pk, "source": start.source} if start else None
+        ),
         save,
-        why_not=shelf.why_not_edit(page),
+        why_not=why_not,
         template="edit",
         then=then,
         heading=f"Edit {page.title}",
