@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from apps.crm_domains.rules.view import DomainView, View
 
-SIZE, RADIUS = 420, 140
+SIZE, RADIUS = 420, 135
 Point = tuple[float, float]
 
 
@@ -59,7 +59,7 @@ def atlas(view: View) -> tuple[list[Place], list[Road]]:
             if name < partner:
                 theirs = view.domains[partner].routes[name]
                 words = f"A Route brings {name} {ours} and {partner} {theirs}."
-                roads.append(_road("route", here, places[partner], {0.2: ours, 0.8: theirs}, words))
+                roads.append(_road("route", here, places[partner], {0.3: ours, 0.7: theirs}, words))
         for payee in sorted({*domain.tribute_owed, *domain.tribute_paid} & set(places)):
             paid, owed = domain.tribute_paid.get(payee, 0), domain.tribute_owed.get(payee, 0)
             words = f"{name} last paid {payee} {paid} in tribute, and owes {owed} a season."

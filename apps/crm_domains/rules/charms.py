@@ -41,7 +41,7 @@ def page_title(charm: Charm) -> str:
 
 
 def _on_the_wiki(charm: Charm, text: str) -> WriteWiki:
-    return WriteWiki(page_title(charm), text, protection="gms", append=True)
+    return WriteWiki(page_title(charm), text, protection="gms")
 
 
 def describe(each: Invocation) -> str:

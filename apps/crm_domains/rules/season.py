@@ -111,7 +111,7 @@ class Season:
     def _budget(self) -> None:
         for domain, claimant, order, ledger in self.plan.ledgers:
             report, who = self.reports[domain.name], leader_name(claimant)
-            if claimant.standing_order is None:
+            if claimant.standing_order is None and claimant.seat != STORYTELLER:
                 self._say(domain, f"No order came from {who}, so things go on as before.")
             elif order.text:
                 self._say(domain, f"{who}: “{order.text}”")
@@ -223,7 +223,10 @@ class Season:
             return met
         progress = works.progress_on(domain, work) + max(throw.successes - target.difficulty, 0)
         works.set_progress(self.state, domain, work, progress)
-        self._say(domain, f"{line}, making {progress} of {target.need}.", throw)
+        made = (
+            f"making {progress} of {target.need}" if progress <= target.need else "which is enough"
+        )
+        self._say(domain, f"{line}, {made}.", throw)
         return True
 
     def _finish(self, rolled: list[Effort]) -> None:
