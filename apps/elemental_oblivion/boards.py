@@ -9,7 +9,6 @@ from django.utils.safestring import SafeString
 from apps.elemental_oblivion.rules import acts, limits, proposals
 from apps.elemental_oblivion.rules.anchors import HIERARCHY
 from apps.elemental_oblivion.rules.changes import Change, OnRule
-from apps.elemental_oblivion.rules.enactment import texts
 from apps.elemental_oblivion.rules.hierarchy import BOTTOM, Hierarchy
 from apps.elemental_oblivion.rules.state import OPEN, Act, Proposal, Remedy, Request, State
 from apps.elemental_oblivion.rules.view import ProposalView, RuleView, View, hierarchy_view
@@ -55,7 +54,7 @@ def read_act(table: Table, act: Act, gist: str) -> Reading:
         return Reading(gist, acts.text_of(act), fault=refusal.text)
     if act.kind == "shift":
         return Reading(gist, after.at(after.cell_of(act.touches[0])).text)
-    return Reading(gist, diff=word_diff(*texts(state.hierarchy, after)))
+    return Reading(gist, diff=word_diff(*acts.texts(state.hierarchy, after)))
 
 
 @dataclass(frozen=True)
@@ -75,12 +74,9 @@ def _amend_page(table: Table, act: Act) -> str:
     """The form of the same kind for the same rule, or the Hierarchy if that rule has gone."""
     if not isinstance(act, OnRule):
         return table.url("elemental_oblivion:act", act.kind)
-    try:
-        return table.url(
-            "elemental_oblivion:change", table.state.hierarchy.cell_of(act.rule), act.kind
-        )
-    except Refusal:
+    if all(rule.id != act.rule for rule in table.view.hierarchy.values()):
         return table.url(HIERARCHY)
+    return table.url("elemental_oblivion:change", act.rule, act.kind)
 
 
 def proposal_row(table: Table, proposal: Proposal) -> ProposalRow:

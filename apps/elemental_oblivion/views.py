@@ -86,12 +86,21 @@ def hierarchy(request: HttpRequest, table: Table) -> HttpResponse:
     )
 
 
+def _cell_of(table: Table, rule_id: int) -> int:
+    """Addresses hold a rule's identity, so that a form sent again is still about the same rule."""
+    for rule in table.view.hierarchy.values():
+        if rule.id == rule_id:
+            return int(rule.cell)
+    raise Http404
+
+
 @at_table("seat")
-def act(request: HttpRequest, table: Table, kind: str, **rule: int) -> HttpResponse:
-    kinds = motions.ON_A_RULE if rule else motions.OTHERS
-    if kind not in kinds or not set(rule.values()) <= set(table.view.hierarchy):
+def act(request: HttpRequest, table: Table, kind: str, rule: int | None = None) -> HttpResponse:
+    kinds = motions.OTHERS if rule is None else motions.ON_A_RULE
+    if kind not in kinds:
         raise Http404
-    form = kinds[kind](posted(request), table, **rule, **_purpose(request))
+    about = {} if rule is None else {"rule": _cell_of(table, rule)}
+    form = kinds[kind](posted(request), table, **about, **_purpose(request))
     if form.amending or not form.meeting:
         return form_page(request, form, then=table.url(PROPOSALS), tab="proposals")
     return form_page(request, form, then=table.url("thread", form.meeting.room), tab="meetings")
@@ -99,9 +108,7 @@ def act(request: HttpRequest, table: Table, kind: str, **rule: int) -> HttpRespo
 
 @at_table("seat")
 def minor_edit(request: HttpRequest, table: Table, rule: int) -> HttpResponse:
-    if rule not in table.view.hierarchy:
-        raise Http404
-    form = MinorEditForm(posted(request), table, rule=rule)
+    form = MinorEditForm(posted(request), table, rule=_cell_of(table, rule))
     return form_page(request, form, then=table.url(HIERARCHY), tab="hierarchy")
 
 

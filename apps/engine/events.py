@@ -78,10 +78,11 @@ class OpenThread:
 
 @dataclass(frozen=True)
 class WriteWiki:
+    """Start a page with this text, or add it to the end of the one that is there."""
+
     title: str
     text: str
     protection: str
-    append: bool = False  # to a page that is already there, which otherwise is only locked
 
 
 @dataclass(frozen=True)

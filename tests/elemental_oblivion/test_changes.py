@@ -140,3 +140,41 @@ def test_a_playing_host_corrects_only_by_remedy():
     world.refused("gm", "correct", "moves a remedy", strengths={"air": 9, "fire": 11}, reason="r")
     world.enact({"kind": "remedy", "text": "A slip.", "strengths": {"air": 9, "fire": 11}})
     assert world.seen.powers["primus"] == "fire"
+
+
+def test_no_changes_together_can_leave_every_epoch_won_at_its_first_beat(world):
+    world.tamper(changes.Renumber(rule=41, old=[10, 15, 5], new=[14, 15, 5]))
+    world.meet("ada", "ben")
+    world.refused("ada", "motion", "Every Epoch would end", kind="repeal", rule=64)
+
+
+def test_a_break_cannot_hand_everyone_the_next_epoch(world):
+    world.win()
+    world.do("ada", "propose", kind="renumber", rule=20, old=8, new=11)
+    world.wait(days=2)
+    assert world.seen.proposals[1].status == "void"
+
+
+def test_the_tally_is_in_the_element_that_the_beat_will_count(world):
+    world.carry(HAT)
+    world.beat()
+    world.meet("ada", "ben")
+    world.do("ben", "motion", kind="transfer", gain="fire", lose="water")
+    world.close()
+    assert (world.seen.powers["secundus"], world.seen.proposals[1].element) == ("fire", "air")
+
+
+def test_the_record_shows_a_rule_as_it_will_read(world):
+    text = "As rule 6 demands, votes harden 6 hours before."
+    world.carry({"kind": "reword", "rule": 62, "text": text, "numbers": [12]})
+    assert "As rule 6 demands, votes harden 12 hours before." in world.events[-1].cards[1].lines[0]
+
+
+def test_a_remedy_leaves_alone_a_transfer_made_during_its_vote(world):
+    world.carry({"kind": "remedy", "text": "A slip.", "strengths": {"air": 11, "earth": 9}})
+    world.beat()
+    world.do("ada", "vote", proposal=1, side="for")
+    world.meet("ada", "ben")
+    world.do("ben", "motion", kind="transfer", gain="fire", lose="water")
+    world.beat()
+    assert list(world.seen.strengths.values()) == [11, 11, 9, 9]

@@ -96,3 +96,11 @@ def test_rebalancing_rolls_in_the_stated_order():
         "AAAFFEWW",
     ]
     assert [roll.sides for roll in world.rolls] == [10, 10, 10, 10, 2, 9, 9]
+
+
+def test_an_applicant_whose_group_enters_without_them_is_told(world):
+    world.do("dee", "join", pawns="AAAAFFFF", sponsors=["ada", "ben"], group=["eve"])
+    world.do("eve", "join", pawns="AAFFEEWW", sponsors=["ada", "cy"])
+    for sponsor in ("ada", "cy"):
+        world.do(sponsor, "sponsor", mage="eve")
+    assert world.duties("dee") == ["Choose your pawns."]

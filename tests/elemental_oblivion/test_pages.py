@@ -130,7 +130,7 @@ def test_a_remedy_that_primus_passes_backs_a_move_out(game, room, cast, visit, b
     do(game, "gm", "resume")
     do(game, "s1", "motion", kind="add_rule", text="Hats.")
     beat()
-    assert list(view(game).proposals) == [2]
+    assert [(each.number, each.kind) for each in view(game).proposals.values()] == [(2, "add_rule")]
 
 
 def test_the_keeper_owns_the_guidelines(game, cast, visit):
@@ -166,3 +166,64 @@ def test_a_report_and_a_break_through_the_pages(game, cast, visit, beat):
     assert "Vetoed by ben" in visit(cast.ben).open("/").click("Read them").press("Veto").text
     beat()
     assert (view(game).epoch, view(game).rule_count) == (2, 64)
+
+
+def test_backing_out_minutes_does_not_let_their_trade_recur(game, room, beat):
+    do(game, "s2", "motion", kind="trade", gives={"s1": "air", "s2": "earth"})
+    for seat in ("s1", "s2"):
+        do(game, seat, "done")
+    do(game, "gm", "rewind", reason="r")
+    do(game, "gm", "resume")
+    beat()
+    assert view(game).mages["s1"].pawns == "AAAAFFFF"
+
+
+def test_resuming_the_clock_does_not_mention_a_meeting(game, room, visit):
+    do(game, "gm", "pause")
+    do(game, "gm", "resume")
+    assert "Meeting" not in visit().open(url(game)).text
+
+
+def test_done_and_sign_apply_only_to_what_was_shown(game, room, cast):
+    do(game, "s1", "motion", kind="add_rule", text="Harmless.")
+    do(game, "s1", "offer_agreement", motions=[1], signers=["s2"])
+    shown = room(cast.ben)
+    do(game, "s1", "withdraw_motion", motion=1)
+    do(game, "s1", "motion", kind="trade", gives={"s1": "air", "s2": "earth"})
+    do(game, "s1", "offer_agreement", motions=[2], signers=["s2"])
+    assert "Agreement 1 is not there" in shown.press("Sign").errors
+    assert "Something changed" in shown.press("I am done").errors
+
+
+@pytest.mark.parametrize(
+    "motion",
+    [
+        {"kind": "add_rule", "text": "Hats.", "counters": {"hats": "mage", "rain": "world"}},
+        {"kind": "reword", "rule": 62, "text": "Never.", "enforced": False},
+        {"kind": "reword", "rule": 61, "text": "Early.", "days": ["monday"], "time": "06:00"},
+        {"kind": "renumber", "rule": 64, "numbers": [12, 24, 0]},
+        {"kind": "shift", "rule": 30, "to": 38},
+        {"kind": "merge", "rule": 62, "other": 64, "text": "Both."},
+        {"kind": "split", "rule": 62, "text": "A.", "second": "B.", "keeps": "second"},
+        {
+            "kind": "remedy",
+            "text": "Oops.",
+            "strengths": {"air": 11, "fire": 9},
+            "pawns": {"s1": "AAAAAAAA"},
+        },
+    ],
+    ids=lambda motion: motion["kind"],
+)
+def test_an_amendment_left_untouched_changes_nothing(game, room, cast, visit, motion):
+    do(game, "s1", "motion", **motion)
+    for seat in ("s1", "s2"):
+        do(game, seat, "done")
+    before = game.state["proposals"][0]
+    page = visit(cast.ada).open(url(game, "oblivion/proposals/")).click("Amend").press("Amend")
+    game.refresh_from_db()
+    after = game.state["proposals"][0]
+    assert (page.errors, game.entries.latest("number").move) == ("", "amend_proposal")
+    assert after["gist"] == before["gist"]
+    assert {name: value for name, value in after["act"].items() if name != "numbers"} == {
+        name: value for name, value in before["act"].items() if name != "numbers"
+    }

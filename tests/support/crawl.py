@@ -18,7 +18,8 @@ def crawl(visitor, start, *, within, each=1):
             seen.add(target)
             parts = urlsplit(target)
             match = resolve(parts.path)
-            shape = (match.route, match.kwargs.get("kind"), *sorted(parse_qs(parts.query)))
+            kind = match.kwargs.get("kind") or ("new" in match.route and match.kwargs.get("slug"))
+            shape = (match.route, kind, *sorted(parse_qs(parts.query)))
             counts[shape] = counts.get(shape, 0) + 1
             if counts[shape] <= each:
                 queue.append(target)

@@ -1,12 +1,12 @@
 """Becoming a Mage, starting the World, and keeping its records."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from django import forms
 
 from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField
-from apps.elemental_oblivion.rules import epochs, keeper, mages
+from apps.elemental_oblivion.rules import keeper, mages
 from apps.elemental_oblivion.rules.elements import ELEMENTS, count
 from apps.elemental_oblivion.rules.state import State
 from apps.elemental_oblivion.rules.terms import LONGEST_RULE
@@ -48,7 +48,7 @@ class JoinForm(MoveForm):
         self.initial["pawns"] = mages.suggestion(state, seat)
         self.fields["pawns"].label = f"Your {counted(wanted, 'pawn')}" if wanted else "Your pawns"
         self.fields["pawns"].help_text = PAWNS_HELP
-        if mage and state.phase != "founding" and mage not in epochs.must_choose(state):
+        if mage and state.phase != "founding" and mages.keeps_pawns(state, mage):
             self.heading, self.intro = "Return to the World", f"You keep your pawns: {mage.pawns}."
             del self.fields["pawns"]
         self.offer_seats("sponsors", mages.valid_sponsors(state))
@@ -59,6 +59,8 @@ class JoinForm(MoveForm):
             s.key for s in self.table.present_seats if s.key != seat and not state.mage(s.key)
         ]
         self.offer_seats("group", newcomers)
+        asked = next((each.group for each in state.applicants if seat in each.group), [])
+        self.initial["group"] = [other for other in asked if other != seat]
         if not mages.sponsors_needed(state):
             del self.fields["sponsors"]
         if mage or not newcomers or state.phase == "founding":
@@ -131,8 +133,8 @@ class FixFields(MoveForm):
         for name, field in self.fields.items():
             field.show_hidden_initial = name in ELEMENTS or name.startswith("pawns:")
 
-    def with_fix(self, values: dict[str, Any]) -> dict[str, Any]:
-        changed = {name: values[name] for name in self.changed_data}
+    def with_fix(self, values: dict[str, Any], kept: Container[str] = ()) -> dict[str, Any]:
+        changed = {n: v for n, v in values.items() if n in self.changed_data or n in kept}
         return {
             **{n: v for n, v in values.items() if n not in ELEMENTS and not n.startswith("pawns:")},
             "strengths": {name: value for name, value in changed.items() if name in ELEMENTS},

@@ -16,13 +16,14 @@ from apps.accounts.fields import (
     WeekdaysField,
     WholeNumberField,
 )
+from apps.accounts.zones import local_time
 from apps.elemental_oblivion.forms.mages import FixFields, rule_text
 from apps.elemental_oblivion.rules import acts, floor, limits, proposals
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import ELEMENTS, count
 from apps.elemental_oblivion.rules.hierarchy import BOTTOM, Rule
 from apps.elemental_oblivion.rules.meetings import open_meeting_of
-from apps.elemental_oblivion.rules.state import Meeting, State, Transfer
+from apps.elemental_oblivion.rules.state import Act, Meeting, State, Transfer
 from apps.engine.audiences import VISITOR
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
@@ -49,13 +50,32 @@ class ActForm(MoveForm):
         self.fit()
         for proposal in self.state.proposals:
             if proposal.number == self.amending and proposal.act.kind == self.kind:
-                self.initial |= proposal.act.model_dump(include={"text", "second"})
+                self.initial.update(self._as_it_stands(proposal.act))
         if self.meeting and self.meeting.status == "reported":
             self.fields["backers"] = Pick(many=True, label="Who backed it")
             self.fields["abstainers"] = Pick(many=True, label="Who abstained", required=False)
             for name in ("backers", "abstainers"):
                 self.offer_seats(name, self.meeting.attendees)
             self.button = "Add it to the report"
+
+    def _as_it_stands(self, act: Act) -> dict[str, Any]:
+        """All of a proposal that is being amended, so that what is left alone stays as it was."""
+        values = {name: value for name, value in act.model_dump().items() if value is not None}
+        cells = {rule.id: cell for cell, rule in enumerate(self.rules.rules, start=1)}
+        numbers = values.get("new") or values.get("numbers", [])
+        values |= {f"number:{index}": number for index, number in enumerate(numbers)}
+        values |= {f"pawns:{seat}": pawns for seat, pawns in values.get("pawns", {}).items()}
+        values |= {e: self.state.strengths[e] + n for e, n in values.get("strengths", {}).items()}
+        for per in ("mage", "world"):
+            values[per] = ", ".join(
+                c["name"] for c in values.get("counters", []) if c["per"] == per
+            )
+        values["to"] = cells.get(values.get("rule", 0), 0) + values.get("by", 0) or values.get(
+            "cell"
+        )
+        values["other"] = cells.get(values.get("other", 0))
+        renamed = {"time": "at", "mage": "seat"}
+        return values | {field: values[part] for field, part in renamed.items() if part in values}
 
     def fit(self) -> None:
         """Fit the fields to the game as it stands."""
@@ -295,16 +315,16 @@ class RemedyForm(FixFields, ActForm):
         entries = journal.undoable(self.table.game)
         lines = journal.read(entries, VISITOR, count=MOVES_OFFERED_FOR_BACKING_OUT)
         moves = {
-            entry.number: Truncator(f"{entry.number}. {self.table.worded(events[0].text)}").chars(
-                70
-            )
+            entry.number: Truncator(
+                f"{local_time(entry.at)}: {self.table.worded(events[0].text)}"
+            ).chars(70)
             for entry, events in lines
         }
         self.offer("before", {"": "Nothing"} | moves)
         self.add_fix_fields()
 
     def terms(self, values: dict[str, Any]) -> dict[str, Any]:
-        return self.with_fix(values)
+        return self.with_fix(values, kept=self.initial if self.amending else ())
 
 
 class OverturnForm(ActForm):

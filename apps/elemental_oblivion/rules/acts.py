@@ -1,10 +1,13 @@
 """Whether an Act is legal, and how it reads. It is asked at the move, and again at the effect."""
 
+from contextlib import suppress
+
 from apps.elemental_oblivion.rules import world
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.changes import Change
 from apps.elemental_oblivion.rules.charter import Law
-from apps.elemental_oblivion.rules.elements import ELEMENTS, Power, count
+from apps.elemental_oblivion.rules.elements import ELEMENTS, Power, Totals, count
+from apps.elemental_oblivion.rules.hierarchy import Hierarchy
 from apps.elemental_oblivion.rules.moves import numbered
 from apps.elemental_oblivion.rules.state import (
     Act,
@@ -19,7 +22,7 @@ from apps.elemental_oblivion.rules.state import (
     Transfer,
 )
 from apps.engine.events import Refusal
-from apps.engine.text import counted, listed
+from apps.engine.text import counted, listed, signed
 from apps.engine.wording import named
 
 CONTESTS: dict[str, Power] = {
@@ -83,6 +86,10 @@ def check(state: State, act: Act, meeting: Meeting | None = None) -> str:
             return f"make {named(act.seat)} the Keeper"
         case Remedy():
             steps = check_fix(state, act)
+            if steps and act.before:
+                raise Refusal(
+                    "Backing out would undo a correction. Do one or the other.", Topic.RULINGS
+                )
             steps += [f"back out journal entry {act.before} and all after it"] if act.before else []
             return "apply a remedy" + (f" that will {listed(steps)}" if steps else "")
         case Overturn():
@@ -135,15 +142,24 @@ def _trade(state: State, act: Trade, meeting: Meeting | None) -> str:
     return f"trade {first} for {second}"
 
 
+def changes_to(state: State, strengths: Totals) -> Totals:
+    return {e: n - state.strengths[e] for e, n in strengths.items() if n != state.strengths[e]}
+
+
+def _fixed(state: State, fix: Fix) -> Totals:
+    return {e: state.strengths[e] + fix.strengths.get(e, 0) for e in ELEMENTS}
+
+
 def check_fix(state: State, fix: Fix) -> list[str]:
     """A correction skips the rules of play, but keeps the state valid. Returns its steps."""
     steps = []
     if fix.strengths:
-        total = sum(state.strengths.values())
-        if state.hierarchy.has(Law.BALANCE) and sum(fix.strengths.values()) != total:
+        if state.hierarchy.has(Law.BALANCE) and sum(fix.strengths.values()) != 0:
+            total = sum(state.strengths.values())
             raise Refusal(f"The Strengths must still add up to {total}.", Topic.CORRECTIONS)
-        world.check_strengths(state, fix.strengths, Topic.CORRECTIONS)
-        steps.append("set " + ", ".join(f"{e.title()} to {fix.strengths[e]}" for e in ELEMENTS))
+        world.check_strengths(state, _fixed(state, fix), Topic.CORRECTIONS)
+        moved = [f"{e.title()} {signed(fix.strengths[e])}" for e in ELEMENTS if e in fix.strengths]
+        steps.append(f"change the Strengths ({', '.join(moved)})")
     for seat, pawns in sorted(fix.pawns.items()):
         mage = state.mage(seat)
         if mage is None:
@@ -159,9 +175,29 @@ def make_fix(state: State, fix: Fix) -> None:
     for mage in state.mages:
         mage.pawns = fix.pawns.get(mage.seat, mage.pawns)
     if fix.strengths:
-        state.strengths = dict(fix.strengths)
+        state.strengths = _fixed(state, fix)
         world.sort_powers(state)
 
 
 def text_of(act: Act) -> str:
     return str(getattr(act, "text", ""))
+
+
+def texts(before: Hierarchy, after: Hierarchy) -> tuple[str, str]:
+    """The rules that differ, as they were and as they become, for a word diff."""
+    old, new = ({rule.id: rule.reading for rule in each.rules} for each in (before, after))
+    return (
+        "\n\n".join(text for rule, text in old.items() if new.get(rule) != text),
+        "\n\n".join(text for rule, text in new.items() if old.get(rule) != text),
+    )
+
+
+def lines_of(state: State, act: Act) -> tuple[str, ...]:
+    """For the record: a change as its rules would come to read, not as it was typed."""
+    text = text_of(act)
+    if isinstance(act, Change):
+        with suppress(Refusal):
+            after, _ = act.applied(state.hierarchy, free=state.phase == "break")
+            old, new = texts(state.hierarchy, after)
+            text = new or old or after.at(after.cell_of(act.touches[0])).text
+    return (text,) if text else ()

@@ -73,6 +73,9 @@ def _meeting_duties(state: State, mage: Mage) -> Iterator[Duty]:
         elif meeting.status == "called" and seat not in meeting.accepted:
             text = f"{named(meeting.caller)} asks you to {title}."
             yield Duty(seat, text, MEETINGS, "Answer the call", private=True)
+        elif seat == meeting.caller and meeting.status == "called" and meeting.declined:
+            text = f"Not all will come to {title}. Begin with those who accepted, or cancel."
+            yield Duty(seat, text, MEETINGS, "Decide", private=True)
     limit = state.hierarchy.number(Law.DEPARTURE)
     if limit and state.phase == "heartbeat" and not mage.met:
         left = limit - mage.missed
@@ -87,6 +90,8 @@ def _public_duties(state: State, mage: Mage) -> Iterator[Duty]:
         yield Duty(seat, "Choose your pawns afresh.", JOIN_FORM, "Choose pawns")
     if votes := sum(p.status == "voting" and seat not in p.votes for p in state.proposals):
         yield Duty(seat, f"Vote on {counted(votes, 'proposal')}.", PROPOSALS, "Vote")
+    if state.phase == "break" and not state.vetoing:
+        yield Duty(seat, "Propose any change that you like.", HIERARCHY, "Propose", private=True)
     if any(proposal.status == "vetoing" for proposal in state.proposals):
         yield Duty(
             seat, "Veto any proposal that you dislike.", PROPOSALS, "Read them", private=True

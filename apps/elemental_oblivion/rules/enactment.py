@@ -9,7 +9,7 @@ from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.changes import Change
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import Element, count
-from apps.elemental_oblivion.rules.hierarchy import Hierarchy
+from apps.elemental_oblivion.rules.limits import wins_at_the_outset
 from apps.elemental_oblivion.rules.moves import names
 from apps.elemental_oblivion.rules.state import NewKeeper, Overturn, Proposal, Remedy, State
 from apps.engine.audiences import SeatId
@@ -37,19 +37,6 @@ def _working(side: str, element: Element, pawns: Mapping[SeatId, int]) -> Workin
     return Working(label=label, terms=terms, total=sum(pawns.values()), rule=Topic.VOTING)
 
 
-def texts(before: Hierarchy, after: Hierarchy) -> tuple[str, str]:
-    """The rules that differ, as they were and as they become, for a word diff."""
-
-    def readings(rules: Hierarchy) -> dict[int, str]:
-        return {rule.id: rule.reading for rule in rules.rules}
-
-    old, new = readings(before), readings(after)
-    return (
-        "\n\n".join(text for rule, text in old.items() if new.get(rule) != text),
-        "\n\n".join(text for rule, text in new.items() if old.get(rule) != text),
-    )
-
-
 @dataclass
 class Enactment:
     """The proposals of one beat, or of one break, taken in the order published."""
@@ -69,6 +56,7 @@ class Enactment:
         self, proposal: Proposal, *, carried: bool, workings: tuple[Working, ...] = ()
     ) -> Card:
         proposal.status, proposal.request = "failed", None
+        lines = acts.lines_of(self.state, proposal.act)
         if carried:
             try:
                 self._enact(proposal)
@@ -80,7 +68,7 @@ class Enactment:
             title=f"Proposal {proposal.number}: {sentence(proposal.gist)}",
             verdict=proposal.status.title(),
             tone=TONES[proposal.status],
-            lines=(*filter(None, [acts.text_of(proposal.act)]), proposal.verdict),
+            lines=(*lines, proposal.verdict),
             workings=workings,
         )
 
@@ -95,6 +83,7 @@ class Enactment:
         elif isinstance(act, Overturn):
             for prophecy in state.prophecies:
                 if prophecy.number == act.prophecy:
+                    prophecy.overruled = True
                     prophecy.counts_from = state.beats if act.to == "fulfilled" else None
         elif isinstance(act, Remedy):
             acts.make_fix(state, act)
@@ -109,7 +98,7 @@ class Enactment:
             raise Refusal(f"Its rule has been {done} as often as one beat allows.")
         after, gist = change.applied(state.hierarchy, free=state.phase == "break")
         self._check_world(state.model_copy(update={"hierarchy": after}))
-        proposal.texts, proposal.gist = texts(state.hierarchy, after), gist
+        proposal.texts, proposal.gist = acts.texts(state.hierarchy, after), gist
         when = "the break after" if state.phase == "break" else f"heartbeat {state.heartbeat} of"
         for rule in after.rules:
             if rule.id in change.touches or rule.id > state.hierarchy.last_id:
@@ -124,6 +113,9 @@ class Enactment:
         if before.phase == "break":  # what matters then is the World that the next Epoch opens on
             world.reset(before)
             world.reset(after)
+            outset = wins_at_the_outset(after.hierarchy) > wins_at_the_outset(before.hierarchy)
+            if outset and before.hierarchy.has(Law.NO_INSTANT_WIN):
+                raise Refusal("It would hand an immediate win to every Mage.")
         world.check_strengths(after, after.strengths, Topic.VOID)
         gifted = [seat for seat in world.winners(after) if seat not in world.winners(before)]
         if gifted and before.hierarchy.has(Law.NO_INSTANT_WIN):

@@ -48,7 +48,7 @@ def _take_side(meeting: Meeting, contest: str, seat: SeatId, side: Side) -> None
     if bound := bound_to(meeting, contest, seat):
         raise Refusal(f"An Agreement binds {named(seat)} to motion {bound}.", Topic.AGREEMENTS)
     meeting.sides.setdefault(contest, {})[seat] = side
-    meeting.done = []
+    meeting.reopen_for_comment()
 
 
 class Motion(OnTheFloor, Terms):
@@ -75,9 +75,12 @@ class Motion(OnTheFloor, Terms):
             _take_side(meeting, contest, abstainer, Side(abstains=True))
         for backer in self.backers or [seat]:
             _take_side(meeting, contest, backer, Side(motion=number))
-        event = in_room(meeting, "motion", f"Motion {number}: {named(seat)} moves to {gist}.")
-        text = acts.text_of(act)
-        yield event.model_copy(update={"cards": (Card(title="", lines=(text,)),) if text else ()})
+        text = f"Motion {number}: {named(seat)} moves to {gist}."
+        if meeting.status == "reported":
+            text = f"Motion {number}, backed by {names(self.backers or [seat])}: {gist}."
+        lines = acts.lines_of(state, act)
+        cards = (Card(title="", lines=lines),) if lines else ()
+        yield in_room(meeting, "motion", text).model_copy(update={"cards": cards})
 
 
 class WithdrawMotion(OnTheFloor):
@@ -158,7 +161,7 @@ class OfferAgreement(OnTheFloor):
             raise Refusal("Choose some motions, and only one from a contest.", Topic.AGREEMENTS)
         if len(signers) < 2 or not set(signers) <= set(meeting.present):
             raise Refusal("An Agreement needs another Mage who is in the room.", Topic.AGREEMENTS)
-        number = max((each.number for each in meeting.agreements), default=0) + 1
+        number = meeting.last_agreement = meeting.last_agreement + 1
         meeting.agreements.append(
             Agreement(number=number, motions=motions, signers=signers, signed=[seat])
         )
@@ -187,10 +190,14 @@ class Sign(OnTheFloor):
 class Done(OnTheFloor):
     """In a report, this confirms it."""
 
+    version: Amount | None = None  # of the Meeting as it was shown
+
     def play(self, state: State, context: Context) -> Iterator[Event]:
         meeting, seat = self.floor(state, context)
         if seat in meeting.done:
             raise Refusal("You have said so already.", Topic.CONTESTS)
+        if self.version not in (None, meeting.version):
+            raise Refusal("Something changed just now. Look at the board again.", Topic.CONTESTS)
         meeting.done.append(seat)
         said = "is done" if meeting.status == "open" else "confirms the report"
         yield in_room(meeting, "done", f"{named(seat)} {said}.")

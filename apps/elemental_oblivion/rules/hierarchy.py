@@ -68,6 +68,7 @@ class Rule(BaseModel):
     mechanisms: list[Mechanism] = []
     counters: list[Counter] = []
     history: list[str] = []
+    reworded: bool = False  # by a vote, so its sense may no longer be its mechanism's
 
     @property
     def text(self) -> str:
@@ -78,7 +79,7 @@ class Rule(BaseModel):
     def applied_as(self) -> str:
         """What the engine does, if the text has come to say something else."""
         wording = " ".join(mechanism.wording for mechanism in self.mechanisms)
-        return "" if wording == self.text else wording
+        return wording if self.reworded and wording != self.text else ""
 
     @property
     def reading(self) -> str:
@@ -111,14 +112,16 @@ class Rule(BaseModel):
 
         Where a number has just changed, the text may show either value.
         """
-        self.parts = [text]
+        self.parts, self.reworded = [text], True
         for mechanism in self.mechanisms:
             versions = [mechanism, *(each for each in formerly if each.law == mechanism.law)]
             for slot in mechanism.slots:
-                bare = slot._replace(noun="")
-                self._tie({each.show(form): form for form in (slot, bare) for each in versions})
+                # "6 hours" before a bare 6, which may be a figure of some other kind.
+                for form in (slot, slot._replace(noun="")):
+                    if self._tie({each.show(form): form for each in versions}):
+                        break
 
-    def _tie(self, spellings: dict[str, Slot]) -> None:
+    def _tie(self, spellings: dict[str, Slot]) -> bool:
         either = "|".join(map(re.escape, spellings))
         shown = re.compile(rf"(?<![\w:])(?:{either})(?![\w:])(?![^\[]*\])")
         last = len(self.parts) - 1  # numbers usually come in order, so look after the last first
@@ -127,7 +130,8 @@ class Rule(BaseModel):
             if isinstance(part, str) and (found := shown.search(part)):
                 before, after = part[: found.start()], part[found.end() :]
                 self.parts[index : index + 1] = [before, spellings[found[0]], after]
-                return
+                return True
+        return False
 
     @property
     def tied(self) -> set[tuple[Law, int]]:

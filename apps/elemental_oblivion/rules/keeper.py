@@ -35,12 +35,12 @@ class Fulfil(OblivionMove):
         prophecy = numbered(state.prophecies, self.prophecy, "Prophecy", Topic.PROPHECIES)
         if self.fulfilled == (prophecy.counts_from is not None):
             raise Refusal("That is how it is marked already.", Topic.PROPHECIES)
-        wait = BEATS_BEFORE_A_MAGES_MARK_COUNTS if state.mage(keeper) else 1
+        wait = BEATS_BEFORE_A_MAGES_MARK_COUNTS if state.mage(keeper) or prophecy.overruled else 1
         prophecy.counts_from = state.beats + wait if self.fulfilled else None
         mark = "fulfilled" if self.fulfilled else "unfulfilled"
         text = f"The Keeper marks prophecy {prophecy.number} {mark}."
         if self.fulfilled and wait > 1:
-            text += f" As they are a Mage, that counts only {wait} beats from now."
+            text += f" So that Primus can overrule it, that counts only {wait} beats from now."
         yield Event(
             kind="fulfil", text=text, rule=Topic.PROPHECIES, effects=(Notify(EVERYONE, text),)
         )
@@ -55,7 +55,9 @@ class AskQuestion(OblivionMove):
         proposal = proposals.publish(
             state, act, acts.check(state, act), "tertius", masters=[keeper]
         )
-        yield proposals.announcement(proposal, "The Keeper asks a question about record keeping.")
+        yield proposals.announcement(
+            state, proposal, "The Keeper asks a question about record keeping."
+        )
 
 
 class SetCounter(OblivionMove):
@@ -86,6 +88,7 @@ def _edit(state: State, edit: MinorEdit, *, for_real: bool) -> int:
         raise Refusal(f"Rule {cell} has changed since this edit was offered.", Topic.KEEPER)
     edited = rule.model_copy(deep=True)
     edited.set_text(edit.text)
+    edited.reworded = rule.reworded
     if edit.text == edit.old or edited.numbers != rule.numbers or not rule.tied <= edited.tied:
         raise Refusal(
             "A minor edit changes some words, and leaves every figure as it is.", Topic.KEEPER
@@ -163,9 +166,7 @@ class Correct(OblivionMove):
                 "remedy in a Meeting, for Primus to vote on.",
                 Topic.CORRECTIONS,
             )
-        fix = Fix(
-            strengths=state.strengths | self.strengths if self.strengths else None, pawns=self.pawns
-        )
+        fix = Fix(strengths=acts.changes_to(state, self.strengths), pawns=self.pawns)
         steps = acts.check_fix(state, fix)
         if not steps:
             raise Refusal("That would correct nothing.", Topic.CORRECTIONS)

@@ -59,6 +59,13 @@ def offers(rules: Hierarchy, cell: int, *, free: bool) -> list[str]:
     return [kind for kind, allowed in legal.items() if allowed]
 
 
+def wins_at_the_outset(rules: Hierarchy) -> bool:
+    """Whether every Mage would open an Epoch with the winning mana."""
+    line = rules.number(Law.WINNING_MANA)
+    opening = (rules.number(Law.PAWNS) or 0) * (rules.number(Law.STRENGTHS) or 0)
+    return line is not None and opening >= line and rules.has(Law.WINNING) and rules.has(Law.MANA)
+
+
 def check_playable(rules: Hierarchy) -> None:
     if not all(map(rules.has, VITAL)):
         raise Refusal(
@@ -90,5 +97,7 @@ def _broken_limit(rules: Hierarchy) -> str:
     pawns, most = rules.number(Law.PAWNS), rules.number(Law.NEW_PAWNS)
     if pawns and most and pawns > most * len(ELEMENTS):
         return f"Nobody could choose {pawns} pawns with at most {most} of each element."
+    if wins_at_the_outset(rules) and not rules.has(Law.BREAK):
+        return "Every Epoch would end at its first beat, with no vote or break to mend that."
     counters = [fold(counter.name) for rule in rules.rules for counter in rule.counters]
     return "Two counters cannot share a name." if len(set(counters)) < len(counters) else ""

@@ -109,11 +109,27 @@ def _check_group(state: State, group: list[Applicant], *, complete: bool) -> Non
                 Topic.JOINING,
             )
     if complete:
-        _check_evenness(state, [each.pawns for each in group if state.mage(each.seat) is None])
+        _check_evenness(
+            state, [each.pawns for each in group if not keeps_pawns(state, state.mage(each.seat))]
+        )
 
 
 def _applications_of(state: State, group: list[SeatId]) -> list[Applicant]:
     return [applicant for applicant in state.applicants if applicant.group == group]
+
+
+def _break_up_groups_with(state: State, seat: SeatId) -> Iterator[Event]:
+    for stranded in [each for each in state.applicants if seat in each.group]:
+        state.applicants.remove(stranded)
+        text = f"{named(seat)} enters without {named(stranded.seat)}, who must apply again."
+        yield Event(
+            kind="apply_again", text=text, effects=(Notify(only(stranded.seat), text, JOIN_FORM),)
+        )
+
+
+def keeps_pawns(state: State, mage: Mage | None) -> bool:
+    """A returning Mage does, unless the number of pawns has changed while they were away."""
+    return mage is not None and pawns_wanted(state) in (None, len(mage.pawns))
 
 
 def _admit_if_ready(state: State, seats: list[SeatId]) -> Iterator[Event]:
@@ -135,6 +151,7 @@ def _admit_if_ready(state: State, seats: list[SeatId]) -> Iterator[Event]:
         state.sponsorships += [applicant.sponsors] if applicant.sponsors else []
         verb = "returns to" if former else "enters"
         text = f"{named(mage.seat)} {verb} the World, with {mage.pawns}."
+        yield from _break_up_groups_with(state, mage.seat)
         yield Event(kind="enter", text=text, effects=(Notify(only(mage.seat), text, WORLD),))
 
 
@@ -163,6 +180,7 @@ class Join(OblivionMove):
     def _apply(
         self, state: State, context: Context, seat: SeatId, mage: Mage | None
     ) -> Iterator[Event]:
+        mage = mage if keeps_pawns(state, mage) else None
         if mage and self.pawns not in (None, mage.pawns):
             raise Refusal(f"A returning Mage keeps their pawns: {mage.pawns}.", Topic.DEPARTURE)
         seats = sorted({seat, *self.group})
@@ -185,6 +203,17 @@ class Join(OblivionMove):
         told = Notify(only(*applicant.sponsors, *seats), text, WORLD)
         yield Event(kind="apply", text=text, prose=self.text, effects=(told,))
         yield from _admit_if_ready(state, seats)
+
+
+class StandDown(OblivionMove):
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        mage = own_mage(state, context)
+        if state.phase != "founding":
+            raise Refusal(
+                "Once the World has begun, a Mage leaves only by departing.", Topic.FOUNDING
+            )
+        state.mages.remove(mage)
+        yield Event(kind="stand_down", text=f"{named(mage.seat)} will not be a Mage after all.")
 
 
 class Sponsor(OblivionMove):

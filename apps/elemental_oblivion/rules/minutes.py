@@ -80,7 +80,7 @@ def _carry_out(state: State, meeting: Meeting, motion: Motion, camp: contests.Ca
         verdict=verdict,
         tone="good",
         lines=(
-            *filter(None, [acts.text_of(act)]),
+            *acts.lines_of(state, act),
             f"Masters of {power.title()}: {names(camp.backers)}.",
         ),
         workings=(Working(label=weighed, terms=terms, total=camp.weight, rule=Topic.CONTESTS),),

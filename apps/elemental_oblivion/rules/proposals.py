@@ -30,8 +30,8 @@ def publish(
     return state.proposals[-1]
 
 
-def announcement(proposal: Proposal, text: str) -> Event:
-    lines = tuple(filter(None, [acts.text_of(proposal.act)]))
+def announcement(state: State, proposal: Proposal, text: str) -> Event:
+    lines = acts.lines_of(state, proposal.act)
     return Event(
         kind="proposal",
         text=text,
@@ -94,7 +94,7 @@ def _grant(state: State, proposal: Proposal, request: Request) -> Event:
     proposal.request, title = None, f"Proposal {proposal.number}"
     if request.act:
         proposal.act, proposal.gist = request.act, request.gist
-        return announcement(proposal, f"{title} is amended by its Masters.")
+        return announcement(state, proposal, f"{title} is amended by its Masters.")
     if request.what == "withdraw":
         proposal.status = "withdrawn"
         return Event(kind="withdraw_proposal", text=f"{title} is withdrawn by its Masters.")
@@ -186,7 +186,7 @@ class Propose(Terms):
         if not isinstance(act, Change):
             raise Refusal("A break is for changes to the Hierarchy alone.", Topic.BREAK)
         proposal = publish(state, act, acts.check(state, act), None, masters=[seat])
-        yield announcement(proposal, f"{named(seat)} proposes a change for the next Epoch.")
+        yield announcement(state, proposal, f"{named(seat)} proposes a change for the next Epoch.")
 
 
 class Veto(OnProposal):

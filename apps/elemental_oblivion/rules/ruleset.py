@@ -28,7 +28,7 @@ from apps.engine.moves import by_name
 from apps.engine.protocol import Context, Deadline, Duty, Outcome, Stage, on_a_copy
 
 MOVES: list[type[OblivionMove]] = [
-    *(mages.Join, mages.Sponsor, mages.DealPawns, mages.Start),
+    *(mages.Join, mages.StandDown, mages.Sponsor, mages.DealPawns, mages.Start),
     *(meetings.CallMeeting, meetings.AcceptMeeting, meetings.DeclineMeeting),
     *(meetings.CancelMeeting, meetings.BeginMeeting, meetings.ReportMeeting),
     *(floor.Motion, floor.WithdrawMotion, floor.Back, floor.Oppose, floor.Abstain),
@@ -95,6 +95,11 @@ class ElementalOblivion:
         state.hierarchy.last_id = present.hierarchy.last_id
         # A call that had yet to open may have a room by now, and a room has but one audience.
         state.meetings = [meeting for meeting in state.meetings if meeting.status != "called"]
+        for meeting in state.meetings:
+            if all(meeting.number != each.number for each in present.meetings):
+                # It reopens with nothing decided, or what was backed out would simply recur.
+                meeting.sides, meeting.agreements, meeting.spendings = {}, [], []
+                meeting.reopen_for_comment()
         return state
 
     def restart_clock(self, state: State, context: Context) -> State:

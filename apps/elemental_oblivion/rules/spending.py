@@ -19,7 +19,7 @@ def _spend(state: State, meeting: Meeting, spending: Spending, text: str) -> Eve
     check_spending(state, spending)
     meeting.spendings.append(spending)
     if meeting.status == "reported":  # nobody has confirmed this part yet
-        meeting.done = []
+        meeting.reopen_for_comment()
     return in_room(meeting, "spend", f"{named(spending.seat)} {text}")
 
 

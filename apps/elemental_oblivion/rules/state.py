@@ -53,7 +53,7 @@ class Words(BaseModel):
 
 
 class Fix(BaseModel):
-    strengths: Totals | None = None
+    strengths: Totals = {}  # what to add to each, since transfers go on during a vote
     pawns: dict[SeatId, str] = {}
 
 
@@ -153,7 +153,9 @@ class Meeting(BaseModel):
     pawns: dict[SeatId, str] = {}  # of each attendee, at the opening
     left: list[SeatId] = []
     done: list[SeatId] = []
+    version: int = 0  # of what those who are done have seen
     last_motion: int = 0
+    last_agreement: int = 0
     motions: list[Motion] = []
     sides: dict[str, dict[SeatId, Side]] = {}  # by contest
     agreements: list[Agreement] = []
@@ -172,6 +174,9 @@ class Meeting(BaseModel):
     @property
     def room(self) -> str:
         return f"meeting-{self.number}"
+
+    def reopen_for_comment(self) -> None:
+        self.done, self.version = [], self.version + 1
 
 
 class Request(BaseModel):
@@ -209,6 +214,7 @@ class Prophecy(BaseModel):
     prophet: SeatId
     text: str
     strength: int
+    overruled: bool = False
     counts_from: int | None = None  # once marked fulfilled: the first beat at which that counts
 
 

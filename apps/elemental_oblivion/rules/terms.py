@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
-from apps.elemental_oblivion.rules import changes
+from apps.elemental_oblivion.rules import acts, changes
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import AnyCaseElement, Pawns
@@ -96,7 +96,7 @@ class Terms(OblivionMove):
             case "ruling" | "clarification" | "question":
                 return Words(kind=self.kind, text=self._text)
             case "remedy":
-                strengths = state.strengths | self.strengths if self.strengths else None
+                strengths = acts.changes_to(state, self.strengths)
                 return Remedy(
                     text=self._text, strengths=strengths, pawns=self.pawns, before=self.before
                 )

@@ -26,6 +26,7 @@ from apps.engine.events import Refusal
 
 
 class RuleView(BaseModel):
+    id: int
     cell: int
     quarter: int
     founding_cell: int | None
@@ -103,6 +104,7 @@ class MeetingView(BaseModel):
     accepted: list[SeatId]
     pawns: dict[SeatId, str]
     done: list[SeatId]
+    version: int
     contests: list[ContestView]
     agreements: list[Agreement]
     spendings: list[Spending]
@@ -179,6 +181,7 @@ def build_view(state: State, viewer: Viewer) -> View:
 def hierarchy_view(rules: Hierarchy) -> dict[int, RuleView]:
     return {
         cell: RuleView(
+            id=rule.id,
             cell=cell,
             quarter=rules.quarter(cell),
             founding_cell=rule.id if rule.id in WORDINGS else None,
@@ -194,7 +197,7 @@ def hierarchy_view(rules: Hierarchy) -> dict[int, RuleView]:
 
 
 def _proposal(state: State, proposal: Proposal) -> ProposalView:
-    element = world.holder(state, proposal.power) if proposal.power else None
+    element = world.holder_at_the_beat(state, proposal.power) if proposal.power else None
     return ProposalView(
         number=proposal.number,
         kind=proposal.act.kind,
@@ -225,6 +228,7 @@ def _meeting(state: State, meeting: Meeting, seat: SeatId) -> MeetingView:
         accepted=meeting.accepted,
         pawns={each: meeting.pawns[each] for each in meeting.attendees},
         done=meeting.done,
+        version=meeting.version,
         contests=[_contest(state, meeting, key, seat, passing) for key in keys],
         agreements=meeting.agreements,
         spendings=meeting.spendings,

@@ -46,6 +46,14 @@ def sort_powers(state: State) -> None:
         state.powers = sorted(former, key=lambda element: -state.strengths[element])
 
 
+def holder_at_the_beat(state: State, power: Power) -> Element:
+    """The element that a vote will be counted in, as the queue of transfers now stands."""
+    coming = state.model_copy(update={"strengths": after_transfers(state.strengths, state.queued)})
+    if state.hierarchy.has(Law.NEW_POWERS_COUNT):
+        sort_powers(coming)
+    return holder(coming, power)
+
+
 def reset(state: State) -> None:
     """The World as an Epoch finds it."""
     if opening := state.hierarchy.number(Law.STRENGTHS):

@@ -35,7 +35,8 @@ class Resume(TableMove):
         if game.needs_fresh_deadlines:
             book.state = book.rules.restart_clock(book.state, book.context(None))
         game.paused_at, game.needs_fresh_deadlines = None, False
-        deadline = book.next_deadline()
+        public = (each for each in book.rules.deadlines(book.state) if each.audience.everyone)
+        deadline = min(public, key=lambda each: each.at, default=None)
         due = f" {deadline.label}: {timed(deadline.at)}." if deadline else ""
         yield self.announcement(f"{who(seat)} starts the clock again.{due}")
 

@@ -80,7 +80,7 @@ def act(
 ) -> SafeString:
     """A button that makes a move, and comes back to where it was pressed."""
     thread, request = context.get("thread"), context["request"]
-    back = thread.get_absolute_url() if thread else request.get_full_path()
+    back = f"{thread.get_absolute_url()}#board" if thread else request.get_full_path()
     return format_html(
         '<form method="post" action="{}" class="act">{}{}'
         '<button class="{}" data-confirm="{}">{}</button></form>',
