@@ -15,6 +15,7 @@ RULESETS = [
     "apps.aglaia_crafting",
     "apps.elemental_oblivion",
     "apps.crm_domains",
+    "apps.fairy_flows",
 ]
 
 # A wheel carries templates and static files inside this package; a checkout has them beside it.

@@ -13,5 +13,6 @@ class ElementalOblivionApp(rulesets.RulesetApp):
         "they go. The site is the clerk: what passes really changes the game."
     )
     credit = "Elemental Oblivion was made by the players of ToothyWiki."
+    live_rooms = True
     anchors = Topic
     rules = ElementalOblivion()

@@ -69,6 +69,8 @@ class Notify:
 
 @dataclass(frozen=True)
 class OpenThread:
+    """Opening one again gives it the new audience."""
+
     slug: str
     title: str
     in_character: bool
@@ -103,6 +105,7 @@ class Event(BaseModel, frozen=True):
     thread: str = Field(default="story", exclude=True)
     prose: str = Field(default="", exclude=True)  # the actor's Markdown, which the post keeps
     in_character: bool = False  # the prose is their character's
+    voice: str = Field(default="", exclude=True)  # which character, for a seat that has several
     headline: bool = False  # opens a new chapter of the thread
     quiet: bool = False  # for the journal alone
     rule: str = ""

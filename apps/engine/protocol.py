@@ -67,6 +67,7 @@ class Duty:
     button: str
     parts: tuple[str | int, ...] = ()  # that URL's arguments, after the game's id
     private: bool = False  # others are not told that the game waits for it
+    room: str = ""  # the thread of the ruleset's in which it arises, if any
 
 
 class Ruleset(Protocol[StateT]):

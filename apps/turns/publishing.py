@@ -30,22 +30,25 @@ def publish(
         for effect in event.effects:
             match effect:
                 case OpenThread():
-                    game.threads.create(
+                    game.threads.update_or_create(
                         slug=effect.slug,
-                        title=effect.title,
-                        in_character=effect.in_character,
-                        audience=audience_column(effect.audience),
-                        tab=effect.tab,
+                        defaults={
+                            "title": effect.title,
+                            "in_character": effect.in_character,
+                            "audience": audience_column(effect.audience),
+                            "tab": effect.tab,
+                        },
                     )
                 case WriteWiki():
                     write_for_the_rules(game, effect, now=entry.at)
                 case Notify():
                     tell(game, effect, seats=seats, but=entry.actor, now=entry.at)
         if not event.quiet:
+            voice = event.voice or characters.get(entry.actor, "")
             add_post(
                 thread=game.threads.get(slug=event.thread),
                 seat=entry.actor,
-                voice=characters.get(entry.actor, "") if event.in_character else "",
+                voice=voice if event.in_character else "",
                 source=event.prose,
                 audience=event.audience,
                 entry=entry,

@@ -25,6 +25,7 @@ class RulesetApp(AppConfig):
     blurb: str
     credit: str  # whose game it was first
     anchors: type[StrEnum]  # the paragraphs of the full rules that the code links to
+    live_rooms = False  # its rooms are for talking in real time, not for posts days apart
 
     @property
     def pages(self) -> Path:

@@ -64,6 +64,8 @@ def thread(request: HttpRequest, table: Table, slug: str = STORY) -> HttpRespons
         side_threads=[each for each in threads if each.slug != STORY and not each.tab],
         page=page,
         form=form,
+        live=bool(current.tab) and table.app.live_rooms,
+        duty=next((d for d in table.my_duties if not current.tab or d.room == slug), None),
         may_post=_may_post(table, current),
         board_mark=_board_mark(table),
     )

@@ -1,0 +1,129 @@
+"""A web made ready for `diagram.html`, which draws it and says the same in words."""
+
+import textwrap
+from collections.abc import Collection
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from apps.engine.text import listed, sentence
+from apps.fairy_flows.geometry import Layout, Point, Route
+from apps.fairy_flows.rules.magic import amounts
+from apps.fairy_flows.rules.web import Component, End, Link, Member, Shape, Web
+
+HUES = 6
+NAME_WIDTH, LINE_HEIGHT = 9, 13
+
+
+@dataclass(frozen=True)
+class Group:
+    letter: str
+    hue: int
+    spots: list[Point]
+    curves: list[str]
+
+
+@dataclass(frozen=True)
+class Node:
+    member: Member
+    at: Point
+    group: Group | None
+    lines: list[tuple[str, int]]  # of its name, each with its height
+    tokens_at: int
+    marks: str  # CSS classes
+
+    @property
+    def on_the_left(self) -> bool:
+        return self.member.place % 2 == 0
+
+
+@dataclass(frozen=True)
+class Edge:
+    link: Link
+    route: Route
+    marks: str
+    words: str
+
+
+@dataclass(frozen=True)
+class Diagram:
+    frame: str
+    groups: list[Group]
+    nodes: list[Node]
+    edges: list[Edge]
+    components: list[str]  # in words
+
+
+def _groups(shape: Shape, layout: Layout) -> dict[Component, Group]:
+    """A component's colour and letter come from its first place, so others' changes leave them."""
+    groups = {}
+    for component in (each for each in shape.components if len(each) > 1):
+        members = [each for each in shape.web.members if each.name in component]
+        first = min(each.place for each in members)
+        joins = [
+            str(layout.routes[link.number].curve)
+            for link in shape.web.links
+            if link.is_a("fast", "connection") and shape.component(link.ends[0]) == component
+        ]
+        spots = [layout.points[each.name] for each in members]
+        groups[component] = Group(ascii_uppercase[first], first % HUES, spots, joins)
+    return groups
+
+
+def _node(member: Member, at: Point, group: Group | None, marks: str) -> Node:
+    lines = textwrap.wrap(member.name, NAME_WIDTH, max_lines=3, placeholder="…")
+    rows = len(lines) + any(member.tokens.values())
+    top = 4 - LINE_HEIGHT * (rows - 1) // 2
+    heights = [top + LINE_HEIGHT * row for row in range(len(lines) + 1)]
+    return Node(member, at, group, list(zip(lines, heights, strict=False)), heights[-1] + 2, marks)
+
+
+def _component_in_words(shape: Shape, component: Component, group: Group | None) -> str:
+    members = [each for each in shape.web.members if each.name in component]
+    held = [
+        f"{m.name} (holding {amounts(m.tokens)})" if any(m.tokens.values()) else m.name
+        for m in members
+    ]
+    usable = amounts({sort: shape.available(members[0].name, sort) for sort in members[0].tokens})
+    return (
+        f"{f'Component {group.letter}' if group else 'Alone'}: "
+        f"{listed(held)}, with {usable} to use."
+    )
+
+
+def draw(
+    web: Web,
+    *,
+    chosen: Collection[End] = (),
+    doomed: Collection[int] = (),
+    draft: Link | None = None,
+    mine: Collection[str] = (),
+) -> Diagram:
+    """`draft` is a link that is not there yet, and `doomed` those that a success would cut."""
+    shape, layout = Shape(web), Layout(web)
+    if draft:
+        layout.add(draft)
+    groups = _groups(shape, layout)
+
+    def marks(**flags: bool) -> str:
+        return " ".join(name for name, is_set in flags.items() if is_set)
+
+    nodes = [
+        _node(
+            member,
+            layout.points[member.name],
+            groups.get(shape.component(member.name)),
+            marks(chosen=member.name in chosen, mine=member.name in mine),
+        )
+        for member in web.members
+    ]
+    edges = []
+    for link in [*web.links, *([draft] if draft else [])]:
+        dormant, cut = link.number in shape.dormant, link.number in doomed
+        words = f"The new {link.course}" if link is draft else sentence(link.words)
+        words += (", is dormant" if dormant else "") + (", would be cut" if cut else "")
+        flags = marks(
+            dormant=dormant, doomed=cut, draft=link is draft, chosen=link.as_end in chosen
+        )
+        edges.append(Edge(link, layout.routes[link.number], flags, f"{words}."))
+    components = [_component_in_words(shape, each, groups.get(each)) for each in shape.components]
+    return Diagram(layout.frame, list(groups.values()), nodes, edges, components)

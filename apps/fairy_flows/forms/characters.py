@@ -1,0 +1,105 @@
+"""Forms for a character's sheet, and for coming and going."""
+
+from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField
+from apps.fairy_flows.rules import characters, scenes
+from apps.fairy_flows.rules.numbers import KINDS, TOP_PRAXIS, USUAL_PRAXIS
+from apps.fairy_flows.rules.view import CharacterView
+from apps.turns.forms import MARKDOWN_HELP, reason_field
+from apps.turns.submitting import MoveForm
+
+
+class SheetForm(MoveForm):
+    name = LineField()
+    kind = Pick(radio=True)
+    praxis = WholeNumberField(
+        max_value=TOP_PRAXIS,
+        initial=USUAL_PRAXIS,
+        help_text=f"Skill at magic, from 0 to {TOP_PRAXIS}. Ask your GM before raising it.",
+    )
+    about = ProseField(
+        label="Who they are",
+        max_length=characters.LONGEST_DESCRIPTION,
+        required=False,
+        help_text=MARKDOWN_HELP,
+    )
+
+    def prepare(self) -> None:
+        self.offer("kind", {kind: f"{n.title}. {n.specialty}" for kind, n in KINDS.items()})
+
+
+class CreateForm(SheetForm):
+    move, heading, button = characters.CreateCharacter, "Make a character", "Make the character"
+
+
+def _sheet_of(form: MoveForm) -> CharacterView:
+    sheet: CharacterView = form.table.view.characters[form.fixed["character"]]
+    return sheet
+
+
+class ReviseForm(SheetForm):
+    move, button = characters.Revise, "Save the sheet"
+
+    def prepare(self) -> None:
+        super().prepare()
+        sheet = _sheet_of(self)
+        self.heading, self.initial = f"Change {sheet.name}", dict(sheet)
+        if any(sheet.name in scene.visited for scene in self.table.state.scenes):
+            self.fields = {"about": self.fields["about"]}
+
+
+class CorrectForm(MoveForm):
+    move, button = characters.Correct, "Correct the sheet"
+    kind = Pick()
+    praxis = WholeNumberField(max_value=TOP_PRAXIS)
+    reason = reason_field()
+
+    def prepare(self) -> None:
+        self.heading, self.initial = f"Correct {self.fixed['character']}", dict(_sheet_of(self))
+        self.offer("kind", {kind: nature.title for kind, nature in KINDS.items()})
+
+
+class BurnsForm(MoveForm):
+    move, button = characters.ClearBurns, "Clear"
+    burns = Pick(many=True)
+
+    def prepare(self) -> None:
+        burns = _sheet_of(self).burns
+        self.heading, self.initial = f"Clear {self.fixed['character']}'s burns", {"burns": burns}
+        self.offer("burns", {burn: burn.capitalize() for burn in burns})
+
+
+class RetireForm(MoveForm):
+    move, button, drastic = characters.Retire, "Retire them", True
+    intro = "They will enter no more scenes, and their player can make someone new."
+
+    def prepare(self) -> None:
+        self.heading = f"Retire {self.fixed['character']}"
+
+
+class EnterForm(MoveForm):
+    move, button = scenes.Enter, "Enter"
+    character = Pick(label="Who", radio=True)
+    text = ProseField(label="Your post", required=False, help_text=MARKDOWN_HELP)
+
+    def prepare(self) -> None:
+        view, is_gm = self.table.view, self.table.viewer.is_gm
+        scene = view.scenes[self.fixed["scene"]]
+        free = [c for c in view.characters.values() if not (c.scene or c.retired)]
+        names = [each.name for each in free if each.mine or is_gm]
+        self.offer("character", {name: name for name in names})
+        self.heading, self.initial = f"Enter {scene.name}", {"character": "".join(names[:1])}
+        self.intro = "Entering costs no action." if names else "You have nobody free to enter."
+        if (
+            max(scene.web.total("power"), scene.web.total("mist"))
+            >= self.table.state.house_rules.burn_from
+        ):
+            self.intro += " There are enough tokens here to burn a newcomer who is not a sprite."
+
+
+class LeaveForm(MoveForm):
+    move, button = scenes.LeaveScene, "Leave the scene"
+    intro = "It costs no action. Their links, tokens and spells end."
+    text = ProseField(label="Your post", required=False, help_text=MARKDOWN_HELP)
+
+    def prepare(self) -> None:
+        self.heading = f"{self.fixed['character']} leaves the scene"

@@ -1,0 +1,167 @@
+"""Fairy Flows, as the site sees it."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from apps.engine.audiences import Audience, Roster, SeatId, Viewer
+from apps.engine.events import Refusal
+from apps.engine.moves import by_name
+from apps.engine.protocol import Context, Deadline, Duty, Outcome, Stage, on_a_copy
+from apps.engine.text import counted
+from apps.fairy_flows.rules import (
+    acting,
+    actions,
+    anchors,
+    characters,
+    flows,
+    linking,
+    magic,
+    rounds,
+    scenes,
+    staging,
+)
+from apps.fairy_flows.rules.anchors import Rule
+from apps.fairy_flows.rules.moves import FairyMove, GmMove
+from apps.fairy_flows.rules.state import HouseRules, State
+from apps.fairy_flows.rules.view import View, build_view
+
+MOVES: list[type[FairyMove]] = [
+    *(characters.CreateCharacter, characters.Revise, characters.Correct, characters.ClearBurns),
+    *(characters.Retire, scenes.Start, scenes.OpenScene, scenes.Enter, scenes.LeaveScene),
+    *(actions.Say, linking.Connect, linking.Diode, linking.Slow, linking.Release),
+    *(acting.Act, acting.Interfere, magic.Source, magic.Deplete, magic.MoveTokens, magic.Cast),
+    *(magic.EndSpell, flows.Sharpen, flows.ForceShut, flows.RuleBid, flows.SharpenFlow),
+    *(flows.ResolveFlow, flows.KeepReal, rounds.NextRound, staging.Place, staging.Cut),
+    *(staging.SetTokens, staging.AddThing, staging.RemoveThing, staging.SetDifficulty),
+]
+REDRAWS = "redraws"  # the fact that makes an event a step in its scene's history
+
+
+def _mark_redrawing(before: State, outcome: Outcome[State]) -> Outcome[State]:
+    was = {scene.thread: scene.web for scene in before.scenes}
+    changed = {scene.thread for scene in outcome.state.scenes if scene.web != was.get(scene.thread)}
+    marked = [
+        event.model_copy(update={"facts": {REDRAWS: True}}) if event.thread in changed else event
+        for event in outcome.events
+    ]
+    return Outcome(outcome.state, marked)
+
+
+class FairyFlows:
+    state_type = State
+    state_version = 1
+    house_rules_type = HouseRules
+    moves = by_name(MOVES)
+
+    def opening(self, *, house_rules: HouseRules, now: datetime) -> State:
+        return State(house_rules=house_rules)
+
+    def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
+        raise ValueError(f"No state version follows {version}")
+
+    def apply(self, state: State, move: FairyMove, context: Context) -> Outcome[State]:
+        if isinstance(move, GmMove) and not context.by_gm:
+            raise Refusal("Only a GM can do that.", Rule.GM)
+        return _mark_redrawing(state, on_a_copy(state, context, move.play))
+
+    def reseat(self, state: State, context: Context) -> Outcome[State]:
+        return Outcome(state, [])
+
+    def deadlines(self, state: State) -> list[Deadline]:
+        return list(rounds.deadlines(state))
+
+    def meet_deadline(self, state: State, name: str, context: Context) -> Outcome[State]:
+        return on_a_copy(state, context, partial(rounds.meet_deadline, name))
+
+    def postpone(self, state: State, name: str, *, until: datetime) -> State:
+        state = state.model_copy(deep=True)
+        rounds.postpone(state, name, until)
+        return state
+
+    def rewind(self, *, past: State, present: State) -> State:
+        return past.model_copy(
+            update=present.model_dump(include={"last_scene", "last_link", "last_number"})
+        )
+
+    def restart_clock(self, state: State, context: Context) -> State:
+        return on_a_copy(state, context, rounds.restart).state
+
+    def may_correct(self, state: State, viewer: Viewer) -> bool:
+        return viewer.is_gm
+
+    def view(self, state: State, viewer: Viewer) -> View:
+        return build_view(state, viewer)
+
+    def stage(self, state: State) -> Stage:
+        # Scenes keep their own time, so one scene's round must not make another's forms stale.
+        if not state.started:
+            return Stage("Gathering", "Characters are being made.", "0", started=False)
+        match [scene for scene in state.open_scenes if scene.readers is None]:
+            case []:
+                return Stage("Between scenes", "No scene is open to all.", "0")
+            case [scene]:
+                return Stage(f"{scene.name}, round {scene.round}", scene.flows[-1], "0")
+            case several:
+                names = "; ".join(scene.name for scene in several)
+                return Stage(f"{len(several)} scenes are open", f"{names}.", "0")
+
+    def duties(self, state: State, roster: Roster) -> list[Duty]:
+        owed = [
+            Duty(seat, "Make your character.", anchors.CHARACTER_FORM, "Make a character")
+            for seat in sorted(roster.seats - roster.gms)
+            if state.character_of(seat) is None
+        ]
+        for scene in state.open_scenes:
+            owed += [
+                Duty(
+                    each.owner,
+                    f"{each.name} has an action in {scene.name}.",
+                    anchors.ACTION_FORM,
+                    "Post and act",
+                    (scene.number, each.number),
+                    private=scene.readers is not None,
+                    room=scene.thread,
+                )
+                for each in rounds.players_in(state, scene, roster)
+                if scene.may_act(each.name)
+            ]
+        return owed + [d for gm in sorted(roster.gms) for d in self._owed_by(gm, state, roster)]
+
+    def _owed_by(self, gm: SeatId, state: State, roster: Roster) -> Iterator[Duty]:
+        for scene in state.scenes:
+            owes = partial(Duty, gm, private=scene.readers is not None, room=scene.thread)
+            for bid in scene.bids:
+                text = f"{bid.character} has rolled on the flow of {scene.name}."
+                yield owes(text, anchors.BID_FORM, "Rule on it", (scene.number, bid.number))
+            if not scene.ending and rounds.all_have_acted(state, scene, roster):
+                text = f"Every player has acted in {scene.name}."
+                yield owes(text, anchors.ROUND_FORM, "End the round", (scene.number,))
+            if scene.dreamlike and not scene.real:
+                text = f"{scene.name} was dreamlike."
+                yield owes(text, anchors.REAL_FORM, "List what stays real", (scene.number,))
+        if state.characters and not state.open_scenes:
+            yield Duty(gm, "No scene is open.", anchors.OPENING_FORM, "Open a scene")
+
+    def characters(self, state: State) -> dict[SeatId, str]:
+        played = (each for each in state.characters if each is state.character_of(each.owner))
+        return {each.owner: each.name for each in played}
+
+    def listeners(self, state: State, seat: SeatId, thread: str) -> Audience:
+        for scene in state.scenes:
+            if scene.thread == thread:
+                return scene.audience
+        raise Refusal("This scene was undone by a rewind.", Rule.GM)
+
+    def roles(self, state: State) -> dict[str, frozenset[SeatId]]:
+        return {}
+
+    def sealed_rolls(self, state: State) -> frozenset[int]:
+        return frozenset()
+
+    def house_rules(self, state: State) -> HouseRules:
+        return state.house_rules
+
+    def pace(self, state: State) -> str:
+        return f"A round lasts up to {counted(state.house_rules.round_hours, 'hour')}"

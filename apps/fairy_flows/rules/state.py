@@ -1,0 +1,150 @@
+"""All that a game of Fairy Flows keeps."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from apps.engine.audiences import EVERYONE, HOST, Audience, SeatId, Viewer
+from apps.engine.events import Term
+from apps.engine.moves import Arguments
+from apps.engine.text import fold
+from apps.fairy_flows.rules.numbers import DIFFICULTY, Kind
+from apps.fairy_flows.rules.praxis import Bar, Notation
+from apps.fairy_flows.rules.web import Link, Web
+
+THE_GM = HOST  # as an owner: any GM plays these characters
+LONGEST_WAIT_HOURS = 24 * 30
+Ending = Literal["answered", "fizzled", "shut"]
+
+
+class HouseRules(Arguments):
+    dice: Notation = "3d6+8"
+    round_hours: int = Field(default=48, ge=1, le=LONGEST_WAIT_HOURS, strict=True)
+    interference_hours: int = Field(default=24, ge=1, le=LONGEST_WAIT_HOURS, strict=True)
+    slow_penalty: int = Field(default=3, ge=0, le=20, strict=True)
+    tokens_sourced: int = Field(default=1, ge=1, le=20, strict=True)
+    burn_from: int = Field(default=5, ge=1, le=100, strict=True)
+
+
+class LastRoll(BaseModel):
+    scene: int
+    total: int
+    needed: int
+    success: bool
+
+
+class Character(BaseModel):
+    number: int
+    name: str
+    owner: SeatId
+    kind: Kind
+    praxis: int
+    about: str = ""
+    burns: list[str] = []
+    last_roll: LastRoll | None = None
+    retired: bool = False
+
+    def is_played_by(self, viewer: Viewer) -> bool:
+        return viewer.is_gm if self.owner == THE_GM else viewer.seat == self.owner
+
+
+class Way(BaseModel, frozen=True):
+    """One way for an action to reach its target."""
+
+    words: str
+    modifiers: tuple[Term, ...] = ()
+    bars: tuple[Bar, ...] = ()
+
+
+class Deed(BaseModel):
+    """An act or a spell that succeeded, for as long as it is open to interference."""
+
+    number: int  # a spell has its deed's
+    actor: str
+    words: str
+    total: int
+    until: datetime
+    parting_ways: dict[str, list[Way]] = {}  # who could reach the actor when they left
+
+
+class Bid(BaseModel):
+    """A successful roll on the flow, waiting for the GM."""
+
+    number: int
+    character: str
+    flow: str | None  # the sharper question, or None to force the flow shut
+
+
+class Scene(BaseModel):
+    number: int
+    name: str
+    flows: list[str]  # the chain, with the present question last
+    readers: list[SeatId] | None = None  # besides the GMs, if it is private
+    web: Web = Web()  # once it has ended, the last picture
+    cut: list[Link] = []
+    visited: list[str] = []
+    difficulty: int = DIFFICULTY
+    round: int = 1
+    round_ends: datetime | None = None
+    stirred: bool = False  # someone has acted this round
+    spent: dict[str, int] = {}  # the last round whose action each character has used
+    deeds: list[Deed] = []
+    bids: list[Bid] = []
+    ending: Ending | None = None
+    answer: str = ""
+    dreamlike: bool = False
+    real: list[str] = []
+    deeper: int | None = None  # the scene whose shut flow this one takes up
+
+    @property
+    def thread(self) -> str:
+        return f"scene-{self.number}"
+
+    @property
+    def audience(self) -> Audience:
+        return EVERYONE if self.readers is None else Audience(gms=True, seats=tuple(self.readers))
+
+    def may_act(self, name: str) -> bool:
+        return self.spent.get(name, 0) < self.round
+
+
+class State(BaseModel):
+    house_rules: HouseRules
+    started: bool = False
+    characters: list[Character] = []
+    scenes: list[Scene] = []
+    last_scene: int = 0
+    last_link: int = 0
+    last_number: int = 0  # of characters, deeds and bids
+
+    def next_number(self) -> int:
+        self.last_number += 1
+        return self.last_number
+
+    @property
+    def open_scenes(self) -> list[Scene]:
+        return [scene for scene in self.scenes if scene.ending is None]
+
+    @property
+    def deeper_flows(self) -> list[Scene]:
+        """Scenes whose question was forced shut unanswered, and has not been taken up."""
+        taken = {scene.deeper for scene in self.scenes}
+        return [
+            s for s in self.scenes if s.ending == "shut" and not s.answer and s.number not in taken
+        ]
+
+    def character(self, name: str) -> Character | None:
+        return next((each for each in self.characters if fold(each.name) == fold(name)), None)
+
+    def character_of(self, seat: SeatId | None) -> Character | None:
+        """A player's own. The GM's are many, and none is the GM."""
+        own = (each for each in self.characters if each.owner == seat != THE_GM)
+        return next((each for each in own if not each.retired), None)
+
+    def cast(self, scene: Scene) -> list[Character]:
+        found = (self.character(each.name) for each in scene.web.members if not each.is_thing)
+        return [character for character in found if character]
+
+    def scene_of(self, character: Character) -> Scene | None:
+        return next((scene for scene in self.open_scenes if character in self.cast(scene)), None)

@@ -1,0 +1,34 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django import template
+
+from apps.fairy_flows.diagram import draw
+from apps.fairy_flows.rules.magic import amounts
+from apps.fairy_flows.rules.view import SceneView, View
+from apps.fairy_flows.rules.web import Shape
+from apps.posts.models import Thread
+
+register = template.Library()
+register.filter(amounts)
+
+
+@register.filter
+def scene_in(view: View, thread: Thread) -> SceneView | None:
+    return next((scene for scene in view.scenes.values() if scene.thread == thread.slug), None)
+
+
+@register.inclusion_tag("fairy_flows/diagram.html")
+def diagram(scene: SceneView, view: View) -> dict[str, Any]:
+    mine = [name for name, character in view.characters.items() if character.mine]
+    return {"diagram": draw(scene.web, mine=mine)}
+
+
+@register.filter
+def asleep(scene: SceneView) -> set[int]:
+    return Shape(scene.web).asleep
+
+
+@register.filter
+def newest_first(scenes: Iterable[SceneView]) -> list[SceneView]:
+    return sorted(scenes, key=lambda scene: (scene.status == "ended", -scene.number))

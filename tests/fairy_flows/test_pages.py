@@ -1,0 +1,104 @@
+import pytest
+
+from apps.notices.models import Notice
+from tests.support.crawl import crawl
+from tests.support.factories import GameFactory
+from tests.support.games import do, url, view
+
+
+@pytest.fixture
+def game(cast):
+    """Ada (s1) plays Wren, and the GM a Beast, in one scene. Ben (s2) plays Ivy, outside it."""
+    game = GameFactory(ruleset="fairy_flows", host=cast.host, players=[cast.ada, cast.ben])
+    for seat, name, kind in [
+        ("s1", "Wren", "watch_fey"),
+        ("s2", "Ivy", "mortal"),
+        ("gm", "Beast", "creature"),
+    ]:
+        do(game, seat, "create_character", name=name, kind=kind)
+    do(game, "gm", "start")
+    do(game, "gm", "open_scene", name="Glade", flow="What now?", cast=["Wren", "Beast"])
+    return game
+
+
+def test_a_roll_is_held_back_if_its_preview_has_gone_stale(game, cast, visit):
+    form = visit(cast.ada).open(url(game)).click("Post and act")
+    form = form.press("See what would happen", choice="fast_connection", target="Beast", text="Hi!")
+    assert "You need20" in form.text
+    assert "62.5%" in form.text
+    do(game, "gm", "place", kind="diode", speed="fast", ends=["Beast", "Wren"], rating=24)
+    form = form.press("Post as Wren")
+    assert "has changed since you looked" in form.errors
+    assert form.value("text") == "Hi!"
+    assert "It would cut: Link 1, the fast diode from Beast to Wren (24)" in form.text
+    assert "needing 25" in form.press("Post as Wren").text
+
+
+def test_an_unfinished_action_costs_nothing_and_keeps_the_post(game, cast, visit):
+    form = visit(cast.ada).open(url(game)).click("Post and act")
+    form = form.press("Post as Wren", choice="act", text="I wave.")
+    assert "Choose “Target”" in form.errors
+    assert form.value("text") == "I wave."
+    assert "Make a connection first" in form.press("Post as Wren", target="Beast").errors
+    assert view(game).characters["Wren"].may_act
+
+
+def test_the_gm_posts_in_a_characters_voice(game, cast, visit):
+    form = visit(cast.host).open(url(game, "threads/scene-1/")).click("Act as Beast")
+    post = form.press("Post as Beast", text="Grr.").soup.select(".post")[-1]
+    assert (post.strong.text, post.select(".event")) == ("Beast", [])
+    assert visit(cast.ada).open(form.url).status == 403
+
+
+def test_whoever_is_acted_on_is_told(game, cast):
+    do(game, "gm", "connect", character="Beast", to="Wren", speed="fast", dice=[6, 6, 6])
+    assert (
+        "Beast tries to make a fast connection"
+        in Notice.objects.filter(user=cast.ada).latest("pk").text
+    )
+
+
+def test_history_steps_through_the_pictures_that_stand(game, cast, visit):
+    for rating in (21, 22):
+        do(game, "gm", "place", kind="diode", speed="fast", ends=["Beast", "Wren"], rating=rating)
+    do(game, "gm", "rewind", reason="A slip.")
+    do(game, "gm", "cut", link=1)
+    page, shown = visit(cast.ben).open(url(game, "fairies/scenes/1/history/")), []
+    assert "Step 3 of 3" in page.text
+    for _ in range(3):
+        shown.append([badge.text for badge in page.soup.select(".badge text")])
+        page = page.click("← Back")
+    assert shown == [[], ["21"], []]
+
+
+def test_a_private_scene_opens_only_to_those_brought_into_it(game, cast, visit):
+    do(game, "s1", "leave_scene", character="Wren")
+    do(game, "gm", "open_scene", name="Xyzzy", flow="Xyzzy?", cast=["Wren"], private=True)
+    do(game, "s1", "cast", character="Wren", spell="Xyzzy", text="Plugh.", dice=[1, 1, 1])
+    ben = visit(cast.ben)
+    assert not any("Xyzzy" in page.html for page in crawl(ben, url(game), within=url(game), each=3))
+    for tail in ("threads/scene-2/", "fairies/scenes/2/history/", "fairies/scenes/2/enter/"):
+        assert ben.open(url(game, tail)).status == 404
+    do(game, "gm", "enter", character="Ivy", scene=2)
+    page = ben.open(url(game, "threads/scene-2/"))
+    assert "Ivy enters" in page.text
+    assert "Plugh" not in page.html
+
+
+def test_a_scene_undone_by_a_rewind_takes_no_posts_and_keeps_its_number(game, cast, visit):
+    do(game, "gm", "rewind", reason="Wrong cast.")
+    page = visit(cast.ada).open(url(game, "threads/scene-1/"))
+    assert "undone by a rewind" in page.text
+    assert not page.soup.select("#reply")
+    do(game, "gm", "open_scene", name="Glade", flow="Again?")
+    assert list(view(game).scenes) == [2]
+
+
+def test_the_gm_rules_on_the_flow_and_lists_what_stays_real(game, cast, visit):
+    do(game, "gm", "add_thing", name="Fog", mist=5)
+    do(game, "s1", "force_shut", character="Wren", dice=[6, 6, 6])
+    form = visit(cast.host).open(url(game)).click("Rule on it")
+    page = form.press("Make the ruling", real=" The sea \r\n\r\nLove")
+    assert "What stays real: The sea and Love." in page.text
+    form = page.click("Open a scene")
+    assert "The flow: What now?" in form.press("Open the scene", name="Later", deeper="1").text
