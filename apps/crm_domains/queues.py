@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from apps.crm_domains import models
-from apps.crm_domains.rules import charms, founding, heroes, rulings
+from apps.crm_domains.rules import charms, founding, heroes, rulings, works
 from apps.crm_domains.rules.moves import called, knows_plans_of
 from apps.crm_domains.rules.numbers import ABILITIES, ATTRIBUTES, title
 from apps.crm_domains.rules.state import Sheet, State
@@ -45,14 +45,17 @@ def _applications(state: State) -> Iterator[Row]:
 
 
 def _works(state: State) -> Iterator[Row]:
-    for domain, claimant, work in rulings.unrated(state):
+    for domain, claimant, work in rulings.changes_to_the_world(state):
+        project = works.project_for(domain, work)
+        terms = project.model_dump(include={"difficulty", "need"}) if project else {}
         yield {
+            "status": "allowed" if project else "pending",
             "owner": claimant.seat,
             "ref": f"{domain.name}|{claimant.seat}|{fold(work.what)}",
             "name": work.what,
             "summary": f"{domain.name} puts in {work.talents} Talents.",
             "details": [["Domain", founding.describe_traits(domain.traits)]],
-            "terms": {"domain": domain.name, "what": work.what},
+            "terms": {"domain": domain.name, "what": work.what, **terms},
         }
 
 
@@ -72,7 +75,7 @@ def _interventions(state: State) -> Iterator[Row]:
                 ["How", f"{title(each.attribute)} + {title(each.ability)}. {each.text}"],
                 ["Sheet", describe_sheet(sheets[each.hero])],
             ],
-            "terms": {"number": each.number, "trait": each.trait, **each.edge.model_dump()},
+            "terms": {"number": each.number, "trait": each.against, **each.edge.model_dump()},
         }
 
 

@@ -151,7 +151,10 @@ def test_the_other_queues_and_the_wiki(game, cast, visit):
     do(game, "s1", "order", domain="Arden", works=[{"kind": "change", "what": "Dam", "talents": 3}])
 
     desk = host.open(url(game, "mandate/desk/"))
-    desk.click("Works that need").click("Dam").press("Set these", difficulty="2", need="9")
+    queue = desk.click("Works that need")
+    queue.click("Dam").press("Set these", difficulty="22", need="9")
+    queue.click("Dam").press("Set these", difficulty="2")
+    assert [queue.click("Dam").value(name) for name in ("difficulty", "need")] == ["2", "9"]
     desk.click("Hero interventions").click("Wick").press("Allow", stunt="2")
     desk.click("Charms").click("Haste").press("Allow", amount="2", reason="Just *two*")
     assert "Waiting for your ruling" not in host.open(desk.url).text

@@ -269,7 +269,7 @@ def test_claimants_order_apart_and_only_the_biggest_works_are_attempted(realm):
     )
     realm.order(improve("quality", 2), improve("magnitude", 7))
     assert realm.view("cy").domains["Arden"].claimants["ada"].order is None
-    assert "Improve Quality: not rolled" in realm.season()
+    assert "Improve Quality (Lord Arden): not rolled" in realm.season()
     assert realm.pools() == [9, 4, 12]
 
 

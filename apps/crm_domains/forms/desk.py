@@ -112,6 +112,7 @@ class DeskForm(desk.DeskForm):
     def yet_to_order(self) -> list[str]:
         silent = (
             domain.name
+            + (f" ({self.table.name_of(each.seat)})" if len(domain.claimants) > 1 else "")
             for domain, each in self._claims().values()
             if each.seat != STORYTELLER
             and (not each.has_ordered or (each.order and each.order.returned))

@@ -113,6 +113,7 @@ class CorrectionForm(OnDomainForm):
 
 class RaidForm(OnDomainForm):
     move, title, tied_to_turn = storytelling.GrantRaid, "Raids by {}", True
+    intro = "They do not keep, so grant them while orders are open and they can still be spent."
     talents = WholeNumberField(
         label="Talents from raids this season", max_value=storytelling.LARGEST_WINDFALL
     )
@@ -163,7 +164,9 @@ class ClaimantsForm(OnDomainForm):
         for seat in seats:
             claimant = self.domain.claimants.get(seat)
             self.fields[seat] = WholeNumberField(
-                label="The storyteller" if seat == STORYTELLER else self.table.name_of(seat),
+                label="No player (run by the GMs)"
+                if seat == STORYTELLER
+                else self.table.name_of(seat),
                 initial=claimant and claimant.share,
                 required=False,
                 max_value=100,

@@ -56,9 +56,10 @@ def describe(each: Invocation) -> str:
 
 def rulings_for_the_wiki(state: State) -> Iterator[WriteWiki]:
     """With the report and no sooner, as they would give away a secret order."""
-    for each in state.invocations:
+    for each in (*state.invocations, *state.called_off):
         if each.status != "pending":
-            news = literal(f"{describe(each)}. {each.reason}")
+            off = "It was called off." if each in state.called_off else ""
+            news = literal(f"{describe(each)}. {each.reason} {off}")
             yield _on_the_wiki(each.charm, f"- Season {state.season}, **{each.status}:** {news}")
 
 

@@ -76,7 +76,7 @@ class Intervene(MandateMove):
     domain: Line
     effect: HeroEffect
     work: Line = ""  # its key, such as improve_military
-    trait: Trait = "power"  # to damage. The storyteller has the last word on it
+    trait: Trait = "power"  # to damage, and to roll against unless the storyteller names another
     attribute: Attribute
     ability: Ability
     text: Line = ""
@@ -94,7 +94,9 @@ class Intervene(MandateMove):
             raise Refusal(f"{name} has intervened this season. Call that off first.", Rule.HEROES)
         terms = self.model_dump() | {"hero": name, "domain": domain.name, "seat": hero.seat}
         terms["work"] = "" if self.effect == "damage" else self.work
-        state.interventions.append(Intervention(number=state.next_number(), **terms))
+        state.interventions.append(
+            Intervention(number=state.next_number(), against=self.trait, **terms)
+        )
         yield Event(
             kind="intervene",
             text=f"{name} means to intervene in {domain.name}.",
@@ -116,6 +118,7 @@ class CallOff(MandateMove):
         if self.number not in owners or not speaks_for(viewer_of(context), owners[self.number]):
             raise Refusal("You have no such plan to call off.", Rule.HEROES)
         state.interventions = [each for each in state.interventions if each.number != self.number]
+        state.called_off += [each for each in state.invocations if each.number == self.number]
         state.invocations = [each for each in state.invocations if each.number != self.number]
         audience = for_owner(owners[self.number], context)
         yield Event(kind="call_off", text="A plan is called off.", audience=audience, quiet=True)
@@ -142,9 +145,10 @@ class RuleIntervention(OnIntervention):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         each = self.find(state, context)
         each.status, each.reason = "allowed" if self.allow else "denied", self.reason
-        each.trait, each.edge = self.trait or each.trait, Edge(harder=self.harder, stunt=self.stunt)
+        each.against = self.trait or each.against
+        each.edge = Edge(harder=self.harder, stunt=self.stunt)
         terms = (
-            f", against Magnitude + {title(each.trait)}, {describe_edge(each.edge)}"
+            f", against Magnitude + {title(each.against)}, {describe_edge(each.edge)}"
             if self.allow
             else ""
         )

@@ -14,7 +14,6 @@ from apps.crm_domains.rules.plan import leader_name, purged
 from apps.crm_domains.rules.state import (
     Claimant,
     Domain,
-    Edge,
     Invocation,
     LeaderAction,
     State,
@@ -63,23 +62,41 @@ def check_budget(state: State, domain: Domain, claimant: Claimant, order: Given)
 def trouble_with(state: State, domain: Domain, claimant: Claimant, order: Given) -> str:
     if order.returned:
         return f"Your order was sent back: {order.returned}"
+    for name in (*order.tribute, *(work.partner for work in order.works if work.kind == "route")):
+        if state.find(name) is None:
+            return (
+                f"Your order deals with {name}, which is destroyed. Take out that Route or tribute."
+            )
     try:
+        _check_works(state, domain, claimant, order.works, order.actions)
         check_budget(state, domain, claimant, order)
     except Refusal as refusal:
         return f"Your order for {domain.name} no longer fits, and will be cut. {refusal.text}"
     return ""
 
 
-def _check_works(state: State, domain: Domain, claimant: Claimant, listed: list[Work]) -> None:
+def _check_works(
+    state: State,
+    domain: Domain,
+    claimant: Claimant,
+    listed: list[Work],
+    actions: list[LeaderAction],
+) -> None:
     for work in listed:
         if refusal := works.why_not(state, domain, work):
             raise refusal
     if len({fold(work.key) for work in listed}) < len(listed):
         raise Refusal("An order names each Work once.", Rule.WORKS)
     most = budget.seeming(domain, "magnitude", own_charms(state, claimant.seat))
+    purges = sum(
+        a.trait == "magnitude" and bool(purged(domain.traits, a))
+        for a in actions
+        if a.action == "purge"
+    )
+    most, when = max(most - purges, 0), ", after the purge" if purges else ""
     if sum(work.talents > 0 for work in listed) > most:
         raise Refusal(
-            f"At Magnitude {most}, you can fund at most {counted(most, 'Work')}.", Rule.WORKS
+            f"At Magnitude {most}{when}, you can fund at most {counted(most, 'Work')}.", Rule.WORKS
         )
 
 
@@ -115,10 +132,9 @@ class Order(MandateMove):
     def given(self, state: State, domain: Domain, claimant: Claimant) -> Given:
         """The order as it would stand, checked in all but its cost."""
         listed = [works.tidied(state, domain, work) for work in self.works]
-        _check_works(state, domain, claimant, listed)
-        actions = [
-            _checked_action(domain, a, listed) for a in (self.leader, *self.more_actions) if a
-        ]
+        asked = [action for action in (self.leader, *self.more_actions) if action]
+        _check_works(state, domain, claimant, listed, asked)
+        actions = [_checked_action(domain, action, listed) for action in asked]
         if len(actions) > actions_hoped_for(state, domain, claimant):
             raise Refusal(
                 "A Leader takes one action, unless a Charm divides their attention.", Rule.CHARMS
@@ -132,17 +148,11 @@ class Order(MandateMove):
             tribute[domain_named(state, name).name] += talents
         if domain.name in tribute:
             raise Refusal("Tribute is paid to another Domain.", Rule.BUDGET)
-        # Sending the same action again must not shake off the storyteller's ruling on it.
-        former = claimant.order or Given()
-        ruled = {
-            (a.action, a.attribute, a.ability): e
-            for a, e in zip(former.actions, former.edges, strict=True)
-        }
         return Given(
             serial=state.orders_given + 1,
             works=listed,
             actions=actions,
-            edges=[ruled.get((a.action, a.attribute, a.ability), Edge()) for a in actions],
+            edges=[claimant.edge_for(action) for action in actions],
             tribute=dict(+tribute),
             dragons_at_war=self.dragons_at_war,
             text=self.text,

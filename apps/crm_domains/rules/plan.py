@@ -1,6 +1,7 @@
 """All of a season that is settled before any die falls. The roll and the odds both start here."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from apps.crm_domains.rules import budget, works
@@ -21,6 +22,7 @@ from apps.crm_domains.rules.state import (
     Work,
 )
 from apps.engine.events import Term
+from apps.engine.text import counted
 
 
 @dataclass(eq=False)
@@ -123,11 +125,29 @@ class Plan:
             order = budget.order_in_effect(self.state, domain, claimant)
             ledger = budget.ledger(self.state, order, purses[claimant.seat], dragons_free=dragons)
             dragons -= ledger.dragons
+            self.notes += [
+                (domain, note) for note in self._left_out(domain, claimant, order, ledger)
+            ]
             self.ledgers.append((domain, claimant, order, ledger))
             self.efforts += [
                 Effort(domain, claimant.seat, (order.serial, place), work)
                 for place, work in enumerate(ledger.works, start=1)
             ]
+
+    def _left_out(
+        self, domain: Domain, claimant: Claimant, order: Order, ledger: Ledger
+    ) -> Iterator[str]:
+        who = leader_name(claimant)
+        if ledger.dragons < order.dragons_at_war:
+            yield (
+                f"{who} could send only {ledger.dragons:,} of "
+                f"{counted(order.dragons_at_war, 'Dragon')} to war."
+            )
+        for asked, funded in zip(order.works, ledger.works, strict=True):
+            if asked.talents and not funded.talents and claimant.standing_order:
+                yield f"{who} has no Talents left for “{works.describe(asked)}”."
+        if len(self._actions(domain, claimant, order)) < len(order.actions):
+            yield f"{who} takes fewer actions than ordered, for want of an allowed Charm."
 
     def _actions(self, domain: Domain, claimant: Claimant, order: Order) -> list[LeaderAction]:
         return order.actions[
@@ -152,7 +172,13 @@ class Plan:
                 return f"{work.partner} did not order it on those terms."
         if works.target(domain, work) is None:
             return "The storyteller has not set its difficulty."
-        return "" if work.talents else "It has no Talents."
+        if work.talents:
+            return ""
+        return (
+            f"It is agreed, and left to {work.partner}."
+            if work.kind == "route"
+            else "It has no Talents."
+        )
 
     def _leader_checks(self, domain: Domain, claimant: Claimant, order: Order) -> None:
         own = [e for e in self.efforts if e.domain is domain and e.seat == claimant.seat]
@@ -196,7 +222,9 @@ class Plan:
                     self._hero_check(domain, each, heroes[each.hero].sheet)
 
     def _hero_check(self, domain: Domain, each: Intervention, sheet: Sheet) -> None:
-        under_way = (e for e in self.efforts if e.domain is domain and not e.hitch)
+        under_way = [e for e in self.efforts if e.domain is domain and not e.hitch]
+        # Where claimants fund the same Work, a Hero helps their own and hinders a rival's.
+        under_way.sort(key=lambda e: (e.seat == each.seat) == (each.effect == "remove_dice"))
         effort = next((e for e in under_way if e.work.is_called(each.work)), None)
         if effort is None and each.effect != "damage":
             self.notes.append((domain, f"{each.hero} finds no such Work under way."))
@@ -214,7 +242,7 @@ class Plan:
                 pool=_pool(sheet, each.attribute, each.ability, each.edge),
                 difficulty=[
                     Term(label="Magnitude", value=domain.traits["magnitude"]),
-                    Term(label=title(each.trait), value=domain.traits[each.trait]),
+                    Term(label=title(each.against), value=domain.traits[each.against]),
                     *_harder(each.edge),
                 ],
                 intervention=each,

@@ -73,6 +73,7 @@ class RuleLeader(OnOrder):
         if self.action > len(order.actions) or order.actions[self.action - 1].action == "purge":
             raise Refusal("That Leader has no such roll to rule on.", Rule.LEADERS)
         edge = order.edges[self.action - 1] = Edge(harder=self.harder, stunt=self.stunt)
+        claimant.ruled.append((order.actions[self.action - 1], edge))
         text = f"{leader_name(claimant)}'s roll is ruled on: {describe_edge(edge)}."
         yield ruling(state, context, claimant.seat, text)
 
@@ -94,13 +95,17 @@ class ReturnOrder(OnOrder):
         )
 
 
-def unrated(state: State) -> Iterator[tuple[Domain, Claimant, Work]]:
+def changes_to_the_world(state: State) -> Iterator[tuple[Domain, Claimant, Work]]:
     for domain, claimant in state.claims():
         for work in (
             claimant.standing_order.works if claimant.standing_order else claimant.unfinished
         ):
-            if works.target(domain, work) is None:
+            if work.kind == "change":
                 yield domain, claimant, work
+
+
+def unrated(state: State) -> Iterator[tuple[Domain, Claimant, Work]]:
+    return (each for each in changes_to_the_world(state) if not works.target(each[0], each[2]))
 
 
 class RateWork(StorytellerMove):

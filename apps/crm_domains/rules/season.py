@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from apps.crm_domains.rules import budget, pools, works
 from apps.crm_domains.rules.anchors import Rule
+from apps.crm_domains.rules.charms import describe
 from apps.crm_domains.rules.moves import called, fault_in
 from apps.crm_domains.rules.numbers import DIE, TOP_TRAIT, TRADE_PER_CORRUPTION_DIE, title
 from apps.crm_domains.rules.plan import Boosts, Check, Effort, Plan, leader_name, total
@@ -118,7 +119,8 @@ class Season:
             if ledger.short and claimant.standing_order:
                 self._say(
                     domain,
-                    f"{who}'s order was {counted(ledger.short, 'Talent')} too dear, and was cut.",
+                    f"{who} has {counted(ledger.short, 'Talent')} "
+                    "fewer than planned, so the order is cut.",
                 )
             if ledger.dragons:
                 self._say(domain, f"{who} has {counted(ledger.dragons, 'Dragon')} at war.")
@@ -139,7 +141,7 @@ class Season:
         for each in self.state.invocations:
             if each.status == "allowed" and (target := self.state.find(each.domain)):
                 self._say(
-                    target, f"{called(each.seat)} invokes {each.charm.name} ({each.amount:+})."
+                    target, f"{called(each.seat)} invokes {each.charm.name}: {describe(each)}."
                 )
 
     def tribute_from(self, domain: Domain) -> Counter[str]:
@@ -208,6 +210,8 @@ class Season:
         """Returns whether it was rolled and, if a purchase, met its difficulty."""
         domain, work, boosts = effort.domain, effort.work, self.boosts[effort]
         label, target = works.describe(work), works.target(domain, work)
+        if len(domain.claimants) > 1 and (claimant := domain.claimant(effort.seat)):
+            label += f" ({leader_name(claimant)})"
         if effort.hitch or target is None:
             if work.talents or work.kind == "route":
                 self._say(domain, f"{label}: not rolled. {effort.hitch}")

@@ -104,6 +104,20 @@ class Claimant(BaseModel):
     dragons_at_war: int = 0
     unfinished: list[Work] = []  # repeated if they give no order
     order: Order | None = None
+    ruled: list[tuple[LeaderAction, Edge]] = []  # this season's, which outlast a change of order
+
+    def edge_for(self, action: LeaderAction) -> Edge:
+        """A stunt was granted for its description, so it goes if that is rewritten."""
+        for was, edge in reversed(self.ruled):
+            if (was.action, was.attribute, was.ability) == (
+                action.action,
+                action.attribute,
+                action.ability,
+            ):
+                return Edge(
+                    harder=edge.harder, stunt=edge.stunt * (was.explanation == action.explanation)
+                )
+        return Edge()
 
     @property
     def standing_order(self) -> Order | None:
@@ -188,7 +202,8 @@ class Intervention(BaseModel):
     domain: str
     effect: HeroEffect
     work: str = ""
-    trait: Trait  # that sets the difficulty, and that damage lowers
+    trait: Trait  # that damage lowers
+    against: Trait  # that sets the difficulty
     attribute: Attribute
     ability: Ability
     text: str = ""
@@ -235,6 +250,7 @@ class State(TurnState):
     charms: list[Charm] = []
     interventions: list[Intervention] = []  # this season's
     invocations: list[Invocation] = []  # this season's
+    called_off: list[Invocation] = []  # this season's, kept for their rulings
     dice: dict[str, list[Drawn]] = {}  # this season's, by what they were drawn for
     amendments: list[str] = []  # rulings made after the roll, for the report to own up to
     last_number: int = 0

@@ -7,8 +7,8 @@ from apps.crm_domains.rules import charms
 from apps.crm_domains.rules.anchors import DESK_PAGE, Rule
 from apps.crm_domains.rules.moves import StorytellerMove
 from apps.crm_domains.rules.season import Season
-from apps.crm_domains.rules.state import State
-from apps.engine.audiences import EVERYONE
+from apps.crm_domains.rules.state import STORYTELLER, State
+from apps.engine.audiences import EVERYONE, GMS, only
 from apps.engine.desk import Desk
 from apps.engine.events import Card, Event, Notify, Refusal
 from apps.engine.protocol import Context
@@ -42,6 +42,7 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
         cards=tuple(cards),
         effects=tuple(charms.rulings_for_the_wiki(state)),
     )
+    yield from _lapsed(state)
     received = Counter[str]()
     for domain in state.living:
         domain.tribute_paid = dict(season.tribute_from(domain))
@@ -49,11 +50,25 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
     for domain, claimant, order, ledger in season.plan.ledgers:
         ongoing = (work for work in order.works if work.kind != "purchase")
         claimant.unfinished = [work for work in ongoing if not season.is_finished(domain, work)]
-        claimant.dragons_at_war, claimant.order = ledger.dragons, None
+        claimant.dragons_at_war, claimant.order, claimant.ruled = ledger.dragons, None, []
         domain.raids, domain.tribute_received = 0, received[domain.name]
     state.interventions, state.invocations, state.dice, state.amendments = [], [], {}, []
-    state.season += 1
+    state.season, state.called_off = state.season + 1, []
     yield _open_season(state, context, news="The season's report is posted.")
+
+
+def _lapsed(state: State) -> Iterator[Event]:
+    """Told to their owners alone, since a plot that never happened should stay secret."""
+    plans = [
+        (e.seat, f"{e.hero}'s intervention") for e in state.interventions if e.status == "pending"
+    ]
+    plans += [
+        (e.seat, f"The Charm {e.charm.name}") for e in state.invocations if e.status == "pending"
+    ]
+    for seat, plan in plans:
+        text = f"{plan} was not ruled on before the report, so it did not happen."
+        audience = GMS if seat == STORYTELLER else only(seat)
+        yield Event(kind="lapsed", text=text, audience=audience, effects=(Notify(audience, text),))
 
 
 def _open_season(state: State, context: Context, *, news: str, prose: str = "") -> Event:

@@ -47,6 +47,7 @@ class Offer(BaseModel):
     partner: str
     ours: int
     theirs: int
+    accepted: bool
 
 
 class DomainView(BaseModel):
@@ -149,9 +150,15 @@ def _order(state: State, viewer: Viewer, claimant: Claimant) -> Order | None:
     )
 
 
-def offers_to(state: State, domain: Domain) -> list[Offer]:
+def offers_to(state: State, domain: Domain, own: Order | None) -> list[Offer]:
+    ordered = own.works if own else []
     return [
-        Offer(partner=other.name, ours=work.theirs, theirs=work.ours)
+        Offer(
+            partner=other.name,
+            ours=work.theirs,
+            theirs=work.ours,
+            accepted=any(works.same_terms(each, works.mirrored(other, work)) for each in ordered),
+        )
         for other, claimant in state.claims()
         for work in budget.order_in_effect(state, other, claimant).works
         if work.kind == "route" and work.partner == domain.name
@@ -216,5 +223,5 @@ def _domain(state: State, domain: Domain, number: int, viewer: Viewer) -> Domain
         claimants=claimants,
         mine=mine is not None,
         order=claimants[(mine or domain.claimants[0]).seat].order if mine or viewer.is_gm else None,
-        offers=offers_to(state, domain) if mine else [],
+        offers=offers_to(state, domain, mine.standing_order) if mine else [],
     )
