@@ -6,6 +6,7 @@ between them. A link is routed from older links alone, so a new one never moves 
 
 import math
 from dataclasses import dataclass
+from itertools import repeat
 from typing import NamedTuple
 
 from apps.fairy_flows.rules.web import End, Link, Web
@@ -38,9 +39,11 @@ class Curve:
     end: Point
 
     def at(self, t: float) -> Point:
-        weights = ((1 - t) ** 2, 2 * t * (1 - t), t**2)
-        axes = zip(self.start, self.control, self.end, strict=True)
-        return Point(*(sum(w * v for w, v in zip(weights, axis, strict=True)) for axis in axes))
+        a, b, c = (1 - t) ** 2, 2 * t * (1 - t), t**2
+        start, control, end = self.start, self.control, self.end
+        return Point(
+            a * start.x + b * control.x + c * end.x, a * start.y + b * control.y + c * end.y
+        )
 
     def heading(self, t: float) -> float:
         here, on = self.at(t), self.at(t + 0.01)
@@ -81,7 +84,8 @@ def _curve(start: Point, end: Point, link: Link) -> Curve:
 
 
 def _crowding(points: list[Point], others: list[Point], room: float) -> float:
-    return sum(max(room - math.dist(point, other), 0) for point in points for other in others)
+    nearest = (min(map(math.dist, repeat(point), others), default=room) for point in points)
+    return sum(max(room - distance, 0) for distance in nearest)
 
 
 class Layout:

@@ -82,6 +82,7 @@ def any_move(chance, web):
 @pytest.mark.parametrize("seed", range(6))
 def test_random_scenes_keep_the_rules_and_do_what_the_preview_said(seed):
     glade, chance, seen = Glade(seed=seed, dice="3d6+12"), random.Random(seed), Counter()
+    now = Layout(glade.scene.web)
     for _ in range(220):
         glade.scene.spent.clear()
         before = glade.scene.web.model_copy(deep=True)
@@ -108,7 +109,7 @@ def test_random_scenes_keep_the_rules_and_do_what_the_preview_said(seed):
             seen["cuts"] += bool(gone)
         if roll:
             assert roll.needed == attempt.check.needed
-        was, now = Layout(before), Layout(after)
+        was, now = now, Layout(after)
         assert all(
             now.points[m.name] == was.points.get(m.name) for m in after.members if name != "enter"
         )

@@ -1,5 +1,6 @@
 """A browser without JavaScript: it opens pages and sends the forms that it finds on them."""
 
+from functools import cached_property
 from urllib.parse import urldefrag, urljoin
 
 from bs4 import BeautifulSoup
@@ -33,7 +34,10 @@ class Page:
         self.path = response.wsgi_request.path
         self.url = self.path + (f"?{query}" if query else "")
         self.html = response.content.decode()
-        self.soup = BeautifulSoup(self.html, "html.parser")
+
+    @cached_property
+    def soup(self):
+        return BeautifulSoup(self.html, "html.parser")
 
     @property
     def text(self):
