@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from apps.crm_domains.rules.view import DomainView, View
 
 SIZE, RADIUS = 420, 135
+LETTER, LONGEST_LABEL = 8, 18
 Point = tuple[float, float]
 
 
@@ -15,6 +16,7 @@ class Place:
     x: int
     y: int
     radius: int
+    label_x: int
     label_y: int
 
 
@@ -52,7 +54,10 @@ def atlas(view: View) -> tuple[list[Place], list[Road]]:
             round(SIZE / 2 - 25 - RADIUS * math.cos(angle)),
         )
         label_y = y + (radius + 15 if math.cos(angle) < 0.01 else -radius - 6)
-        places[domain.name] = Place(domain, x, y, radius, label_y)
+        # Outward, clear of the roads, as far as the name's length leaves room.
+        room = max(SIZE / 2 - RADIUS - LETTER * min(len(domain.name), LONGEST_LABEL) / 2, 0)
+        label_x = round(x + min(room, 2 * radius) * math.sin(angle))
+        places[domain.name] = Place(domain, x, y, radius, label_x, label_y)
     for name, here in places.items():
         domain = here.domain
         for partner, ours in domain.routes.items():

@@ -3,11 +3,13 @@
 import textwrap
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import count
 from string import ascii_uppercase
 
 from apps.engine.text import listed, sentence
 from apps.fairy_flows.geometry import Layout, Point, Route
 from apps.fairy_flows.rules.magic import amounts
+from apps.fairy_flows.rules.numbers import SORTS, Sort
 from apps.fairy_flows.rules.web import Component, End, Link, Member, Shape, Web
 
 HUES = 6
@@ -28,7 +30,7 @@ class Node:
     at: Point
     group: Group | None
     lines: list[tuple[str, int]]  # of its name, each with its height
-    tokens_at: int
+    tokens: list[tuple[dict[Sort, int], bool, int]]  # held, then usable; each with a height
     marks: str  # CSS classes
 
     @property
@@ -69,12 +71,14 @@ def _groups(shape: Shape, layout: Layout) -> dict[Component, Group]:
     return groups
 
 
-def _node(member: Member, at: Point, group: Group | None, marks: str) -> Node:
+def _node(shape: Shape, member: Member, at: Point, group: Group | None, marks: str) -> Node:
     lines = textwrap.wrap(member.name, NAME_WIDTH, max_lines=3, placeholder="…")
-    rows = len(lines) + any(member.tokens.values())
-    top = 4 - LINE_HEIGHT * (rows - 1) // 2
-    heights = [top + LINE_HEIGHT * row for row in range(len(lines) + 1)]
-    return Node(member, at, group, list(zip(lines, heights, strict=False)), heights[-1] + 2, marks)
+    usable = {sort: shape.available(member.name, sort) for sort in SORTS}
+    rows = [(member.tokens, False)] if any(member.tokens.values()) else []
+    rows += [(usable, True)] if usable != member.tokens else []
+    heights = count(4 - LINE_HEIGHT * (len(lines) + len(rows) - 1) // 2, LINE_HEIGHT)
+    named = [(line, next(heights)) for line in lines]
+    return Node(member, at, group, named, [(*row, next(heights) + 2) for row in rows], marks)
 
 
 def _component_in_words(shape: Shape, component: Component, group: Group | None) -> str:
@@ -109,6 +113,7 @@ def draw(
 
     nodes = [
         _node(
+            shape,
             member,
             layout.points[member.name],
             groups.get(shape.component(member.name)),

@@ -118,7 +118,13 @@ class OpenScene(GmMove):
         cast, flow = state.cast(scene), f"The flow: {scene.flows[0]}"
         effects = (_thread(scene), tell(scene, players_of(cast), f"The scene opens. {flow}"))
         yield news(
-            scene, "open_scene", scene.name, [flow], headline=True, prose=self.text, effects=effects
+            scene,
+            "open_scene",
+            "The scene opens",
+            [flow],
+            headline=True,
+            prose=self.text,
+            effects=effects,
         )
         if not self.private:
             company = f", with {listed([each.name for each in cast])}" if cast else ""
