@@ -13,6 +13,7 @@ from apps.fairy_flows.rules.numbers import SORTS, Sort
 from apps.fairy_flows.rules.web import Component, End, Link, Member, Shape, Web
 
 HUES = 6
+MOST_NUMBERED = 12  # with more links, a number shows only where it is needed
 NAME_WIDTH, LINE_HEIGHT = 9, 13
 
 
@@ -56,8 +57,8 @@ class Diagram:
 
 
 def _groups(shape: Shape, layout: Layout) -> dict[Component, Group]:
-    """A component's colour and letter come from its first place, so others' changes leave them."""
-    groups = {}
+    """A component's colour comes from its first place, so changes to others leave it alone."""
+    groups: dict[Component, Group] = {}
     for component in (each for each in shape.components if len(each) > 1):
         members = [each for each in shape.web.members if each.name in component]
         first = min(each.place for each in members)
@@ -67,12 +68,15 @@ def _groups(shape: Shape, layout: Layout) -> dict[Component, Group]:
             if link.is_a("fast", "connection") and shape.component(link.ends[0]) == component
         ]
         spots = [layout.points[each.name] for each in members]
-        groups[component] = Group(ascii_uppercase[first], first % HUES, spots, joins)
+        groups[component] = Group(ascii_uppercase[len(groups)], first % HUES, spots, joins)
     return groups
 
 
 def _node(shape: Shape, member: Member, at: Point, group: Group | None, marks: str) -> Node:
-    lines = textwrap.wrap(member.name, NAME_WIDTH, max_lines=3, placeholder="…")
+    lines = textwrap.wrap(
+        member.name, NAME_WIDTH, max_lines=3, placeholder="…", break_long_words=False
+    )
+    lines = [line if len(line) <= NAME_WIDTH else f"{line[: NAME_WIDTH - 1]}…" for line in lines]
     usable = {sort: shape.available(member.name, sort) for sort in SORTS}
     rows = [(member.tokens, False)] if any(member.tokens.values()) else []
     rows += [(usable, True)] if usable != member.tokens else []
@@ -121,13 +125,19 @@ def draw(
         )
         for member in web.members
     ]
-    edges = []
-    for link in [*web.links, *([draft] if draft else [])]:
+    edges, drawn = [], [*web.links, *([draft] if draft else [])]
+    held = {end for link in drawn for end in link.ends}
+    for link in drawn:
         dormant, cut = link.number in shape.dormant, link.number in doomed
         words = f"The new {link.course}" if link is draft else sentence(link.words)
         words += (", is dormant" if dormant else "") + (", would be cut" if cut else "")
         flags = marks(
-            dormant=dormant, doomed=cut, draft=link is draft, chosen=link.as_end in chosen
+            dormant=dormant,
+            doomed=cut,
+            draft=link is draft,
+            chosen=link.as_end in chosen,
+            knot=link.as_end in held,
+            numbered=len(web.links) <= MOST_NUMBERED,
         )
         edges.append(Edge(link, layout.routes[link.number], flags, f"{words}."))
     components = [_component_in_words(shape, each, groups.get(each)) for each in shape.components]

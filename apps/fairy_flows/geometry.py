@@ -67,7 +67,7 @@ class Route:
 def _curve(start: Point, end: Point, link: Link) -> Curve:
     # One that hangs on a link always bends, or it might lie along that link.
     hangs = any(each.startswith("#") for each in link.ends)
-    lane = link.lane + hangs
+    lane = link.lane + 3 * hangs
     middle = Point((start.x + end.x) / 2, (start.y + end.y) / 2)
     if start.x == end.x and not hangs:
         # It bows inward, the more for each member that it has to pass.

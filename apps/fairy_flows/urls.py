@@ -32,5 +32,5 @@ urlpatterns = [
     path(f"{CHARACTER}correct/", page_of(characters.CorrectForm), name="correct"),
     path(f"{CHARACTER}burns/", page_of(characters.BurnsForm), name="burns"),
     path(f"{CHARACTER}retire/", page_of(characters.RetireForm), name="retire"),
-    path(f"{CHARACTER}leave/", page_of(characters.LeaveForm), name="leave"),
+    path(f"{SCENE}leave/<int:character>/", page_of(characters.LeaveForm), name="leave"),
 ]

@@ -54,7 +54,7 @@ def test_the_princess_and_the_basilisk_through_the_diagram(window, cast, monkeyp
         choose(page, "Fast diode", target)
         expect(page.locator("#preview")).to_contain_text("62.5%")
         press(page, f"Post as {name}")
-    expect(ada.locator("#board .badge.diode text")).to_have_text(["22", "24"])
+    expect(ada.locator("#board .badge.diode .rating")).to_have_text(["22", "24"])
 
     follow(host, "Back to the scene")
     follow(host, "End the round")
@@ -70,7 +70,7 @@ def test_the_princess_and_the_basilisk_through_the_diagram(window, cast, monkeyp
     choose(host, "Slow connection")
     expect(host.locator("#preview dd").first).to_have_text("20")
     choose(host, "Fast connection")
-    expect(host.locator("#preview .badge.doomed text")).to_have_text(["22", "24", "25"])
+    expect(host.locator("#preview .badge.doomed .rating")).to_have_text(["22", "24", "25"])
     look(host, "fairies-act")
     choose(host, "Slow connection")
     press(host, "Post as Basilisk")

@@ -66,7 +66,7 @@ def test_history_steps_through_the_pictures_that_stand(game, cast, visit):
     page, shown = visit(cast.ben).open(url(game, "fairies/scenes/1/history/")), []
     assert "Step 3 of 3" in page.text
     for _ in range(3):
-        shown.append([badge.text for badge in page.soup.select(".badge text")])
+        shown.append([badge.text for badge in page.soup.select(".badge .rating")])
         page = page.click("← Back")
     assert shown == [[], ["21"], []]
 
@@ -102,3 +102,27 @@ def test_the_gm_rules_on_the_flow_and_lists_what_stays_real(game, cast, visit):
     assert "What stays real: The sea and Love." in page.text
     form = page.click("Open a scene")
     assert "The flow: What now?" in form.press("Open the scene", name="Later", deeper="1").text
+
+
+def test_words_written_for_a_private_scene_never_follow_their_speaker_out(game, cast, visit):
+    do(game, "gm", "open_scene", name="Cellar", flow="Who?", cast=["Ivy"], private=True)
+    ben = visit(cast.ben)
+    action, exit_ = (
+        ben.open(url(game, "threads/scene-2/")).click(x) for x in ("Act as Ivy", "Leave: Ivy")
+    )
+    do(game, "gm", "leave_scene", character="Ivy")
+    do(game, "gm", "enter", character="Ivy", scene=1)
+    assert "no longer in Cellar" in exit_.press("Leave the scene", text="Xyzzy").errors
+    page = action.press("Post as Ivy", text="Xyzzy", choice="cast", spell="Hush")
+    assert "no longer in Cellar" in page.errors
+    assert "Xyzzy" in page.press("Post as Ivy", choice="say").soup.select(".post")[-1].text
+    assert "Xyzzy" not in visit(cast.ada).open(url(game, "threads/scene-1/")).html
+
+
+def test_a_slip_in_a_hidden_field_does_not_stop_a_post(game, cast, visit):
+    form = visit(cast.ada).open(url(game)).click("Post and act")
+    assert "whole number" in form.press("Post as Wren", choice="cast", power="abc").errors
+    assert (
+        "Hello"
+        in form.press("Post as Wren", text="Hello", power="abc").soup.select(".post")[-1].text
+    )

@@ -197,3 +197,22 @@ def test_every_house_rule_changes_play():
 def test_dice_that_cannot_be_rolled_are_refused(dice):
     with pytest.raises(Refusal, match="such as 3d6"):
         Glade(dice=dice)
+
+
+def test_an_actor_who_comes_back_can_be_reached_by_new_links_too(glade):
+    glade.roll("Beast", "act", 20, target="Beast")
+    glade.do("gm", "leave_scene", character="Beast")
+    glade.do("gm", "enter", character="Beast", scene=1)
+    glade.place("fast connection", "Ivy", "Beast")
+    assert glade.roll("Ivy", "interfere", target="Beast").success
+
+
+def test_a_private_scenes_burns_and_shut_flow_stay_private(glade):
+    glade.do("ada", "leave_scene", character="Ivy")
+    glade.do("gm", "open_scene", name="Cellar", flow="Who?", cast=["Ivy"], private=True)
+    glade.tokens("Ivy", power=5)
+    glade.do("ada", "force_shut", character="Ivy", dice=faces(28))
+    glade.do("gm", "rule_bid", scene=2, dice=[1, 1])
+    assert [glade.view(s).characters["Ivy"].burns for s in ("ada", "ben")] == [["injured"], []]
+    assert not glade.do("gm", "clear_burns", character="Ivy")[0].audience.everyone
+    glade.refused("gm", "open_scene", "from a private scene", name="Again", deeper=2)

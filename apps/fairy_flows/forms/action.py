@@ -95,6 +95,8 @@ class ActionForm(PickingForm):
         }
         keys = [key for key in self.choices if unless.get(key, True)]
         self.offer_choices([key for key in keys if me.may_act or key in ("say", "interfere")])
+        if me.scene != self.scene.number:
+            self.offer_choices(["say"])
         if self.fixed.get("deed") in deeds:
             self.initial.update(choice="interfere", deed=self.fixed["deed"])
         self.offer_ends("target")
@@ -112,7 +114,7 @@ class ActionForm(PickingForm):
         return [row for row in super().rows() if can_split or row[0].name != "group"]
 
     def _attempt(self) -> Attempt | None:
-        action = self.built(character=self.character.name, text="")
+        action = self.built(character=self.character.name, scene=self.scene.number, text="")
         if not isinstance(action, Action):
             return None
         return action.attempt(action.moment(self.table.state, self.no_dice()))
@@ -142,4 +144,10 @@ class ActionForm(PickingForm):
                 "The scene has changed since you looked, and so has what this roll needs or would "
                 "cut. Look again, then send it once more."
             )
-        return [self.built(character=self.character.name, text=self.cleaned_data["text"])]
+        return [
+            self.built(
+                character=self.character.name,
+                scene=self.scene.number,
+                text=self.cleaned_data["text"],
+            )
+        ]

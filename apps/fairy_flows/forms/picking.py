@@ -67,6 +67,14 @@ class PickingForm(MoveForm):
                 rows.append((self[name], " ".join(used_by), name in self.picked_on_the_diagram))
         return rows
 
+    def clean(self) -> dict[str, Any]:
+        """A slip in a field that the choice does not use is out of sight, so it must not count."""
+        choice = self.choices.get(self.cleaned_data.get("choice", ""))
+        used = {"choice", "text", *(choice.fields.values() if choice else ())}
+        for name in self.errors.keys() - used:
+            del self.errors[name]
+        return self.cleaned_data
+
     def values(self) -> dict[str, Any]:
         """Whatever is valid so far."""
         self.is_valid()

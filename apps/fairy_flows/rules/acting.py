@@ -78,12 +78,11 @@ class Interfere(Action):
         deed, scene = self._deed(moment), moment.scene
         if deed.actor == moment.name:
             raise Refusal("Nobody interferes with their own deed.", Rule.INTERFERING)
-        if deed.parting_ways:
-            found = deed.parting_ways.get(moment.name, [])
-        else:
-            found = list(ways(moment.state.house_rules, moment.shape, moment.name, deed.actor))
+        found = list(deed.parting_ways.get(moment.name, []))
+        if scene.web.member(deed.actor):
+            found += ways(moment.state.house_rules, moment.shape, moment.name, deed.actor)
         way, check = _easiest(
-            moment, found, deed.actor, beat(deed.total, f"its total of {deed.total}")
+            moment, found, deed.actor, beat(deed.total, f"{deed.actor}'s {deed.total}")
         )
 
         def succeed(total: int) -> list[str]:

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from apps.engine.audiences import GMS
 from apps.engine.events import Card, Event, Notify, Refusal, Term
+from apps.engine.moves import Count
 from apps.engine.protocol import Context
 from apps.engine.text import Name, Prose, sentence
 from apps.fairy_flows.rules import rounds
@@ -16,6 +17,7 @@ from apps.fairy_flows.rules.moves import (
     news,
     own_character,
     players_of,
+    scene_numbered,
     scene_with,
     tell,
 )
@@ -67,6 +69,7 @@ class Attempt:
 class Action(FairyMove):
     may_borrow: ClassVar[bool] = False  # next round's action
     character: Name
+    scene: Count | None = None
     text: Prose = ""
 
     @abstractmethod
@@ -75,7 +78,7 @@ class Action(FairyMove):
 
     def moment(self, state: State, context: Context) -> Moment:
         character = own_character(state, context, self.character)
-        scene = scene_with(state, character)
+        scene = scene_with(state, context, character, self.scene)
         ahead = scene.spent.get(character.name, 0) - scene.round
         if ahead >= (1 if self.may_borrow else 0):
             used = "this round's action and the next" if ahead else "this round's action"
@@ -144,11 +147,15 @@ class Say(FairyMove):
     """A post in a character's voice, which costs no action."""
 
     character: Name
+    scene: Count | None = None
     text: Prose
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         character = own_character(state, context, self.character)
         if not self.text:
             raise Refusal("Write something, or choose an action.")
-        scene = scene_with(state, character)
+        if self.scene:  # a last word may follow the speaker out
+            scene = scene_numbered(state, context, self.scene, ended=True)
+        else:
+            scene = scene_with(state, context, character, None)
         yield news(scene, "say", "", prose=self.text, in_character=True, voice=character.name)

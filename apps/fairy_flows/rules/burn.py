@@ -6,7 +6,7 @@ from apps.engine.events import Card, Term, Working
 from apps.engine.protocol import Context
 from apps.fairy_flows.rules.anchors import Rule
 from apps.fairy_flows.rules.numbers import BURN_DIE, BURNS, SORTS, SPRITES, Sort
-from apps.fairy_flows.rules.state import Character, HouseRules, Scene
+from apps.fairy_flows.rules.state import Burn, Character, HouseRules, Scene
 
 NAMES: dict[Sort, str] = {"power": "Flowburn", "mist": "Mistburn"}
 
@@ -38,7 +38,7 @@ def check(
         if roll.faces[0] <= highest:
             how = context.dice.roll(sides=len(BURNS[sort]), label=label, audience=scene.audience)
             burn = BURNS[sort][how.faces[0] - 1]
-            character.burns = list(dict.fromkeys([*character.burns, burn]))
+            character.burns.append(Burn(how=burn, scene=scene.number))
         yield Card(
             title=label,
             verdict=burn.capitalize() or "Unharmed",

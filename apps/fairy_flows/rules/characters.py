@@ -108,11 +108,14 @@ class ClearBurns(GmMove):
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         character = character_named(state, self.character)
-        cleared = [burn for burn in character.burns if self.burns is None or burn in self.burns]
+        cleared = [burn for burn in character.burns if self.burns is None or burn.how in self.burns]
         if not cleared:
             raise Refusal(f"{character.name} has no such burn.", Rule.BURN)
         character.burns = [burn for burn in character.burns if burn not in cleared]
-        yield Event(kind="clear_burns", text=f"{character.name} is no longer {listed(cleared)}.")
+        for scene in state.scenes:
+            if hows := [burn.how for burn in cleared if burn.scene == scene.number]:
+                text = f"{character.name} is no longer {listed(hows)}."
+                yield Event(kind="clear_burns", text=text, audience=scene.audience)
 
 
 class Retire(FairyMove):

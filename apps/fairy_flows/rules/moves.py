@@ -66,8 +66,11 @@ def scene_numbered(state: State, context: Context, number: int, *, ended: bool =
     raise Refusal(f"There is no scene {number}.", Rule.SCENES)
 
 
-def scene_with(state: State, character: Character) -> Scene:
+def scene_with(state: State, context: Context, character: Character, meant: int | None) -> Scene:
+    """`meant` is the scene that a form was drawn for. What was written for it goes nowhere else."""
     scene = state.scene_of(character)
+    if meant and (named := scene_numbered(state, context, meant)) is not scene:
+        raise Refusal(f"{character.name} is no longer in {named.name}.", Rule.SCENES)
     if scene is None:
         raise Refusal(f"{character.name} is not in a scene.", Rule.SCENES)
     return scene

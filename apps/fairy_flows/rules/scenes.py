@@ -90,6 +90,15 @@ class OpenScene(GmMove):
         deeper = {scene.number: scene.flows[-1] for scene in state.deeper_flows}
         if self.deeper and self.deeper not in deeper:
             raise Refusal("That is not on the list of deeper flows.", Rule.FLOWS)
+        secret = any(
+            each.number == self.deeper and each.readers is not None for each in state.scenes
+        )
+        if secret and not (self.private or self.flow):
+            raise Refusal(
+                "That question is from a private scene. Keep "
+                "this one private, or write out its flow.",
+                Rule.FLOWS,
+            )
         if not (self.flow or self.deeper):
             raise Refusal(
                 "A scene needs a flow: the question that it is there to answer.", Rule.FLOWS
@@ -155,18 +164,21 @@ class Enter(FairyMove):
 
 class LeaveScene(FairyMove):
     character: Name
+    scene: Count | None = None
     text: Prose = ""
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         character = own_character(state, context, self.character, or_gm=True)
-        scene, name = scene_with(state, character), character.name
+        scene, name = scene_with(state, context, character, self.scene), character.name
         shape = Shape(scene.web)
         for deed in scene.deeds:  # walking out does not put an act beyond reach
-            if deed.actor == name and not deed.parting_ways:
-                deed.parting_ways = {
-                    each.name: list(ways(state.house_rules, shape, each.name, name))
-                    for each in state.cast(scene)
-                }
+            for other in state.cast(scene) if deed.actor == name else []:
+                found = deed.parting_ways.setdefault(other.name, [])
+                found += [
+                    way
+                    for way in ways(state.house_rules, shape, other.name, name)
+                    if way not in found
+                ]
         text = f"{name} leaves."
         yield news(
             scene,

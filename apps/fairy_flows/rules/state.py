@@ -34,6 +34,11 @@ class LastRoll(BaseModel):
     success: bool
 
 
+class Burn(BaseModel):
+    how: str
+    scene: int  # whose readers know of it
+
+
 class Character(BaseModel):
     number: int
     name: str
@@ -41,7 +46,7 @@ class Character(BaseModel):
     kind: Kind
     praxis: int
     about: str = ""
-    burns: list[str] = []
+    burns: list[Burn] = []
     last_roll: LastRoll | None = None
     retired: bool = False
 

@@ -83,8 +83,9 @@ def _character(
     nature, roll, name = KINDS[character.kind], character.last_roll, character.name
     view = CharacterView(
         **character.model_dump(
-            include={"number", "name", "owner", "kind", "praxis", "about", "burns", "retired"}
+            include={"number", "name", "owner", "kind", "praxis", "about", "retired"}
         ),
+        burns=list(dict.fromkeys(each.how for each in character.burns if each.scene in known)),
         mine=character.is_played_by(viewer),
         title=nature.title,
         specialty=nature.specialty,

@@ -5,9 +5,11 @@ from django import template
 
 from apps.fairy_flows.diagram import draw
 from apps.fairy_flows.rules.magic import amounts
-from apps.fairy_flows.rules.view import SceneView, View
+from apps.fairy_flows.rules.state import THE_GM
+from apps.fairy_flows.rules.view import CharacterView, SceneView, View
 from apps.fairy_flows.rules.web import Shape
 from apps.posts.models import Thread
+from apps.turns.table import Table
 
 register = template.Library()
 register.filter(amounts)
@@ -32,3 +34,8 @@ def asleep(scene: SceneView) -> set[int]:
 @register.filter
 def newest_first(scenes: Iterable[SceneView]) -> list[SceneView]:
     return sorted(scenes, key=lambda scene: (scene.status == "ended", -scene.number))
+
+
+@register.filter
+def is_unplayed(character: CharacterView, table: Table) -> bool:
+    return character.owner not in (THE_GM, *(seat.key for seat in table.present_seats))
