@@ -31,11 +31,23 @@ class LineField(forms.CharField):
 
 
 class ProseField(LineField):
+    # Other forums hide what is inside these. Showing it as typed would publish a secret.
+    WHISPER = re.compile(
+        r"\[(?:(private|whisper|note) ?=[^\[\]]*|/(private|whisper|note)|private)\]", re.I
+    )
+
     def __init__(self, *, max_length: int = LONGEST_POST, rows: int = 5, **options: Any) -> None:
         super().__init__(max_length=max_length, widget=forms.Textarea({"rows": rows}), **options)
 
     def to_python(self, value: Any) -> str:
         return tidy_prose(value or "")
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if tag := self.WHISPER.search(value):
+            raise forms.ValidationError(
+                f"{tag[0]} hides nothing on this site: every reader would see that passage."
+            )
 
 
 class WholeNumberField(forms.IntegerField):

@@ -13,10 +13,12 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from apps.engine.text import tidy_line
+from apps.markup.bbcode import LITTER, understand_bbcode
 
 TAGS = {
     *("p", "br", "hr", "em", "strong", "s", "a", "code", "pre", "blockquote", "ul", "ol", "li"),
     *("h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"),
+    *("u", "small", "cite", "details", "summary"),
 }
 ATTRIBUTES = {
     "a": {"href", "title", "data-wiki"},
@@ -70,6 +72,7 @@ def _parser(*, breaks: bool) -> MarkdownIt:
     parser.disable(["code", "image", "reference"])
     parser.inline.ruler.before("emphasis", "times_sign", _times_sign)
     parser.inline.ruler.before("link", "wiki_link", _wiki_link)
+    parser.use(understand_bbcode)
     return parser
 
 
@@ -86,13 +89,14 @@ def _lower_headings(tokens: list[Token]) -> None:
 
 
 def _html(parser: MarkdownIt, tokens: list[Token]) -> str:
-    return nh3.clean(
+    html = nh3.clean(
         parser.renderer.render(tokens, parser.options, {}),
         tags=TAGS,
         attributes=ATTRIBUTES,
         url_schemes={"http", "https", "mailto"},
         link_rel="nofollow ugc noopener" if parser is _TYPED else None,
     )
+    return LITTER.sub("", LITTER.sub("", html))  # a dropped line break can empty its paragraph
 
 
 def render_post(source: str) -> str:

@@ -12,7 +12,7 @@ from apps.games.models import Game
 from apps.turns.moves import clock, listing, rewind, seating, speech
 from apps.turns.submitting import MoveForm
 
-MARKDOWN_HELP = "Markdown works: *italic*, **bold**, > quote, and [[a wiki page]]."
+MARKDOWN_HELP = "Markdown works: *italic*, **bold**, > quote, [[a wiki page]]. So does BBCode."
 
 
 def reason_field(*, required: bool = True, help_text: str = "Everyone will see it.") -> LineField:

@@ -122,3 +122,12 @@ def test_a_page_takes_few_queries_however_busy_the_game(
     host = visit(cast.host)
     with django_assert_max_num_queries(8):
         assert host.open(url(game, tail)).status == 200
+
+
+@pytest.mark.parametrize("text", ["[private=ben]Psst[/private]", "[Private]Psst", "[note=GM]Psst"])
+def test_a_passage_marked_private_is_never_published(cast, visit, text):
+    game = GameFactory(host=cast.host, players=[cast.ada, cast.ben])
+    page = visit(cast.ada).open(url(game)).press("Post", text=text)
+    assert "hides nothing" in page.errors
+    assert page.value("text") == text
+    assert "Psst" not in visit(cast.ben).open(url(game)).html
