@@ -4,7 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from apps.engine.events import Event
-from apps.games.models import Entry, Game
+from apps.games.models import Entry, Game, Seat
 
 STORY = "story"
 TALK = "talk"
@@ -58,3 +58,15 @@ class Post(models.Model):
     @property
     def void(self) -> bool:
         return self.entry is not None and self.entry.void
+
+
+class Bookmark(models.Model):
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="+", db_index=False)
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="+")
+    read_up_to = models.BigIntegerField()  # a post's id
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["seat", "thread"], name="one_bookmark")]
+
+    def __str__(self) -> str:
+        return f"Read up to post {self.read_up_to}"

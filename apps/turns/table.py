@@ -18,6 +18,9 @@ from apps.engine.protocol import Deadline, Duty, Stage
 from apps.engine.text import counted
 from apps.games import access
 from apps.games.models import Game, Seat, SeatRequest
+from apps.posts import bookmarks
+from apps.posts.models import Thread
+from apps.posts.reading import threads_for
 from apps.turns.moves.base import Rank, why_outranked
 from apps.turns.moves.seating import why_not_join
 from apps.turns.publishing import worded
@@ -79,6 +82,21 @@ class Table:
         if self.game.finished_at:
             return []
         return self.rules.duties(self.state, access.roster(self.seats))
+
+    @cached_property
+    def threads(self) -> dict[Thread, bookmarks.Unread | None]:
+        if self.seat and self.game.is_live:
+            return bookmarks.threads_with_news(self.seat)
+        return dict.fromkeys(threads_for(self.game, self.viewer))
+
+    @property
+    def unread(self) -> list[bookmarks.Unread]:
+        """The oldest news first."""
+        return sorted(filter(None, self.threads.values()), key=lambda each: each.first)
+
+    @property
+    def unread_posts(self) -> int:
+        return sum(each.posts for each in self.unread)
 
     @cached_property
     def seat_requests(self) -> list[SeatRequest]:

@@ -16,6 +16,8 @@ in_a_game: list[URLPattern | URLResolver] = [
     path("threads/<slug:slug>/", threads.thread, name="thread"),
     path("threads/<slug:slug>/news/", threads.news, name="news"),
     path("posts/<int:post_id>/", threads.post_link, name="post"),
+    path("posts/<int:post_id>/unread/", threads.mark_unread, name="mark_unread"),
+    path("unread/", threads.catch_up, name="catch_up"),
     path("wiki/", include((wiki_routes(rules.on_the_games_shelf), "game_wiki"))),
     path("rules/<slug:page>/", rules.game_rule_page, name="game_rules"),
     path("rules/<slug:page>/notes/", rules.game_rule_page, {"notes": True}),

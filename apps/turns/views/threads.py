@@ -1,13 +1,16 @@
 import zlib
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseStopPolling
 
 from apps.accounts.requests import ask_to_sign_in, posted, query_number
 from apps.engine.events import Refusal
+from apps.posts import bookmarks
 from apps.posts.models import STORY, TALK, Thread
-from apps.posts.reading import page_of, posts_for, threads_for
+from apps.posts.reading import Page, page_of, posts_for, threads_for
 from apps.turns.forms import PostForm, ThreadForm
 from apps.turns.submitting import submit
 from apps.turns.table import Table, at_table
@@ -33,6 +36,18 @@ def _may_post(table: Table, thread: Thread) -> bool:
         return False
 
 
+def _read(table: Table, thread: Thread, page: Page) -> bookmarks.Unread | None:
+    """Move the reader's bookmark past this page. Returns what they had not read before."""
+    news = table.threads[thread]
+    if table.seat and news and page.last_id >= news.first:
+        bookmarks.read_up_to(table.seat, thread, page.last_id)
+        if page.has_later:
+            del table.threads
+        else:
+            table.threads[thread] = None
+    return news
+
+
 def _board_mark(table: Table) -> str:
     """Two parts, which change when the board and when the status should be drawn again.
 
@@ -44,7 +59,7 @@ def _board_mark(table: Table) -> str:
 
 @at_table()
 def thread(request: HttpRequest, table: Table, slug: str = STORY) -> HttpResponse:
-    threads = list(threads_for(table.game, table.viewer))
+    threads = list(table.threads)
     current = _thread(threads, slug)
     if request.method == "POST" and table.user is None:
         return ask_to_sign_in(request)
@@ -60,6 +75,7 @@ def thread(request: HttpRequest, table: Table, slug: str = STORY) -> HttpRespons
         request,
         "turns/thread.html",
         tab=current.tab or (STORY if slug == STORY else TALK),
+        unread=_read(table, current, page),
         thread=current,
         side_threads=[each for each in threads if each.slug != STORY and not each.tab],
         page=page,
@@ -79,7 +95,7 @@ def news(request: HttpRequest, game_id: int, slug: str) -> HttpResponse:
 
 @at_table()
 def _news(request: HttpRequest, table: Table, slug: str) -> HttpResponse:
-    current = _thread(list(threads_for(table.game, table.viewer)), slug)
+    current = _thread(list(table.threads), slug)
     rewound = query_number(request, "rewinds") != table.game.rewinds
     after = None if rewound else query_number(request, "after") or 0
     posts = posts_for(table.game, table.viewer).filter(thread=current)
@@ -87,6 +103,7 @@ def _news(request: HttpRequest, table: Table, slug: str) -> HttpResponse:
     seen, board_mark = request.GET.get("board", ""), _board_mark(table)
     if not page.posts and seen == board_mark:
         return HttpResponse(status=204)
+    _read(table, current, page)
     return table.render(
         request,
         "turns/news.html",
@@ -116,3 +133,20 @@ def post_link(request: HttpRequest, table: Table, post_id: int) -> HttpResponse:
     earlier = posts.filter(thread=post.thread_id, pk__lt=post.pk).order_by("-pk")
     start = earlier.values_list("pk", flat=True)[POSTS_BEFORE_A_LINKED_ONE:].first() or 0
     return redirect(f"{post.thread.get_absolute_url()}?after={start}#post-{post.pk}")
+
+
+@at_table("seat")
+def catch_up(request: HttpRequest, table: Table) -> HttpResponse:
+    if not table.unread:
+        return redirect(table.url("story") + "#latest")
+    return redirect(table.url("post", table.unread[0].first))
+
+
+@require_POST
+@at_table("seat")
+def mark_unread(request: HttpRequest, table: Table, post_id: int) -> HttpResponse:
+    assert table.seat
+    post = get_object_or_404(posts_for(table.game, table.viewer), pk=post_id)
+    bookmarks.read_up_to(table.seat, post.thread, post.pk - 1)
+    messages.success(request, f"{post.thread.title} is unread from that post on.")
+    return redirect("front")  # the thread itself would mark it read again

@@ -1,0 +1,68 @@
+import pytest
+from django.utils import timezone
+
+from apps.engine.audiences import only
+from apps.posts.writing import add_post
+from tests.support.factories import GameFactory
+from tests.support.games import do, url
+
+
+@pytest.fixture
+def game(cast):
+    return GameFactory(host=cast.host, players=[cast.ada, cast.ben])
+
+
+@pytest.fixture
+def ada(game, cast, visit):
+    """She has read all that there is."""
+    ada = visit(cast.ada)
+    for tail in ("", "threads/talk/"):
+        ada.open(url(game, tail))
+    return ada
+
+
+def test_the_count_leads_to_the_first_unread_post_of_each_thread_in_turn(game, ada):
+    do(game, "s2", "chat", text="First")
+    do(game, "s1", "speak", text="My own")
+    do(game, "gm", "speak", text="Second")
+    page = ada.open("/").click("2 unread posts")
+    assert "First" in page.soup.select_one(".new-from-here + .post").text
+    page = page.click("1 unread")
+    assert "Second" in page.soup.select_one(".new-from-here + .post").text
+    assert "unread post" not in ada.open("/").text
+
+
+def test_a_long_absence_is_read_a_page_at_a_time(game, ada):
+    for number in range(40):
+        do(game, "gm", "speak", text=f"Line {number}.")
+    page = ada.open(url(game, "unread/"))
+    assert f"{40 - page.text.count('Line ')} unread" in page.text
+    assert not page.click("Read on").soup.select(".tabs .count")
+
+
+def test_a_whisper_to_others_is_never_counted_and_does_not_stick(game, ada):
+    do(game, "gm", "speak", text="Aloud")
+    story = game.threads.get(slug="story")
+    add_post(
+        thread=story, seat="gm", voice="", source="Psst", at=timezone.now(), audience=only("s2")
+    )
+    ada.open("/").click("1 unread post")
+    assert "unread post" not in ada.open("/").text
+
+
+def test_marking_unread_sets_the_place_back_and_old_pages_do_not(game, ada):
+    for text in ("One", "Two", "Three"):
+        do(game, "gm", "speak", text=text)
+    page = ada.open(url(game))
+    two = page.soup.select("button[form=marking]")[1]["formaction"]
+    ada.open(url(game, f"?before={two.split('/')[-3]}"))
+    assert "unread post" not in ada.open("/").text
+    token = {"csrfmiddlewaretoken": page.value("csrfmiddlewaretoken")}
+    assert b"2 unread posts" in ada.client.post(two, token, follow=True).content
+
+
+def test_posts_that_arrive_on_an_open_page_count_as_read(game, ada):
+    poll = ada.open(url(game)).soup.select_one("#poll")["hx-get"]
+    do(game, "gm", "speak", text="News")
+    assert "News" in ada.open(poll).text
+    assert "unread post" not in ada.open("/").text
