@@ -4,7 +4,7 @@ from apps.engine.audiences import GMS, only
 from apps.games.access import audience_column
 from apps.posts.models import Post
 from apps.posts.writing import add_post
-from tests.support.factories import UserFactory
+from tests.support.factories import GameFactory, UserFactory
 from tests.support.games import do, url, voyage
 
 
