@@ -42,6 +42,15 @@ document.addEventListener("htmx:beforeRequest", (event) => {
   if (document.hidden || document.activeElement.matches("#board input")) event.preventDefault();
 });
 
+// Redrawing a button between its press and its release would lose the click. The next poll catches up.
+let pressing = false;
+for (const name of ["pointerdown", "pointerup", "pointercancel", "contextmenu"]) {
+  document.addEventListener(name, () => { pressing = name === "pointerdown"; });
+}
+document.addEventListener("htmx:beforeSwap", (event) => {
+  if (pressing && event.target.id === "poll") event.detail.shouldSwap = false;
+});
+
 document.querySelector("[data-focus]")?.focus();
 
 if (matchMedia("(min-width: 60rem)").matches) {

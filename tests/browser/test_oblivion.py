@@ -42,8 +42,15 @@ def test_three_carry_a_rule_change_and_a_fourth_sees_only_the_minutes(window, ca
     expect(cy.locator("#board")).to_contain_text("Would pass", timeout=20_000)
     look(cy, "oblivion-room")
     assert dee.goto(url(game, "threads/meeting-1/")).status == 404
-    for page in (ada, ben, cy):
-        press(page, "I am done")
+    # News that arrives in the middle of a press must not take the button from under it.
+    cy.get_by_role("button", name="I am done").hover()
+    cy.mouse.down()
+    with cy.expect_response(lambda answer: "/news/" in answer.url and answer.status == 200):
+        press(ada, "I am done")
+    cy.wait_for_timeout(200)
+    with cy.expect_navigation(timeout=5000):
+        cy.mouse.up()
+    press(ben, "I am done")
 
     dee.goto(url(game))
     expect(dee.locator("#posts")).to_contain_text("Minutes of Meeting 1")
