@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 from django.core.cache import cache
+from django.template import Template
 
 from tests.support.factories import UserFactory
 from tests.support.visitor import Visitor
@@ -35,3 +36,11 @@ def cast(db):
 def visit(db):
     """visit(user) browses as that user, without JavaScript."""
     return Visitor
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _templates_unwatched(django_test_environment):
+    """Django's test client copies the context of every template drawn. No test here reads them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Template, "_render", lambda self, context: self.nodelist.render(context))
+        yield
