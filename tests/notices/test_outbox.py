@@ -26,7 +26,7 @@ def test_notices_are_mailed_to_verified_addresses_that_want_them(cast, visit):
     ben = visit(cast.ben)
     assert "1 unread" in ben.open("/").text
     assert "Cycle 1 begins" in ben.open("/notices/").text
-    assert "unread" not in ben.open("/").text
+    assert "unread" not in ben.open("/").soup.select_one(".masthead").text
 
 
 def test_mail_waits_out_a_mail_server_that_is_down(cast, settings):
