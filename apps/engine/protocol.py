@@ -28,6 +28,10 @@ class Context:
     def by_gm(self) -> bool:
         return self.actor in self.roster.gms
 
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.actor, self.by_gm)
+
 
 @dataclass(frozen=True)
 class Outcome(Generic[StateT]):

@@ -52,7 +52,7 @@ class DeskForm(desk.DeskForm):
             zip(order.actions, order.edges, strict=True), start=1
         ):
             for name, label, most in (
-                ("harder", "Difficulty added", 50),
+                ("harder", "Difficulty added", rulings.MOST_ADDED_DIFFICULTY),
                 ("stunt", "Stunt dice", LARGEST_STUNT),
             ):
                 if action.action != "purge":

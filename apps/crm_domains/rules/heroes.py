@@ -10,7 +10,6 @@ from apps.crm_domains.rules.moves import (
     domain_named,
     for_owner,
     speaks_for,
-    viewer_of,
 )
 from apps.crm_domains.rules.numbers import Ability, Attribute, Trait, title
 from apps.crm_domains.rules.orders import why_not_plan
@@ -41,7 +40,7 @@ EFFECTS: dict[HeroEffect, str] = {
 
 def own_hero(state: State, context: Context, name: str) -> Hero:
     for hero in state.heroes:
-        if fold(hero.sheet.name) == fold(name) and speaks_for(viewer_of(context), hero.seat):
+        if fold(hero.sheet.name) == fold(name) and speaks_for(context.viewer, hero.seat):
             return hero
     raise Refusal(f"You have no Hero called {name}.", Rule.HEROES)
 
@@ -115,7 +114,7 @@ class CallOff(MandateMove):
             raise refusal
         owners = {each.number: each.seat for each in state.interventions}
         owners |= {each.number: each.seat for each in state.invocations}
-        if self.number not in owners or not speaks_for(viewer_of(context), owners[self.number]):
+        if self.number not in owners or not speaks_for(context.viewer, owners[self.number]):
             raise Refusal("You have no such plan to call off.", Rule.HEROES)
         state.interventions = [each for each in state.interventions if each.number != self.number]
         state.called_off += [each for each in state.invocations if each.number == self.number]

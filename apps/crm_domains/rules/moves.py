@@ -23,10 +23,6 @@ class StorytellerMove(MandateMove):
     """A move that only a GM may make."""
 
 
-def viewer_of(context: Context) -> Viewer:
-    return Viewer(context.actor, context.by_gm)
-
-
 def domain_named(state: State, name: str) -> Domain:
     domain = state.find(name)
     if domain is None:
@@ -55,7 +51,7 @@ def own_claim(domain: Domain, viewer: Viewer) -> Claimant | None:
 
 def claim_of(state: State, context: Context, name: str) -> tuple[Domain, Claimant]:
     domain = domain_named(state, name)
-    claimant = own_claim(domain, viewer_of(context))
+    claimant = own_claim(domain, context.viewer)
     if claimant is None:
         raise Refusal(f"You do not lead {domain.name}.", Rule.CLAIMANTS)
     return domain, claimant

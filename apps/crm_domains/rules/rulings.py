@@ -12,7 +12,6 @@ from apps.crm_domains.rules.moves import (
     domain_named,
     for_owner,
     knows_plans_of,
-    viewer_of,
 )
 from apps.crm_domains.rules.numbers import LARGEST_STUNT
 from apps.crm_domains.rules.plan import leader_name
@@ -23,13 +22,14 @@ from apps.engine.moves import Count
 from apps.engine.protocol import Context
 from apps.engine.text import Line, Reason
 
-Harder = Annotated[int, Field(strict=True, ge=0, le=50)]
+MOST_ADDED_DIFFICULTY = 50
+Harder = Annotated[int, Field(strict=True, ge=0, le=MOST_ADDED_DIFFICULTY)]
 Stunt = Annotated[int, Field(strict=True, ge=0, le=LARGEST_STUNT)]
 HARDEST_WORK, LONGEST_WORK = 100, 10_000
 
 
 def require_sight(state: State, context: Context, owner: SeatId) -> None:
-    if not knows_plans_of(state, viewer_of(context), owner):
+    if not knows_plans_of(state, context.viewer, owner):
         raise Refusal("As you also play, you rule on rivals only after the lock.", Rule.STORYTELLER)
 
 
@@ -126,6 +126,6 @@ class RateWork(StorytellerMove):
             claimant.seat
             for claimant in domain.claimants
             for each in (claimant.order.works if claimant.order else claimant.unfinished)
-            if each.is_called(work.key) and knows_plans_of(state, viewer_of(context), claimant.seat)
+            if each.is_called(work.key) and knows_plans_of(state, context.viewer, claimant.seat)
         )
         yield ruling(state, context, next(wanted, context.actor or ""), text)

@@ -160,7 +160,7 @@ class Correct(OblivionMove):
     reason: Reason
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        if not may_correct(state, Viewer(context.actor, context.by_gm)):
+        if not may_correct(state, context.viewer):
             raise Refusal(
                 "Only a GM who is not a Mage can correct the game outright. Anyone else moves a "
                 "remedy in a Meeting, for Primus to vote on.",

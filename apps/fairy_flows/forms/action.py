@@ -11,7 +11,7 @@ from apps.engine.events import Refusal
 from apps.engine.moves import Move
 from apps.engine.text import LONGEST_REASON
 from apps.fairy_flows.diagram import draw
-from apps.fairy_flows.forms.picking import Choice, PickingForm, Preview, stopped
+from apps.fairy_flows.forms.picking import TOKENS, Choice, PickingForm, Preview, stopped
 from apps.fairy_flows.rules import acting, flows, linking, magic
 from apps.fairy_flows.rules.actions import Action, Attempt, Say
 from apps.fairy_flows.rules.numbers import MOST_TOKENS, SORTS, SOURCES
@@ -19,7 +19,6 @@ from apps.fairy_flows.rules.view import CharacterView
 from apps.turns.forms import MARKDOWN_HELP
 
 DIODE = {"to": "target", "inward": "inward", "group": "group"}
-TOKENS = {"power": "power", "mist": "mist"}
 
 
 class ActionForm(PickingForm):
@@ -107,14 +106,16 @@ class ActionForm(PickingForm):
         self.offer("sort", SORTS)
         self.offer("group", {name: name for name in me.component})
         self.fields["group"].widget.attrs["class"] = "inline"
-        self.fields["choice"].widget.attrs["class"] = "choices"
 
     def rows(self) -> list[tuple[forms.BoundField, str, bool]]:
         can_split = len(self.character.component) > 1
         return [row for row in super().rows() if can_split or row[0].name != "group"]
 
+    def _move(self, text: str = "") -> Move:
+        return self.built(character=self.character.name, scene=self.scene.number, text=text)
+
     def _attempt(self) -> Attempt | None:
-        action = self.built(character=self.character.name, scene=self.scene.number, text="")
+        action = self._move()
         if not isinstance(action, Action):
             return None
         return action.attempt(action.moment(self.table.state, self.no_dice()))
@@ -144,10 +145,4 @@ class ActionForm(PickingForm):
                 "The scene has changed since you looked, and so has what this roll needs or would "
                 "cut. Look again, then send it once more."
             )
-        return [
-            self.built(
-                character=self.character.name,
-                scene=self.scene.number,
-                text=self.cleaned_data["text"],
-            )
-        ]
+        return [self._move(self.cleaned_data["text"])]

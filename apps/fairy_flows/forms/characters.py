@@ -43,7 +43,7 @@ class ReviseForm(SheetForm):
         super().prepare()
         sheet = _sheet_of(self)
         self.heading, self.initial = f"Change {sheet.name}", dict(sheet)
-        if any(sheet.name in scene.visited for scene in self.table.state.scenes):
+        if self.table.state.has_appeared(sheet.name):
             self.fields = {"about": self.fields["about"]}
 
 
@@ -84,8 +84,7 @@ class EnterForm(MoveForm):
     def prepare(self) -> None:
         view, is_gm = self.table.view, self.table.viewer.is_gm
         scene = view.scenes[self.fixed["scene"]]
-        free = [c for c in view.characters.values() if not (c.scene or c.retired)]
-        names = [each.name for each in free if each.mine or is_gm]
+        names = [each.name for each in view.free_to_enter if each.mine or is_gm]
         self.offer("character", {name: name for name in names})
         self.heading, self.initial = f"Enter {scene.name}", {"character": "".join(names[:1])}
         self.intro = "Entering costs no action." if names else "You have nobody free to enter."

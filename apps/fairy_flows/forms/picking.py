@@ -12,9 +12,12 @@ from apps.engine.moves import Move, parse
 from apps.engine.protocol import Context
 from apps.engine.text import sentence
 from apps.fairy_flows.diagram import Diagram
+from apps.fairy_flows.rules.actions import Attempt
 from apps.fairy_flows.rules.view import SceneView
 from apps.games.access import roster
 from apps.turns.submitting import MoveForm
+
+TOKENS = {"power": "power", "mist": "mist"}
 
 
 class Choice(NamedTuple):
@@ -30,7 +33,7 @@ class Preview:
     refusal: Refusal | None = None
     prompt: str = ""
     lines: list[str] = field(default_factory=list)
-    attempt: Any = None
+    attempt: Attempt | None = None
     seen: str = ""
 
 
@@ -56,6 +59,7 @@ class PickingForm(MoveForm):
     def offer_choices(self, keys: list[str]) -> None:
         self.offer("choice", {key: self.choices[key].label for key in keys})
         self.initial["choice"] = keys[0]
+        self.fields["choice"].widget.attrs["class"] = "choices"
 
     def rows(self) -> list[tuple[forms.BoundField, str, bool]]:
         """Each field that only some choices use, with those choices, for the page to show it by."""

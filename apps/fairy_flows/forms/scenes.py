@@ -51,7 +51,7 @@ class OpeningForm(MoveForm):
 
     def prepare(self) -> None:
         view = self.table.view
-        free = [c for c in view.characters.values() if not (c.scene or c.retired)]
+        free = view.free_to_enter
         self.offer("cast", {each.name: f"{each.name} ({each.title.lower()})" for each in free})
         self.offer("deeper", {"": "No", **view.deeper_flows})
         self.initial["cast"] = [each.name for each in free if not each.mine]

@@ -8,12 +8,11 @@ from apps.accounts.fields import LineField, Pick, WholeNumberField
 from apps.engine.events import Refusal
 from apps.engine.moves import Move
 from apps.fairy_flows.diagram import draw
-from apps.fairy_flows.forms.picking import Choice, PickingForm, Preview, stopped
+from apps.fairy_flows.forms.picking import TOKENS, Choice, PickingForm, Preview, stopped
 from apps.fairy_flows.rules import staging
 from apps.fairy_flows.rules.numbers import DIFFICULTY, MOST_TOKENS
 
 ENDS = {"first": "first", "second": "second", "rating": "rating"}
-TOKENS = {"power": "power", "mist": "mist"}
 
 
 class StagingForm(PickingForm):
@@ -61,7 +60,6 @@ class StagingForm(PickingForm):
         self.offer_ends("second")
         self.offer_ends("link", members=False)
         self.offer_ends("holder", links=False)
-        self.fields["choice"].widget.attrs["class"] = "choices"
 
     def arguments(self) -> dict[str, Any]:
         arguments = super().arguments() | {"scene": self.scene.number}

@@ -72,7 +72,7 @@ class Revise(FairyMove):
             for field, value in self.model_dump(exclude={"character"}, exclude_none=True).items()
             if value != getattr(character, field)
         }
-        if changes.keys() - {"about"} and any(was in scene.visited for scene in state.scenes):
+        if changes.keys() - {"about"} and state.has_appeared(was):
             raise Refusal(
                 f"{was} has been in a scene, so only their description can change. A GM can "
                 "correct their kind or Praxis.",

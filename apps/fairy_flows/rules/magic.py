@@ -16,7 +16,6 @@ from apps.fairy_flows.rules.moves import (
     news,
     own_character,
     record,
-    viewer_of,
 )
 from apps.fairy_flows.rules.numbers import MOST_TOKENS, SORTS, SOURCES, Sort
 from apps.fairy_flows.rules.state import State
@@ -146,7 +145,7 @@ class EndSpell(FairyMove):
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         for scene in state.open_scenes:
-            for spell in scene.web.spells if scene.audience.admits(viewer_of(context)) else []:
+            for spell in scene.web.spells if scene.audience.admits(context.viewer) else []:
                 if spell.number == self.spell:
                     own_character(state, context, spell.caster, or_gm=True)
                     scene.web.spells.remove(spell)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from apps.engine.audiences import Audience, Viewer
+from apps.engine.audiences import Audience
 from apps.engine.events import Card, Event, Notify, Refusal
 from apps.engine.moves import Move
 from apps.engine.protocol import Context
@@ -32,10 +32,6 @@ class GmMove(FairyMove):
     """A move that only a GM may make."""
 
 
-def viewer_of(context: Context) -> Viewer:
-    return Viewer(context.actor, context.by_gm)
-
-
 def check_name(name: str) -> None:
     if name.startswith("#") or LINK_NUMBER.fullmatch(fold(name)):
         raise Refusal(
@@ -52,14 +48,14 @@ def character_named(state: State, name: str) -> Character:
 
 def own_character(state: State, context: Context, name: str, *, or_gm: bool = False) -> Character:
     character = character_named(state, name)
-    if not (character.is_played_by(viewer_of(context)) or (or_gm and context.by_gm)):
+    if not (character.is_played_by(context.viewer) or (or_gm and context.by_gm)):
         raise Refusal(f"You do not play {character.name}.", Rule.CHARACTERS)
     return character
 
 
 def scene_numbered(state: State, context: Context, number: int, *, ended: bool = False) -> Scene:
     for scene in state.scenes:
-        if scene.number == number and scene.audience.admits(viewer_of(context)):
+        if scene.number == number and scene.audience.admits(context.viewer):
             if scene.ending and not ended:
                 raise Refusal(f"{scene.name} has ended.", Rule.SCENES)
             return scene

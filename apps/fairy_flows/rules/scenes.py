@@ -22,7 +22,6 @@ from apps.fairy_flows.rules.moves import (
     scene_numbered,
     scene_with,
     tell,
-    viewer_of,
 )
 from apps.fairy_flows.rules.numbers import MOST_MEMBERS, SORTS
 from apps.fairy_flows.rules.rounds import round_end
@@ -192,5 +191,5 @@ class LeaveScene(FairyMove):
 
 def spoken_by(character: Character, context: Context, text: str) -> dict[str, Any]:
     """A GM who moves a player's character speaks as the GM."""
-    own = character.is_played_by(viewer_of(context))
+    own = character.is_played_by(context.viewer)
     return {"prose": text, "in_character": own, "voice": character.name if own else ""}

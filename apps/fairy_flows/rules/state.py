@@ -147,6 +147,9 @@ class State(BaseModel):
         own = (each for each in self.characters if each.owner == seat != THE_GM)
         return next((each for each in own if not each.retired), None)
 
+    def has_appeared(self, name: str) -> bool:
+        return any(name in scene.visited for scene in self.scenes)
+
     def cast(self, scene: Scene) -> list[Character]:
         found = (self.character(each.name) for each in scene.web.members if not each.is_thing)
         return [character for character in found if character]

@@ -72,6 +72,10 @@ class View(BaseModel):
     links: dict[int, LinkView]
     deeper_flows: dict[int, str]  # by the scene in which each was forced shut
 
+    @property
+    def free_to_enter(self) -> list[CharacterView]:
+        return [each for each in self.characters.values() if not (each.scene or each.retired)]
+
 
 def _character(
     state: State,
