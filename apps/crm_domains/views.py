@@ -90,9 +90,9 @@ def schemes(request: HttpRequest, table: Table) -> HttpResponse:
     )
 
 
-def _page(request: HttpRequest, form: MoveForm, then: str) -> HttpResponse:
+def _page(request: HttpRequest, form: MoveForm, then: str, tab: str) -> HttpResponse:
     template = getattr(form, "template", "turns/form_page.html")
-    return form_page(request, form, then=then, template=template, tab="domains")
+    return form_page(request, form, then=then, template=template, tab=tab)
 
 
 def page_of(form: type[MoveForm], then: str = DOMAINS) -> View:
@@ -102,10 +102,11 @@ def page_of(form: type[MoveForm], then: str = DOMAINS) -> View:
     def view(
         request: HttpRequest, table: Table, /, number: int | None = None, **fixed: Any
     ) -> HttpResponse:
+        tab = "schemes" if then == SCHEMES else "domains"
         if number is None:
-            return _page(request, form(posted(request), table, **fixed), table.url(then))
+            return _page(request, form(posted(request), table, **fixed), table.url(then), tab)
         bound = form(posted(request), table, domain=_standing(table, number).name, **fixed)
-        return _page(request, bound, table.url("crm_domains:domain", number))
+        return _page(request, bound, table.url("crm_domains:domain", number), tab)
 
     return view
 
