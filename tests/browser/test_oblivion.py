@@ -39,6 +39,9 @@ def test_three_carry_a_rule_change_and_a_fourth_sees_only_the_minutes(window, ca
     press(ada, "Move it")
     expect(ben.locator("#posts")).to_contain_text("Keep this from Dee.", timeout=20_000)
     press(ben, "Back it")
+    # Being done is refused from a page that has not yet shown the latest move.
+    for page in (ada, cy):
+        expect(page.locator("#board")).to_contain_text("ada and ben", timeout=20_000)
     expect(cy.locator("#board")).to_contain_text("Would pass", timeout=20_000)
     look(cy, "oblivion-room")
     assert dee.goto(url(game, "threads/meeting-1/")).status == 404
@@ -51,6 +54,7 @@ def test_three_carry_a_rule_change_and_a_fourth_sees_only_the_minutes(window, ca
     with cy.expect_navigation(timeout=5000):
         cy.mouse.up()
     press(ben, "I am done")
+    assert [page.locator("[role=alert]").all_inner_texts() for page in (ada, ben, cy)] == [[]] * 3
 
     dee.goto(url(game))
     expect(dee.locator("#posts")).to_contain_text("Minutes of Meeting 1")
