@@ -150,6 +150,8 @@ DEFAULT_FROM_EMAIL = env.str("TURNHALL_MAIL_FROM", "") or (
     f"Turnhall <turnhall@{_public.hostname if _public else 'localhost'}>"
 )
 
+DISCORD_WEBHOOKS = "https://discord.com/api/webhooks/"
+
 # Accounts
 
 AUTH_USER_MODEL = "accounts.User"

@@ -21,14 +21,6 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 }, true);
 
-// A half-written reply outlasts a visit to another page of the same tab.
-for (const form of document.querySelectorAll("form[data-keep]")) {
-  const text = form.querySelector("textarea");
-  text.value ||= sessionStorage.getItem(form.dataset.keep) ?? "";
-  text.addEventListener("input", () => sessionStorage.setItem(form.dataset.keep, text.value));
-  form.addEventListener("submit", () => sessionStorage.removeItem(form.dataset.keep));
-}
-
 // The server acts once on a double tap. This spares the reader its second answer.
 document.addEventListener("submit", (event) => {
   if (event.defaultPrevented) return;

@@ -9,6 +9,7 @@ from django import forms
 from django.forms.renderers import TemplatesSetting
 
 from apps.accounts.zones import zone_choices
+from apps.engine import passages
 from apps.engine.calendars import WEEK
 from apps.engine.moves import LARGEST_NUMBER
 from apps.engine.text import LONGEST_NAME, LONGEST_POST, tidy_line, tidy_prose
@@ -31,10 +32,7 @@ class LineField(forms.CharField):
 
 
 class ProseField(LineField):
-    # Other forums hide what is inside these. Showing it as typed would publish a secret.
-    WHISPER = re.compile(
-        r"\[(?:(private|whisper|note) ?=[^\[\]]*|/(private|whisper|note)|private)\]", re.I
-    )
+    hides_passages = False
 
     def __init__(self, *, max_length: int = LONGEST_POST, rows: int = 5, **options: Any) -> None:
         super().__init__(max_length=max_length, widget=forms.Textarea({"rows": rows}), **options)
@@ -44,9 +42,10 @@ class ProseField(LineField):
 
     def validate(self, value: str) -> None:
         super().validate(value)
-        if tag := self.WHISPER.search(value):
+        # Showing the tags as typed would publish what their writer meant to hide.
+        if not self.hides_passages and (tag := passages.TAG.search(value)):
             raise forms.ValidationError(
-                f"{tag[0]} hides nothing on this site: every reader would see that passage."
+                f"{tag[0]} hides nothing here: only a post can have private passages."
             )
 
 

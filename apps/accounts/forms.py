@@ -28,8 +28,7 @@ class ProfileForm(forms.ModelForm[User]):
 
     class Meta:
         model = User
-        fields = ["timezone", "about", "wants_mail"]
-        labels = {"wants_mail": "Send my notices by mail too"}
+        fields = ["timezone", "about"]
 
 
 class InvitationForm(forms.Form):

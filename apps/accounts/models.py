@@ -22,6 +22,7 @@ class User(AbstractUser):
     timezone = models.CharField(max_length=64, default="UTC")
     about = models.TextField(blank=True)
     wants_mail = models.BooleanField(default=True)
+    calendar_token = models.CharField(max_length=64, blank=True, db_index=True)
 
 
 class Invitation(models.Model):

@@ -19,9 +19,13 @@ def user_of(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
 
 
-def query_number(request: HttpRequest, name: str) -> int | None:
-    given = request.GET.get(name, "")
+def number_in(values: QueryDict, name: str) -> int | None:
+    given = values.get(name, "")
     return int(given) if given.isdecimal() and len(given) < 19 else None
+
+
+def query_number(request: HttpRequest, name: str) -> int | None:
+    return number_in(request.GET, name)
 
 
 def ask_to_sign_in(request: HttpRequest) -> HttpResponse:

@@ -15,7 +15,7 @@ from apps.crm_domains.forms import decisions
 from apps.crm_domains.models import Waiting
 from apps.engine.audiences import HOST, Viewer
 from apps.games.access import addressed_to
-from apps.turns.publishing import worded
+from apps.turns.newsroom import worded
 from apps.turns.storyteller import QueueAdmin, storyteller_site
 
 

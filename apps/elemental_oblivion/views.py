@@ -34,7 +34,7 @@ def world(request: HttpRequest, table: Table) -> HttpResponse:
         table,
         "world",
         chart=boards.mana_chart(table),
-        forecast=beat.forecast(state, table.viewer.seat)[1] if beating else [],
+        forecast=beat.forecast(state, table.viewer)[1] if beating else [],
         why_not_start=founding and mages.why_not_start(state),
         deal=mages.balanced_deal(state) if founding and len(state.active) > 1 else {},
         counters=[counter for rule in table.view.hierarchy.values() for counter in rule.counters],
@@ -80,7 +80,7 @@ def hierarchy(request: HttpRequest, table: Table) -> HttpResponse:
         room=rules.room,
         beats=boards.past_beats(table),
         entry=entry,
-        may_move=may_move and not entry,
+        may_move=may_move and not entry and not table.viewer.through,
         purpose=urlencode({name: number for name, number in purpose.items() if number}),
         edits=[(edit, word_diff(edit.old, edit.text)) for edit in state.edits],
     )

@@ -20,6 +20,7 @@ class Roster:
 class Viewer:
     seat: SeatId | None = None
     is_gm: bool = False
+    through: "Viewer | None" = None  # a GM who looks as this player sees only what both may
 
 
 VISITOR = Viewer()
@@ -33,11 +34,20 @@ class Audience(BaseModel, frozen=True):
     seats: tuple[SeatId, ...] = ()
 
     def admits(self, viewer: Viewer) -> bool:
-        return self.everyone or (self.gms and viewer.is_gm) or viewer.seat in self.seats
+        if self.everyone:
+            return True
+        let_in = (self.gms and viewer.is_gm) or viewer.seat in self.seats
+        return let_in and (viewer.through is None or self.admits(viewer.through))
+
+    def __or__(self, other: "Audience") -> "Audience":
+        if self.everyone or other.everyone:
+            return EVERYONE
+        return Audience(gms=self.gms or other.gms, seats=tuple(sorted({*self.seats, *other.seats})))
 
 
 EVERYONE = Audience(everyone=True)
 GMS = Audience(gms=True)
+NOBODY = Audience()
 
 
 def only(*seats: SeatId) -> Audience:

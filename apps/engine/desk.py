@@ -183,7 +183,7 @@ class Desk(Generic[TurnStateT]):
     def _warn_gms(self, state: TurnStateT, news: str) -> Notify:
         if state.post_at:
             news += f" Unless you post first, the site will at {timed(state.post_at)}."
-        return Notify(GMS, news, self.page)
+        return Notify(GMS, news, self.page, urgent=state.post_at is not None)
 
 
 class TurnClock(Generic[TurnStateT]):

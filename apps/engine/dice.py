@@ -72,7 +72,13 @@ class Dice:
         seat: SeatId | None = None,
         audience: Audience = EVERYONE,
     ) -> Roll:
-        faces = tuple(self.source.face(sides) for _ in range(count))
+        faces = [self.source.face(sides) for _ in range(count)]
+        return self.note(faces, sides=sides, label=label, seat=seat, audience=audience)
+
+    def note(
+        self, faces: list[int], *, sides: int, label: str, seat: SeatId | None, audience: Audience
+    ) -> Roll:
+        """Put on record faces that were drawn straight from `source`."""
         self.last_number += 1
-        self.drawn.append(Roll(self.last_number, label, sides, faces, seat, audience))
+        self.drawn.append(Roll(self.last_number, label, sides, tuple(faces), seat, audience))
         return self.drawn[-1]

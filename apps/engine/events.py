@@ -65,6 +65,8 @@ class Notify:
     text: str
     page: str = "story"
     parts: tuple[str | int, ...] = ()  # that URL's arguments, after the game's id
+    urgent: bool = False  # too pressing to wait for a daily digest
+    owed: bool = False  # `page` is a form that they have to fill in
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,8 @@ class Deadline:
     at: datetime
     label: str  # completes "... at 20:00"
     audience: Audience = EVERYONE
+    room: str = ""  # it is the time limit of the duties that arise there
+    hurries: bool = True  # False if it is the limit of no duty
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ class Duty:
     parts: tuple[str | int, ...] = ()  # that URL's arguments, after the game's id
     private: bool = False  # others are not told that the game waits for it
     room: str = ""  # the thread of the ruleset's in which it arises, if any
+    optional: bool = False  # nobody is reminded of it
 
 
 class Ruleset(Protocol[StateT]):

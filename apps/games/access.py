@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Concat
+from django.db.models.lookups import Exact
 
 from apps.accounts.models import User
 from apps.engine.audiences import Audience, Roster, Viewer
@@ -18,12 +20,25 @@ def audience_column(audience: Audience) -> str:
     return "|" + "|".join([*audience.seats, *([_GMS] if audience.gms else [])]) + "|"
 
 
+def audience_of(column: str) -> Audience:
+    readers = column.split("|")[1:-1]
+    seats = tuple(reader for reader in readers if reader and reader != _GMS)
+    return Audience(everyone=not column, gms=_GMS in readers, seats=seats)
+
+
+def addressed_to_seat(seat: str, role: str, column: str = "audience") -> Q:
+    """As `addressed_to`, for a seat whose key and role are columns of the outer query."""
+    gms = Q(**{f"{column}__contains": f"|{_GMS}|"}) & ~Q(Exact(OuterRef(role), Seat.Role.PLAYER))
+    own = Q(**{f"{column}__contains": Concat(Value("|"), OuterRef(seat), Value("|"))})
+    return Q(**{column: ""}) | own | gms
+
+
 def addressed_to(viewer: Viewer, column: str = "audience") -> Q:
     allowed = Q(**{column: ""})
     for reader in (viewer.seat, viewer.is_gm and _GMS):
         if reader:
             allowed |= Q(**{f"{column}__contains": f"|{reader}|"})
-    return allowed
+    return allowed & addressed_to(viewer.through, column) if viewer.through else allowed
 
 
 def games_joined(user: User) -> QuerySet[Game]:

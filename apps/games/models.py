@@ -30,6 +30,8 @@ class Game(models.Model):
     invitation = models.OneToOneField(Invitation, models.SET_NULL, null=True, blank=True)
     created_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True, blank=True)
+    discord = models.CharField(max_length=200, blank=True)  # a webhook's "id/token"
+    open_reports = models.PositiveIntegerField(default=0)  # that wait for its GMs
 
     state = models.JSONField()
     state_version = models.PositiveSmallIntegerField()
@@ -44,6 +46,9 @@ class Game(models.Model):
     paused_at = models.DateTimeField(null=True, blank=True)  # the time that its timers stand at
     needs_fresh_deadlines = models.BooleanField(default=False)
     spared = models.JSONField(default=dict, blank=True)  # deadlines moved for an outage, by name
+    # By deadline: when it falls and, until that is done, when to remind people of it.
+    reminders = models.JSONField(default=dict, blank=True)
+    remind_at = models.DateTimeField(null=True, blank=True, db_index=True)
     handed_out_at = models.DateTimeField(null=True, blank=True)
     failure = models.TextField(blank=True)
 
@@ -85,6 +90,11 @@ class Seat(models.Model):
         CO_GM = "co_gm", "Co-GM"
         PLAYER = "player", "Player"
 
+    class Mail(models.TextChoices):
+        AT_ONCE = "at_once", "At once"
+        DAILY = "daily", "In a daily digest, but urgent ones at once"
+        OFF = "off", "Never"
+
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats")
     key = models.CharField(max_length=40)  # the seat's id in state, journal and audiences
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="seats")
@@ -92,6 +102,8 @@ class Seat(models.Model):
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
     present = models.BooleanField(default=True)
     barred = models.BooleanField(default=False)
+    mail = models.CharField(max_length=10, choices=Mail, default=Mail.AT_ONCE)
+    portraits = models.JSONField(default=dict, blank=True)  # name and token, by folded name
 
     class Meta:
         ordering = ["pk"]

@@ -1,1 +1,1 @@
-"""What spans the rest: the front page, browsing, people, health and error pages."""
+"""What spans the rest: the front page, browsing, search, feeds, health and error pages."""

@@ -5,7 +5,18 @@ from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from django.shortcuts import render
 
-PLUMBING = ("csrfmiddlewaretoken", "key", "turn", "chair", "next", "do", "seen", "initial-")
+PLUMBING = (
+    "csrfmiddlewaretoken",
+    "key",
+    "turn",
+    "chair",
+    "next",
+    "do",
+    "seen",
+    "initial-",
+    "draft",
+    "place",
+)
 
 
 def _typed(request: HttpRequest) -> list[str]:

@@ -1,10 +1,16 @@
 from django.urls import path, re_path
 
-from apps.home import health, views
+from apps.home import account, calendar, health, search, views
 
 urlpatterns = [
     path("", views.front, name="front"),
     path("games/", views.browse, name="browse"),
     re_path(r"^people/(?P<username>[\w.@+-]+)/$", views.person, name="person"),
+    path("search/", search.everywhere, name="search"),
+    path("games/<int:game_id>/search/", search.in_a_game, name="game_search"),
+    path("accounts/notices/", account.notice_settings, name="notice_settings"),
+    path("accounts/delete/", account.delete, name="delete_account"),
+    path("accounts/calendar/", calendar.change_address, name="change_calendar"),
+    path("calendar/<slug:token>.ics", calendar.feed, name="calendar"),
     path("healthz", health.healthz, name="healthz"),
 ]

@@ -14,15 +14,18 @@ from markdown_it.token import Token
 
 from apps.engine.text import tidy_line
 from apps.markup.bbcode import LITTER, understand_bbcode
+from apps.markup.inlays import Setting, lay_in, understand_inlays
 
 TAGS = {
     *("p", "br", "hr", "em", "strong", "s", "a", "code", "pre", "blockquote", "ul", "ol", "li"),
     *("h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"),
-    *("u", "small", "cite", "details", "summary"),
+    *("u", "small", "cite", "details", "summary", "mark", "span", "img"),
 }
 ATTRIBUTES = {
     "a": {"href", "title", "data-wiki"},
     "ol": {"start"},
+    "span": {"data-roll"},
+    "img": {"src", "alt", "width", "height"},
     **{f"h{level}": {"id"} for level in range(3, 7)},
 }
 WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{1,200}))?\]\]")
@@ -72,7 +75,7 @@ def _parser(*, breaks: bool) -> MarkdownIt:
     parser.disable(["code", "image", "reference"])
     parser.inline.ruler.before("emphasis", "times_sign", _times_sign)
     parser.inline.ruler.before("link", "wiki_link", _wiki_link)
-    parser.use(understand_bbcode)
+    parser.use(understand_bbcode).use(understand_inlays)
     return parser
 
 
@@ -99,8 +102,10 @@ def _html(parser: MarkdownIt, tokens: list[Token]) -> str:
     return LITTER.sub("", LITTER.sub("", html))  # a dropped line break can empty its paragraph
 
 
-def render_post(source: str) -> str:
-    tokens = _TYPED.parse(source)
+def render_post(source: str, setting: Setting | None = None) -> str:
+    tokens = _TYPED.parse(source, {"setting": setting})
+    if setting:
+        lay_in(tokens, setting)
     _lower_headings(tokens)
     return _html(_TYPED, tokens)
 

@@ -6,30 +6,51 @@ from apps.games.models import Game
 
 
 class Notice(models.Model):
-    user = models.ForeignKey(User, models.CASCADE, related_name="notices")
+    user = models.ForeignKey(User, models.CASCADE, related_name="notices", db_index=False)
     game = models.ForeignKey(Game, models.CASCADE)
     text = models.TextField()
     link = models.CharField(max_length=200)
     made_at = models.DateTimeField()
     read = models.BooleanField(default=False)
+    digest_at = models.DateTimeField(null=True, blank=True)  # while it waits for a daily digest
 
     class Meta:
-        indexes = [models.Index(fields=["user", "read"])]
+        indexes = [
+            models.Index(fields=["user", "read"]),
+            models.Index(
+                "digest_at", name="awaits_digest", condition=models.Q(digest_at__isnull=False)
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.text
 
 
-class Letter(models.Model):
-    """Mail that has not left yet. The row goes only once the mail server has taken it."""
+class Outgoing(models.Model):
+    """The row goes only once the other end has taken it."""
 
-    to = models.EmailField()
-    subject = models.TextField()
-    body = models.TextField()
     made_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(default=timezone.now, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     failure = models.TextField(blank=True)
 
+    class Meta:
+        abstract = True
+
+
+class Letter(Outgoing):
+    to = models.EmailField()
+    subject = models.TextField()
+    body = models.TextField()
+    unsubscribe = models.TextField(blank=True)  # an address
+
     def __str__(self) -> str:
         return f"Letter to {self.to}"
+
+
+class Dispatch(Outgoing):
+    game = models.ForeignKey(Game, models.CASCADE, related_name="dispatches")
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Dispatch to the Discord of game {self.game_id}"

@@ -4,13 +4,14 @@ import logging
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from smtplib import SMTPException
+from typing import TypeVar
 
 from django.conf import settings
 from django.core import mail
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db import transaction
 
-from apps.notices.models import Letter
+from apps.notices.models import Letter, Outgoing
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +19,8 @@ BATCH = 20
 LEASE = timedelta(minutes=10)
 LONGEST_WAIT = timedelta(hours=1)
 GIVE_UP_AFTER = timedelta(days=7)
+
+OutgoingT = TypeVar("OutgoingT", bound=Outgoing)
 
 
 class OutboxBackend(BaseEmailBackend):
@@ -41,7 +44,7 @@ class Console(BaseEmailBackend):
 
 
 def deliver_due(*, now: datetime) -> None:
-    letters = _lease(now)
+    letters = lease(Letter, now)
     if not letters:
         return
     try:
@@ -50,33 +53,41 @@ def deliver_due(*, now: datetime) -> None:
                 _send(letters.pop(0), server, now)
     except OSError as error:
         for letter in letters:
-            _put_off(letter, error, now)
+            put_off(letter, error, now)
 
 
 @transaction.atomic
-def _lease(now: datetime) -> list[Letter]:
-    """Keep other workers off these letters. If this one dies, they fall due again."""
-    due = Letter.objects.select_for_update(skip_locked=True).filter(due_at__lte=now)
-    letters = list(due.order_by("pk")[:BATCH])
-    Letter.objects.filter(pk__in=[letter.pk for letter in letters]).update(due_at=now + LEASE)
-    return letters
+def lease(kind: type[OutgoingT], now: datetime) -> list[OutgoingT]:
+    """Keep other workers off these rows. If this one dies, they fall due again."""
+    rows = kind._default_manager
+    due = list(
+        rows.select_for_update(skip_locked=True).filter(due_at__lte=now).order_by("pk")[:BATCH]
+    )
+    rows.filter(pk__in=[each.pk for each in due]).update(due_at=now + LEASE)
+    return due
 
 
 def _send(letter: Letter, server: BaseEmailBackend, now: datetime) -> None:
+    message = mail.EmailMessage(letter.subject, letter.body, to=[letter.to], connection=server)
+    if letter.unsubscribe:  # RFC 8058
+        message.extra_headers["List-Unsubscribe"] = f"<{letter.unsubscribe}>"
+        message.extra_headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     try:
-        mail.EmailMessage(letter.subject, letter.body, to=[letter.to], connection=server).send()
+        message.send()
     except (SMTPException, OSError, ValueError) as error:
-        _put_off(letter, error, now)
+        put_off(letter, error, now)
     else:
         letter.delete()
 
 
-def _put_off(letter: Letter, error: Exception, now: datetime) -> None:
-    logger.warning("Mail to %s was not sent: %s", letter.to, error)
-    if now - letter.made_at > GIVE_UP_AFTER:
-        letter.delete()
+def put_off(row: Outgoing, error: Exception, now: datetime, *, at_least: float = 0) -> None:
+    logger.warning("%s was not sent: %s", row, error)
+    if now - row.made_at > GIVE_UP_AFTER:
+        row.delete()
         return
-    letter.due_at = now + min(timedelta(seconds=15 * 2 ** min(letter.attempts, 10)), LONGEST_WAIT)
-    letter.attempts += 1
-    letter.failure = str(error)
-    letter.save()
+    wait = min(timedelta(seconds=15 * 2 ** min(row.attempts, 10)), LONGEST_WAIT)
+    type(row)._default_manager.filter(pk=row.pk).update(
+        due_at=now + max(wait, timedelta(seconds=at_least)),
+        attempts=row.attempts + 1,
+        failure=str(error),
+    )

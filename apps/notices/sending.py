@@ -1,31 +1,109 @@
-from collections.abc import Mapping
-from datetime import datetime
+"""Notices always appear on the site. Each seat chooses when they come by mail."""
 
-from django.core.mail import send_mail
-from django.template.loader import render_to_string
-from django.urls import reverse
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+from itertools import groupby
+from zoneinfo import ZoneInfo
+
+from django.db import transaction
+from django.utils.text import Truncator
 
 from apps.accounts.addresses import absolute, verified_addresses
 from apps.accounts.models import User
-from apps.games.models import Game
-from apps.notices.models import Notice
+from apps.engine.calendars import WEEK, next_weekly
+from apps.engine.text import counted, tidy_line
+from apps.games.models import Game, Seat
+from apps.notices import unsubscribing
+from apps.notices.models import Letter, Notice
+
+DIGEST_TIME = time(8, 0)  # on the reader's own clock
+DIGESTS_AT_A_TIME = 200
+LONGEST_SUBJECT = 120
 
 
-def notify(*, game: Game, texts: Mapping[User, str], link: str, now: datetime) -> None:
-    """Tell each user their text. Practice tables and examples tell nobody."""
-    if not game.is_live or not texts:
+@dataclass(frozen=True)
+class Word:
+    user: User
+    text: str
+    link: str
+    urgent: bool = False
+    seat: Seat | None = None  # None for an applicant, or someone who has lost theirs
+
+    @property
+    def mail(self) -> str:
+        if not (self.user.wants_mail and self.user.is_active):
+            return Seat.Mail.OFF
+        chosen = self.seat.mail if self.seat else Seat.Mail.AT_ONCE
+        return Seat.Mail.AT_ONCE if self.urgent and chosen == Seat.Mail.DAILY else chosen
+
+
+def notify(game: Game, words: Sequence[Word], *, now: datetime) -> None:
+    """Practice tables and examples tell nobody."""
+    if not game.is_live or not words:
         return
     Notice.objects.bulk_create(
-        Notice(user=user, game=game, text=text, link=link, made_at=now)
-        for user, text in texts.items()
+        Notice(
+            user=word.user,
+            game=game,
+            text=word.text,
+            link=word.link,
+            made_at=now,
+            digest_at=_next_digest(word.user, now) if word.mail == Seat.Mail.DAILY else None,
+        )
+        for word in words
     )
-    addresses = verified_addresses([user for user in texts if user.wants_mail and user.is_active])
-    for user, text in texts.items():
-        if user.pk in addresses:
-            context = {
-                "text": text,
-                "link": absolute(link),
-                "profile": absolute(reverse("profile")),
-            }
-            body = render_to_string("notices/mail.txt", context)
-            send_mail(f"[Turnhall] {game.title}", body, None, [addresses[user.pk]])
+    at_once = [word for word in words if word.mail == Seat.Mail.AT_ONCE]
+    addresses = verified_addresses([word.user for word in at_once])
+    Letter.objects.bulk_create(
+        _letter(
+            addresses[word.user.pk],
+            f"{game.title}: {word.text}",
+            f"{word.text}\n\n{absolute(word.link)}",
+            unsubscribing.link_for(word.user, game.pk if word.seat else 0),
+        )
+        for word in at_once
+        if word.user.pk in addresses
+    )
+
+
+def mark_followed(user: User | None, link: str) -> None:
+    """A notice is read once what it led to has been done, however they got there."""
+    if user:
+        user.notices.filter(read=False, link=link).update(read=True)
+
+
+def _next_digest(user: User, now: datetime) -> datetime:
+    return next_weekly(not_before=now, days=WEEK, at=DIGEST_TIME, zone=ZoneInfo(user.timezone))
+
+
+def _letter(to: str, subject: str, body: str, unsubscribe: str) -> Letter:
+    return Letter(
+        to=to,
+        subject="[Turnhall] " + Truncator(tidy_line(subject)).chars(LONGEST_SUBJECT),
+        body=f"{body}\n\n-- \nTo stop these mails: {unsubscribe}\n",
+        unsubscribe=unsubscribe,
+    )
+
+
+@transaction.atomic
+def send_digests(*, now: datetime) -> None:
+    """One letter for each person, across their games, of what they have not read on the site."""
+    due = Notice.objects.filter(digest_at__lte=now)
+    waiting = list(due.values_list("user", flat=True).distinct()[:DIGESTS_AT_A_TIME])
+    users = list(User.objects.select_for_update(skip_locked=True).filter(pk__in=waiting))
+    addresses = verified_addresses([user for user in users if user.wants_mail and user.is_active])
+    for user in users:
+        theirs = due.filter(user=user)
+        wanted = user.seats.filter(present=True).exclude(mail=Seat.Mail.OFF).values("game")
+        news = theirs.filter(read=False, game__in=wanted).order_by("game", "pk")
+        rows = list(news.values_list("game", "game__title", "text", "link"))
+        theirs.update(digest_at=None)
+        if rows and user.pk in addresses:
+            games = (
+                "\n\n".join([f"== {title} ==", *(f"{row[2]}\n{absolute(row[3])}" for row in each)])
+                for (_, title), each in groupby(rows, key=lambda row: row[:2])
+            )
+            subject = f"Your daily digest: {counted(len(rows), 'notice')}"
+            link = unsubscribing.link_for(user)
+            _letter(addresses[user.pk], subject, "\n\n".join(games), link).save()

@@ -1,9 +1,11 @@
 from celery import shared_task
 from django.utils import timezone
 
-from apps.notices.outbox import deliver_due
+from apps.notices import discord, outbox, sending
 
 
 @shared_task
 def deliver() -> None:
-    deliver_due(now=timezone.now())
+    sending.send_digests(now=timezone.now())
+    outbox.deliver_due(now=timezone.now())
+    discord.deliver_due(now=timezone.now())

@@ -1,9 +1,14 @@
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
 
 from apps.accounts.models import User
-from apps.accounts.requests import signed_in
+from apps.accounts.requests import query_number, signed_in
+from apps.games.models import Seat
+from apps.notices.sending import mark_followed
+from apps.notices.unsubscribing import read_link
 
 
 @signed_in
@@ -12,3 +17,34 @@ def notices(request: HttpRequest, user: User) -> HttpResponse:
     page = Paginator(mine, 50).get_page(request.GET.get("page"))
     user.notices.filter(pk__in=[notice.pk for notice in page if not notice.read]).update(read=True)
     return render(request, "notices/list.html", {"page": page})
+
+
+@signed_in
+def open_notice(request: HttpRequest, user: User, notice_id: int) -> HttpResponse:
+    notice = get_object_or_404(user.notices, pk=notice_id)
+    mark_followed(user, notice.link)
+    return redirect(notice.link)
+
+
+@require_POST
+@signed_in
+def mark_read(request: HttpRequest, user: User) -> HttpResponse:
+    """Only up to the newest that was on the page: one may have come since."""
+    user.notices.filter(read=False, pk__lte=query_number(request, "up_to") or 0).update(read=True)
+    return redirect("front")
+
+
+@csrf_exempt  # mail programs send it with no cookie, and the signature is the proof
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    """Opening it only asks, since mail scanners open every link."""
+    ids = read_link(token)
+    if ids is None:
+        raise Http404
+    user = get_object_or_404(User, pk=ids[0])
+    seats = user.seats.filter(game=ids[1])
+    seat, done = seats.select_related("game").first(), request.method == "POST"
+    if done and seat:
+        seats.update(mail=Seat.Mail.OFF)
+    elif done:
+        User.objects.filter(pk=user.pk).update(wants_mail=False)
+    return render(request, "notices/unsubscribe.html", {"seat": seat, "done": done})

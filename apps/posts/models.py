@@ -3,8 +3,10 @@ from functools import cached_property
 from django.db import models
 from django.urls import reverse
 
+from apps.accounts.models import User
 from apps.engine.events import Event
 from apps.games.models import Entry, Game, Seat
+from apps.posts.body import Body
 
 STORY = "story"
 TALK = "talk"
@@ -17,6 +19,7 @@ class Thread(models.Model):
     in_character = models.BooleanField()
     tab = models.CharField(max_length=40, blank=True)  # set if it is one of the ruleset's rooms
     audience = models.TextField(blank=True)
+    watchers = models.JSONField(default=list, blank=True)  # seats
 
     class Meta:
         ordering = ["pk"]
@@ -34,16 +37,24 @@ class Thread(models.Model):
 class Post(models.Model):
     """Something a person wrote, an event from the journal, or an event with its actor's prose."""
 
+    class Gone(models.TextChoices):
+        DELETED = "deleted"
+        HIDDEN = "hidden"
+
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="posts", db_index=False)
     seat = models.CharField(max_length=40, blank=True)
     voice = models.CharField(max_length=60, blank=True)  # the character who speaks, if any
     in_character = models.BooleanField(default=True)
     source = models.TextField(blank=True)
-    html = models.TextField(blank=True)
+    html = models.TextField(blank=True)  # without its private passages
+    inlays = models.JSONField(null=True, blank=True)  # those, and its dice
     entry = models.ForeignKey(Entry, models.CASCADE, null=True, blank=True)
     event_index = models.PositiveSmallIntegerField(default=0)
     audience = models.TextField(blank=True)
     at = models.DateTimeField()
+    edited_for = models.TextField(blank=True, default="||")  # who can tell that it was edited
+    gone = models.CharField(max_length=10, choices=Gone, blank=True)
+    why_hidden = models.TextField(blank=True)
 
     class Meta:
         indexes = [models.Index(fields=["thread", "id"])]
@@ -56,8 +67,83 @@ class Post(models.Model):
         return Event.model_validate(self.entry.events[self.event_index]) if self.entry else None
 
     @property
+    def body(self) -> Body:
+        return Body.stored(self.html, self.inlays)
+
+    @property
     def void(self) -> bool:
         return self.entry is not None and self.entry.void
+
+
+class Version(models.Model):
+    """A post as it was before an edit."""
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="versions")
+    html = models.TextField(blank=True)
+    inlays = models.JSONField(null=True, blank=True)
+    until = models.DateTimeField()
+    sealed = models.BooleanField(default=False)  # it may show what a later edit made private
+
+    def __str__(self) -> str:
+        return f"Post {self.post_id} until {self.until}"
+
+
+class Picture(models.Model):
+    """Kept in the database, so that every process and every backup has it."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="pictures")
+    seat = models.CharField(max_length=40)
+    token = models.CharField(max_length=64, unique=True)
+    webp = models.BinaryField()
+    width = models.PositiveSmallIntegerField()
+    height = models.PositiveSmallIntegerField()
+
+    def __str__(self) -> str:
+        return self.token
+
+    def get_absolute_url(self) -> str:
+        return reverse("picture", args=[self.game_id, self.token])
+
+
+class Excerpt(models.Model):
+    """A part of a post that has one audience: its words for searching, and its pictures."""
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="excerpts")
+    audience = models.TextField(blank=True)
+    words = models.TextField()
+    pictures = models.ManyToManyField(Picture, related_name="excerpts")
+
+    def __str__(self) -> str:
+        return f"Part of post {self.post_id}"
+
+
+class Draft(models.Model):
+    """Text in a box that has not been sent. A box open in two tabs can have two."""
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="drafts")
+    place = models.CharField(max_length=64)
+    text = models.TextField()
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Draft of {self.at}"
+
+
+class Report(models.Model):
+    """It holds the post as its reporter saw it, which is all that they consent to pass on."""
+
+    BY_STAFF = "The site's staff have taken it down."
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="reports")
+    post = models.ForeignKey(Post, models.CASCADE, related_name="+")
+    reporter = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    to_staff = models.BooleanField()  # or else to the game's GMs
+    reason = models.TextField()
+    text = models.TextField()
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Report on post {self.post_id}"
 
 
 class Bookmark(models.Model):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from apps.engine.audiences import Viewer
 from apps.games.access import addressed_to
@@ -11,6 +11,12 @@ from apps.games.models import Game
 from apps.posts.models import Post, Thread
 
 PAGE_SIZE = 25
+_WRITTEN = ~Q(source="")
+SORTS = {
+    "story": _WRITTEN & Q(in_character=True),
+    "mechanics": Q(entry__isnull=False),
+    "talk": _WRITTEN & Q(in_character=False),
+}
 
 
 def threads_for(game: Game, viewer: Viewer) -> QuerySet[Thread]:

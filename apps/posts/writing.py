@@ -1,33 +1,135 @@
+"""Storing, editing and withdrawing posts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
-from apps.engine.audiences import EVERYONE, Audience
-from apps.games.access import audience_column
-from apps.games.models import Entry
+from apps.engine import wording
+from apps.engine.audiences import EVERYONE, GMS, NOBODY, Audience
+from apps.engine.dice import Dice
+from apps.engine.events import Event, Refusal
+from apps.games.access import audience_column, audience_of
+from apps.games.fulltext import plain, words_of
 from apps.markup.render import render_post
-from apps.posts.models import Post, Thread
+from apps.posts.body import Body, Passage, gap
+from apps.posts.company import Company
+from apps.posts.composing import Composition
+from apps.posts.models import Excerpt, Picture, Post
 
 
-def add_post(
-    *,
-    thread: Thread,
-    seat: str,
-    voice: str,
-    source: str,
-    at: datetime,
-    in_character: bool = True,
-    audience: Audience = EVERYONE,
-    entry: Entry | None = None,
-    event_index: int = 0,
-) -> Post:
-    return Post.objects.create(
-        thread=thread,
-        seat=seat,
-        voice=voice,
-        in_character=in_character,
-        source=source,
-        html=render_post(source) if source else "",
-        audience=audience_column(audience),
-        entry=entry,
-        event_index=event_index,
-        at=at,
-    )
+@dataclass(frozen=True)
+class Written:
+    """A post that is ready to be stored."""
+
+    post: Post
+    body: Body
+    pictures: Iterable[Picture] = ()
+
+
+def readers_of(post: Post, within: Audience) -> Audience:
+    return audience_of(post.thread.audience) if within.everyone else within
+
+
+def write_post(post: Post, company: Company, dice: Dice, *, within: Audience = EVERYONE) -> Written:
+    composition = Composition(company, post.seat, readers_of(post, within))
+    body = composition.read(post.source)
+    composition.throw(body, dice)
+    _fill(post, body, within)
+    return Written(post, body, composition.pictures.values())
+
+
+def hold_back(post: Post, *, within: Audience) -> Written:
+    """Its whole text becomes a passage for the GMs."""
+    passage = Passage(to="", audience=GMS, html=render_post(post.source))
+    body = Body(frame=gap(0), passages=[passage])
+    _fill(post, body, within)
+    return Written(post, body)
+
+
+def _fill(post: Post, body: Body, within: Audience) -> None:
+    body.within = within
+    told = post.event and (post.event.text or post.event.cards)
+    if not (body.html or body.passages or post.event):
+        raise Refusal("Write something first.")
+    # A post that is all whisper must not show others an empty box, or count as news to them.
+    all_whisper = body.passages and not body.html and not told
+    post.audience = audience_column(body.whispered_to if all_whisper else within)
+    post.html, post.inlays = body.html, body.inlays
+
+
+def store(written: Sequence[Written]) -> None:
+    Post.objects.bulk_create(each.post for each in written)
+    _index(written)
+
+
+def event_text(event: Event | None) -> str:
+    """With gaps for names and times."""
+    if event is None:
+        return ""
+    cards = (text for card in event.cards for text in (card.title, card.verdict, *card.lines))
+    return " ".join([event.text, *cards])
+
+
+def _excerpts(written: Written) -> Iterator[tuple[Excerpt, list[Picture]]]:
+    post, body = written.post, written.body
+    told = wording.GAP.sub(" ", event_text(post.event))
+    parts = [("", body.html, told)]
+    parts += [(audience_column(each.audience), each.html, "") for each in body.passages]
+    for audience, html, more in parts:
+        words = " ".join(words_of(f"{plain(html)} {more}"))
+        shown = [each for each in written.pictures if each.token in html]
+        if words or shown:
+            yield Excerpt(post=post, audience=audience, words=words), shown
+
+
+def _index(written: Sequence[Written]) -> None:
+    found = [pair for each in written for pair in _excerpts(each)]
+    Excerpt.objects.bulk_create(excerpt for excerpt, _ in found)
+    for excerpt, pictures in found:
+        if pictures:
+            excerpt.pictures.add(*pictures)
+
+
+def within_of(post: Post) -> Audience:
+    return post.body.within if post.body.passages else audience_of(post.audience)
+
+
+def edit_post(post: Post, source: str, company: Company, *, now: datetime) -> Body:
+    old, within = post.body, within_of(post)
+    composition = Composition(company, post.seat, readers_of(post, within), before=old)
+    new = composition.read(source)
+    new.mentioned = sorted({*old.mentioned, *new.mentioned})
+    added = [each for each in new.passages if each not in old.passages]
+    removed = [each for each in old.passages if each not in new.passages]
+    noticed = EVERYONE if new.html != old.html else NOBODY
+    for passage in (*added, *removed):
+        noticed |= passage.audience
+    if noticed != NOBODY:
+        post.versions.create(html=post.html, inlays=post.inlays, until=now)
+    narrowed = {each.audience for each in removed} - {each.audience for each in added}
+    if added and (new.html != old.html or narrowed or len({e.audience for e in added}) > 1):
+        post.versions.update(sealed=True)  # words may have moved to where fewer can read them
+    post.source, post.edited_for = source, audience_column(audience_of(post.edited_for) | noticed)
+    _fill(post, new, within)
+    _replace(Written(post, new, composition.pictures.values()))
+    return new
+
+
+def delete_post(post: Post) -> None:
+    """The words go for good. Its dice, and any move that it went with, stay."""
+    body = Body(throws=post.body.throws)
+    post.source, post.html, post.inlays, post.gone = "", "", body.inlays, Post.Gone.DELETED
+    post.versions.all().delete()
+    _replace(Written(post, body))
+
+
+def _replace(written: Written) -> None:
+    written.post.save()
+    written.post.excerpts.all().delete()
+    _index([written])
+
+
+def hide_post(post: Post, *, reason: str) -> None:
+    """No `reason` shows it again."""
+    changed = {"gone": Post.Gone.HIDDEN if reason else "", "why_hidden": reason}
+    Post.objects.filter(pk=post.pk).exclude(gone=Post.Gone.DELETED).update(**changed)

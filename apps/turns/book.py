@@ -7,11 +7,13 @@ from typing import Any
 from apps.engine.audiences import SeatId
 from apps.engine.dice import Dice, Source
 from apps.engine.events import Event
-from apps.engine.protocol import Context, Deadline, Outcome
+from apps.engine.protocol import Context, Deadline, Duty, Outcome
 from apps.games import journal
 from apps.games.access import audience_column, roster
 from apps.games.models import Entry, Game, Roll, Seat
-from apps.turns import publishing
+from apps.posts.company import Company
+from apps.turns import publishing, reminders
+from apps.turns.newsroom import Newsroom
 from apps.turns.rulesets import ruleset_app
 
 
@@ -24,6 +26,12 @@ class Book:
         self.seats: list[Seat] = list(game.seats.select_related("user"))
         self.now = game.clock(now)
         self.dice = Dice(source, game.last_roll)
+        self.newsroom = Newsroom(game, self.seats)
+        self._recorded = self.state, roster(self.seats)
+
+    @property
+    def company(self) -> Company:
+        return Company(self.game, self.seats, self.rules.characters(self.state))
 
     def seat(self, key: SeatId | None) -> Seat | None:
         return next((seat for seat in self.seats if seat.key == key), None)
@@ -31,11 +39,19 @@ class Book:
     def context(self, actor: SeatId | None) -> Context:
         return Context(actor, roster(self.seats), self.now, self.game.zone, self.dice)
 
+    def running_deadlines(self) -> list[Deadline]:
+        stopped = self.game.paused_at or self.game.finished_at
+        return [] if stopped else self.rules.deadlines(self.state)
+
     def next_deadline(self) -> Deadline | None:
-        """What is due next, unless the clock is stopped."""
-        if self.game.paused_at or self.game.finished_at:
-            return None
-        return min(self.rules.deadlines(self.state), key=lambda each: each.at, default=None)
+        return min(self.running_deadlines(), key=lambda each: each.at, default=None)
+
+    def remind(self) -> None:
+        if self.game.remind_at and self.game.remind_at <= self.now:
+            duties = self.rules.duties(self.state, roster(self.seats))
+            reminders.send_due(
+                self.game, self.running_deadlines(), duties, self.newsroom, now=self.now
+            )
 
     def postpone(self, deadline: Deadline, by: timedelta) -> None:
         self.state = self.rules.postpone(self.state, deadline.name, until=deadline.at + by)
@@ -70,12 +86,27 @@ class Book:
         continuous = game.last_entry > 0 and game.state_version == entry.state_version
         journal.note_change(entry, before=game.state if continuous else None, after=stored)
         entry.save()
+        publishing.publish(
+            entry, events, company=self.company, dice=self.dice, newsroom=self.newsroom
+        )
         self._store_rolls(entry)
+        if game.is_live:
+            idle = kind == Entry.Kind.DEADLINE and all(event.quiet for event in events)
+            reminders.plan(game, self.running_deadlines(), now=self.now, idle=idle)
+            self._tell_of_new_duties(but=actor)
         self._store_game(entry, stored)
         self.app.sync(game, self.state, roster(self.seats))
-        publishing.publish(
-            entry, events, seats=self.seats, characters=self.rules.characters(self.state)
-        )
+        self.newsroom.send(self.now)
+
+    def _tell_of_new_duties(self, *, but: SeatId | None) -> None:
+        def form_of(duty: Duty) -> object:
+            return duty.seat, duty.page, duty.parts, duty.button
+
+        known = set(map(form_of, self.rules.duties(*self._recorded)))
+        self._recorded = self.state, roster(self.seats)
+        for duty in [] if self.game.finished_at else self.rules.duties(*self._recorded):
+            if duty.seat != but and form_of(duty) not in known:
+                self.newsroom.tell_of_duty(duty)
 
     def _store_rolls(self, entry: Entry) -> None:
         Roll.objects.bulk_create(

@@ -9,13 +9,14 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from apps.accounts.fields import LineField, ProseField, WholeNumberField
+from apps.accounts.fields import LineField, WholeNumberField
 from apps.accounts.requests import posted
 from apps.engine.desk import LONGEST_WAIT_HOURS, DraftStory, PostTurn, RollTurn, TurnState
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.engine.text import LONGEST_REASON, counted, tidy_prose
-from apps.turns.forms import MARKDOWN_HELP
+from apps.posts.composing import Composition
+from apps.turns.composer import PostField
 from apps.turns.submitting import MoveForm, submit
 from apps.turns.table import Table, View, at_table
 
@@ -45,7 +46,7 @@ class DeskForm(MoveForm):
     """A ruleset supplies a row of fields for each order, and turns changes to them into rulings."""
 
     openers: ClassVar[dict[str, type[Move]]]  # by button: the moves that start play, with the story
-    story = ProseField(label="Story", required=False, rows=7, help_text=MARKDOWN_HELP)
+    story = PostField(label="Story", rows=7)
 
     @abstractmethod
     def row_fields(self) -> dict[str, dict[str, forms.Field]]:
@@ -84,6 +85,16 @@ class DeskForm(MoveForm):
     def would_cut_someone_short(self) -> bool:
         still_open = self.state.phase == "orders" or self.state.count_orders(returned=True)
         return bool(still_open and self.yet_to_order)
+
+    def clean_story(self) -> str:
+        """It may be posted days from now, when nobody is there to be refused."""
+        try:
+            Composition(self.table.company, self.table.viewer.seat or "").read(
+                self.cleaned_data["story"]
+            )
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.text) from None
+        return str(self.cleaned_data["story"])
 
     def clean(self) -> dict[str, Any]:
         reason = self.data.get("do", "").removeprefix("return:") + ".returned"

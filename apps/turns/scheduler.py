@@ -21,8 +21,8 @@ def sweep(*, now: datetime) -> list[int]:
     with transaction.atomic():
         due = Game.objects.select_for_update(skip_locked=True).filter(
             Q(handed_out_at=None) | Q(handed_out_at__lte=now - HAND_OUT_AGAIN),
+            Q(next_deadline__lte=now) | Q(remind_at__lte=now),
             kind=Game.Kind.LIVE,
-            next_deadline__lte=now,
         )
         game_ids = list(due.order_by("next_deadline").values_list("pk", flat=True)[:5000])
         Game.objects.filter(pk__in=game_ids).update(handed_out_at=now)

@@ -11,6 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
 
+from apps.accounts.admin import ReadOnlyAdmin
 from apps.accounts.requests import user_of
 from apps.engine.audiences import HOST
 from apps.engine.events import Refusal
@@ -44,7 +45,7 @@ class StorytellerSite(admin.AdminSite):
 storyteller_site = StorytellerSite(name="storyteller")
 
 
-class QueueAdmin(admin.ModelAdmin[RowT]):
+class QueueAdmin(ReadOnlyAdmin[RowT]):
     """A queue of rows that each have a `game`. Its actions make moves, and never save a row."""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[RowT]:
@@ -61,15 +62,6 @@ class QueueAdmin(admin.ModelAdmin[RowT]):
 
     def has_view_permission(self, request: HttpRequest, obj: RowT | None = None) -> bool:
         return True
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: RowT | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: RowT | None = None) -> bool:
-        return False
 
     def make_moves(
         self, request: HttpRequest, rows: Iterable[RowT], move: Callable[[RowT], Move], done: str

@@ -16,12 +16,18 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString
 
 from apps.accounts.fields import Pick
-from apps.accounts.requests import posted
-from apps.engine.audiences import SeatId
+from apps.accounts.requests import number_in, posted
+from apps.engine.audiences import EVERYONE, Audience, SeatId
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
+from apps.engine.text import tidy_prose
+from apps.notices.sending import mark_followed
+from apps.posts.drafts import clear_drafts
+from apps.turns.composer import DRAFT, Box
 from apps.turns.table import Table, View, at_table
 from apps.turns.write import Ticket, already_used, refuse_if_stale, write
+
+UNTYPED = ("csrfmiddlewaretoken", DRAFT)
 
 
 class MoveForm(forms.Form):
@@ -36,14 +42,22 @@ class MoveForm(forms.Form):
     drastic = False  # cannot be undone
     done = ""  # said afterwards
     preview_template = ""  # draws `preview`, as the form is filled in
+    readers_note = ""  # of what is written in it, where that depends on its other fields
+    addition = ""  # a quotation or a picture, put after what is in its box
 
     def __init__(self, data: QueryDict | None, table: Table, **fixed: Any) -> None:
         super().__init__(data)
         self.table, self.fixed = table, fixed
+        self.subjects = [getattr(value, "number", value) for _, value in sorted(fixed.items())]
         self.prepare()
 
     def prepare(self) -> None:
         """Fit the fields to the game as it stands."""
+
+    @cached_property
+    def audience(self) -> Audience:
+        """Of what is written in it."""
+        return EVERYONE
 
     @cached_property
     def preview(self) -> Any:
@@ -70,7 +84,7 @@ def one_use_key(request: HttpRequest) -> uuid.UUID:
     """It covers what was typed, so going back, editing and sending again is a new move."""
     if not request.POST.get("key"):
         raise Refusal("This form arrived incomplete. Please send it again.")
-    typed = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
+    typed = sorted(item for item in request.POST.lists() if item[0] not in UNTYPED)
     return uuid.uuid5(uuid.NAMESPACE_URL, ascii((request.path, typed)))
 
 
@@ -100,6 +114,11 @@ def submit(request: HttpRequest, form: MoveForm) -> bool:
     except Refusal as refusal:
         form.add_error(None, explain(refusal, table))
         return False
+    mark_followed(table.user, request.path)
+    for box in form:
+        if isinstance(box, Box) and table.seat and table.has_drafts:
+            sent, shown = tidy_prose(box.data or ""), number_in(request.POST, DRAFT)
+            clear_drafts(table.seat, box.place, sent, shown=shown)
     if not acted:
         messages.info(request, "That form had already been sent, so it was not acted on twice.")
     elif form.done:

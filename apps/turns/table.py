@@ -6,6 +6,7 @@ from functools import cached_property, wraps
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -13,22 +14,29 @@ from django.utils import timezone
 
 from apps.accounts.models import User
 from apps.accounts.requests import ask_to_sign_in, user_of
-from apps.engine.audiences import VISITOR, SeatId
+from apps.engine.audiences import VISITOR, SeatId, Viewer
 from apps.engine.protocol import Deadline, Duty, Stage
 from apps.engine.text import counted
 from apps.games import access
 from apps.games.models import Game, Seat, SeatRequest
 from apps.posts import bookmarks
-from apps.posts.models import Thread
+from apps.posts.company import Company
+from apps.posts.models import Draft, Thread
 from apps.posts.reading import threads_for
 from apps.turns.moves.base import Rank, why_outranked
 from apps.turns.moves.seating import why_not_join
-from apps.turns.publishing import worded
-from apps.turns.rulesets import ruleset_app
+from apps.turns.newsroom import worded
+from apps.turns.rulesets import installed_rulesets, ruleset_app
 from apps.turns.write import turn_mark
 from apps.wiki.shelf import Shelf
 
 View = Callable[..., HttpResponse]
+
+
+def with_users(seats: QuerySet[Seat]) -> QuerySet[Seat]:
+    """Knowing who has drafts here spares most pages a query for them."""
+    drafts = Draft.objects.filter(seat=OuterRef("pk"))
+    return seats.select_related("user").annotate(has_drafts=Exists(drafts))
 
 
 class Table:
@@ -38,10 +46,17 @@ class Table:
         self.game, self.user = game, user
         self.app = ruleset_app(game.ruleset)
         self.rules = self.app.rules
-        self.seats = seats or list(game.seats.select_related("user"))
+        self.seats = seats or list(with_users(game.seats.all()))
         self.seat = access.seat_of(user, game, self.seats, chair)
         self.viewer = self.seat.viewer if self.seat else VISITOR
         self.now: datetime = game.clock(timezone.now())
+
+    def look_as(self, key: SeatId) -> None:
+        """A GM sees the game as one player does, less what the GM may not know, and cannot act."""
+        player = self.seat_at(key)
+        if self.seat and self.seat.is_gm and player and player.present and not player.is_gm:
+            self.viewer = Viewer(player.key, through=self.seat.viewer)
+            self.seat = None
 
     def afresh(self) -> "Table":
         game = Game.objects.get(pk=self.game.pk)
@@ -63,6 +78,14 @@ class Table:
     @cached_property
     def characters(self) -> Mapping[SeatId, str]:
         return self.rules.characters(self.state)
+
+    @cached_property
+    def company(self) -> Company:
+        return Company(self.game, self.seats, self.characters)
+
+    @cached_property
+    def address(self) -> str:
+        return self.url("story")
 
     @cached_property
     def shelf(self) -> Shelf:
@@ -108,11 +131,20 @@ class Table:
         return any(self.user and self.user.pk == each.user_id for each in self.seat_requests)
 
     @property
+    def has_drafts(self) -> bool:
+        return bool(getattr(self.seat, "has_drafts", True))
+
+    @cached_property
     def my_duties(self) -> list[Duty]:
         mine = [duty for duty in self.duties if duty.seat == self.viewer.seat]
+        if self.viewer.through:
+            return [duty for duty in mine if not duty.private]
+        if self.seat and self.seat.is_gm and self.game.open_reports:
+            text = f"Look at {counted(self.game.open_reports, 'reported post')}."
+            mine.append(Duty(self.seat.key, text, "reports", "See the reports", optional=True))
         if self.seat and self.seat.is_gm and self.seat_requests:
             text = f"Answer {counted(len(self.seat_requests), 'application')}."
-            mine.append(Duty(self.seat.key, text, "seats", "See who applied"))
+            mine.append(Duty(self.seat.key, text, "seats", "See who applied", optional=True))
         return mine
 
     @property
@@ -152,6 +184,10 @@ class Table:
         return [seat for seat in self.seats if seat.present]
 
     @property
+    def host(self) -> Seat:
+        return next(seat for seat in self.seats if seat.is_host)
+
+    @property
     def free_seats(self) -> int:
         return access.free_seats(self.game, self.seats)
 
@@ -187,6 +223,16 @@ class Table:
         return render(request, template, context, status=status)
 
 
+def looking_key(game: Game) -> str:
+    """Where a GM's session holds the player whose view they have taken."""
+    return f"looking/{game.pk}"
+
+
+def _is_for_another_ruleset(request: HttpRequest, game: Game) -> bool:
+    section = request.resolver_match.app_name if request.resolver_match else ""
+    return section != game.ruleset and any(app.label == section for app in installed_rulesets())
+
+
 def at_table(needs: Rank = "nobody") -> Callable[[View], View]:
     """Hand the view its `Table`. A game that one may not see answers like one that is not there."""
 
@@ -197,9 +243,11 @@ def at_table(needs: Rank = "nobody") -> Callable[[View], View]:
             game = access.games_open_to(user).filter(pk=game_id).first()
             if user is None and (game is None or needs != "nobody"):
                 return ask_to_sign_in(request)
-            if game is None:
+            if game is None or _is_for_another_ruleset(request, game):
                 raise Http404
             table = Table(game, user, chair=request.POST.get("chair", ""))
+            if needs == "nobody" and request.method == "GET":
+                table.look_as(request.session.get(looking_key(game), ""))
             if why := why_outranked(table.seat, needs):
                 raise PermissionDenied(why)
             with timezone.override(user.timezone if user else game.timezone):

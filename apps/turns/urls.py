@@ -4,8 +4,9 @@ from django.urls import URLPattern, URLResolver, include, path
 from django.views.generic import RedirectView
 
 from apps.turns import forms
+from apps.turns.forms import posts as post_forms
 from apps.turns.submitting import move_view
-from apps.turns.views import hosting, records, rules, seats, threads
+from apps.turns.views import composer, hosting, own_seat, posts, records, rules, seats, threads
 from apps.wiki.urls import routes as wiki_routes
 
 table_form = partial(move_view, then="seats", tab="table")
@@ -17,7 +18,32 @@ in_a_game: list[URLPattern | URLResolver] = [
     path("threads/<slug:slug>/news/", threads.news, name="news"),
     path("posts/<int:post_id>/", threads.post_link, name="post"),
     path("posts/<int:post_id>/unread/", threads.mark_unread, name="mark_unread"),
+    path("posts/<int:post_id>/edit/", posts.change, {"form": post_forms.EditForm}),
+    path("posts/<int:post_id>/delete/", posts.change, {"form": post_forms.DeleteForm}),
+    path("posts/<int:post_id>/hide/", posts.moderate, {"form": post_forms.HideForm}),
+    path("posts/<int:post_id>/unhide/", posts.moderate, {"form": post_forms.UnhideForm}),
+    path("posts/<int:post_id>/report/", posts.report),
+    path("posts/<int:post_id>/history/", posts.versions),
+    path("posts/<int:post_id>/quote/", composer.quote),
+    path("threads/<slug:thread>/watch/", table_form(post_forms.WatchForm), {"on": True}, "watch"),
+    path(
+        "threads/<slug:thread>/unwatch/", table_form(post_forms.WatchForm), {"on": False}, "unwatch"
+    ),
+    path("reports/", posts.reports, name="reports"),
+    path("reports/<int:report_id>/hide/", posts.hide_reported, name="hide_reported"),
+    path(
+        "reports/<int:report>/close/", table_form(post_forms.DismissReportForm), name="close_report"
+    ),
+    path("drafts/", composer.drafts, name="drafts"),
+    path("drafts/save/", composer.draft, name="save_draft"),
+    path("drafts/<int:draft_id>/discard/", composer.discard_draft, name="discard_draft"),
+    path("pictures/", composer.upload, name="upload"),
+    path("pictures/<slug:token>/", composer.picture, name="picture"),
+    path("portraits/", own_seat.portraits, name="portraits"),
+    path("look/", own_seat.look_as, name="look_as"),
+    path("discord/", table_form(forms.DiscordForm), name="discord"),
     path("unread/", threads.catch_up, name="catch_up"),
+    path("unread/clear/", threads.mark_all_read, name="mark_all_read"),
     path("wiki/", include((wiki_routes(rules.on_the_games_shelf), "game_wiki"))),
     path("rules/<slug:page>/", rules.game_rule_page, name="game_rules"),
     path("rules/<slug:page>/notes/", rules.game_rule_page, {"notes": True}),
@@ -46,6 +72,7 @@ in_a_game: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
+    path("writing/", composer.writing_guide, name="writing"),
     path("rules/", rules.index, name="rules_index"),
     path("rules/<slug:slug>/", RedirectView.as_view(url="how-to-play/")),
     path("rules/<slug:slug>/<slug:page>/", rules.rule_page, name="rules"),

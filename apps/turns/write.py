@@ -65,6 +65,7 @@ def write(
             raise Refusal("An example cannot be changed. Copy it to a practice table to play on.")
         book = Book(game, now=now, source=source or RandomSource())
         deadlines.settle(book)
+        book.remind()
         if ticket and already_used(ticket, game):
             return False
         try:
@@ -94,6 +95,7 @@ def _make(book: Book, actor: SeatId | None, move: Move) -> None:
         at_table.check_rank(seat)
         kind, events = Entry.Kind.TABLE, list(at_table.perform(book, seat))
         if not events:  # talk and applications are not part of the game's record
+            book.newsroom.send(book.now)
             return
     else:
         kind = Entry.Kind.MOVE

@@ -7,10 +7,21 @@ from django.db import IntegrityError, transaction
 
 from apps.engine.events import Refusal, WriteWiki
 from apps.engine.text import fold
+from apps.games.fulltext import plain, words_of
 from apps.games.models import Game
 from apps.markup.render import render_page
 from apps.wiki.merging import merge
-from apps.wiki.models import GMS, LONGEST_PAGE, MEMBERS, SECRET, Link, Page, Revision, Title
+from apps.wiki.models import (
+    GMS,
+    LONGEST_PAGE,
+    MEMBERS,
+    SECRET,
+    Excerpt,
+    Link,
+    Page,
+    Revision,
+    Title,
+)
 from apps.wiki.shelf import Shelf
 
 NOT_IN_TITLES = "[]|#"
@@ -48,6 +59,8 @@ def _revise(shelf: Shelf, page: Page, *, source: str, summary: str) -> Page:
     rendered = render_page(source)
     page.source, page.html, page.contents = source, rendered.html, rendered.contents
     page.save()
+    words = " ".join(words_of(f"{page.title} {plain(page.html)}"))
+    Excerpt.objects.update_or_create(page=page, defaults={"words": words})
     page.links.all().delete()
     Link.objects.bulk_create(Link(page=page, key=key) for key in set(map(fold, rendered.links)))
     page.revisions.create(

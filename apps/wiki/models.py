@@ -68,3 +68,13 @@ class Link(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class Excerpt(models.Model):
+    """A page's words, as the search index reads them."""
+
+    page = models.OneToOneField(Page, models.CASCADE)
+    words = models.TextField()
+
+    def __str__(self) -> str:
+        return self.words[:60]

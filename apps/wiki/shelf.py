@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
@@ -50,9 +50,12 @@ class Shelf:
             return reverse(f"game_wiki:{name}", args=[self.game.pk, *parts])
         return reverse(f"wiki:{name}", args=parts)
 
+    @property
+    def readable(self) -> Q:
+        return Q(game=self.game) if self.is_gm else Q(game=self.game) & ~Q(protection=SECRET)
+
     def pages(self) -> QuerySet[Page]:
-        pages = Page.objects.filter(game=self.game)
-        return pages if self.is_gm else pages.exclude(protection=SECRET)
+        return Page.objects.filter(self.readable)
 
     def titles(self) -> QuerySet[Title]:
         titles = Title.objects.filter(game=self.game)

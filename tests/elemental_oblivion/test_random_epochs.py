@@ -8,6 +8,7 @@ import pytest
 from apps.elemental_oblivion.rules import beat, mages
 from apps.elemental_oblivion.rules.charter import VITAL, Law
 from apps.elemental_oblivion.rules.elements import ELEMENTS
+from apps.engine.audiences import Viewer
 from apps.engine.events import Refusal
 from tests.elemental_oblivion.conftest import World
 
@@ -115,7 +116,7 @@ def test_random_epochs(seed):
         world.state = everyone
         seat = next((m.present[0] for m in everyone.meetings), None)
         all_known = all(seat in meeting.present for meeting in everyone.meetings)
-        foreseen = beat.forecast(everyone, seat)[1] if before.phase == "heartbeat" else None
+        foreseen = beat.forecast(everyone, Viewer(seat))[1] if before.phase == "heartbeat" else None
         events = [event for event in world.beat() if event.audience.everyone]
         if foreseen and all_known:
             assert events[: len(foreseen)] == foreseen

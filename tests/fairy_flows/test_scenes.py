@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from apps.engine.audiences import Viewer
-from apps.engine.events import Notify, Refusal
+from apps.engine.events import Refusal
 from tests.fairy_flows.conftest import Glade, faces
 
 
@@ -62,9 +62,7 @@ def test_leaving_ends_links_tokens_and_spells_but_escapes_nothing(glade):
 def test_a_round_ends_on_time_but_never_before_someone_acts(glade):
     glade.wait(days=30)
     assert (glade.scene.round, glade.next_deadline()) == (1, None)
-    events = glade.do("ada", "connect", character="Ivy", to="Beast", speed="fast")
-    told = [n.text for n in events[0].effects if isinstance(n, Notify) and n.audience.gms]
-    assert "Glade: Every player has acted in round 1." in told
+    glade.do("ada", "connect", character="Ivy", to="Beast", speed="fast")
     assert glade.duties("gm") == ["Every player has acted in Glade."]
     assert glade.next_deadline().at == glade.now + timedelta(hours=48)
     glade.wait(days=30)

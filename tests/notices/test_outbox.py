@@ -17,14 +17,14 @@ def test_notices_are_mailed_to_verified_addresses_that_want_them(cast, visit):
     game = voyage(cast, title="Tom & <Jerry>\nBcc: x@example.org")
     assert mail.outbox == []
     deliver_due(now=timezone.now())
-    (letter,) = mail.outbox
-    assert (letter.to, letter.bcc) == (["ada@example.org"], [])
-    assert letter.subject == "[Turnhall] Tom & <Jerry> Bcc: x@example.org"
+    _, letter = mail.outbox
+    assert [(each.to, each.bcc) for each in mail.outbox] == [(["ada@example.org"], [])] * 2
+    assert letter.subject.startswith("[Turnhall] Tom & <Jerry> Bcc: x@example.org: Cycle 1 begins")
     assert f"http://127.0.0.1:8000/games/{game.pk}/" in letter.body
     assert not Letter.objects.exists()
 
     ben = visit(cast.ben)
-    assert "1 unread" in ben.open("/").text
+    assert "Notices 2 unread" in ben.open("/").text
     assert "Cycle 1 begins" in ben.open("/notices/").text
     assert "unread" not in ben.open("/").soup.select_one(".masthead").text
 

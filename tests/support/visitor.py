@@ -33,7 +33,7 @@ class Page:
         query = response.request.get("QUERY_STRING")
         self.path = response.wsgi_request.path
         self.url = self.path + (f"?{query}" if query else "")
-        self.html = response.content.decode()
+        self.html = response.content.decode(errors="replace")
 
     @cached_property
     def soup(self):
@@ -60,7 +60,7 @@ class Page:
 
     def press(self, label, typed=None, /, **more):
         """Send the form of the button with this label. The page stays as it was, like a tab."""
-        return self.send(self._find("button", label), (typed or {}) | more)
+        return self.send(self._find("button:not([type=button])", label), (typed or {}) | more)
 
     def send(self, button, typed):
         form = button.find_parent("form")

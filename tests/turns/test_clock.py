@@ -33,6 +33,7 @@ def sweep(now, *, last=None):
 def test_the_sweep_locks_then_posts_and_tells_people_in_their_own_time(game, cast):
     cast.host.timezone = "Asia/Tokyo"
     cast.host.save()
+    sweep(game.remind_at)
     assert sweep(LOCK - timedelta(seconds=1)) == []
     assert sweep(LOCK + timedelta(seconds=2)) == [game.pk]
     assert "the site will at Wed 6 Jan, 17:00 JST" in cast.host.notices.last().text

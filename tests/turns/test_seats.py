@@ -119,7 +119,7 @@ def test_a_gms_pages_are_closed_to_players(cast, visit, tail):
 
 def test_the_host_cannot_walk_out_or_shrink_the_table_under_its_players(cast, visit):
     game, host = voyage(cast), visit(cast.host)
-    assert "finish it instead" in host.open(url(game, "leave/")).press("Leave").errors
+    assert "Hand the chair" in host.open(url(game, "leave/")).press("Leave").errors
     assert (
         "2 seats are taken"
         in host.open(url(game, "settings/")).press("Save", seat_limit="1").errors

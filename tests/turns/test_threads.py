@@ -3,8 +3,7 @@ import pytest
 from apps.engine.audiences import GMS, only
 from apps.games.access import audience_column
 from apps.posts.models import Post
-from apps.posts.writing import add_post
-from tests.support.factories import GameFactory, UserFactory
+from tests.support.factories import UserFactory
 from tests.support.games import do, url, voyage
 
 
@@ -93,10 +92,8 @@ def test_an_open_page_is_sent_only_what_is_new(game, cast, visit, time_machine):
 
 
 def test_posts_threads_and_rolls_keep_to_their_audience(game, cast, visit):
-    story = game.threads.get(slug="story")
-    whisper = add_post(
-        thread=story, seat="s1", voice="", source="xyzzy", at=game.created_at, audience=only("s1")
-    )
+    do(game, "s1", "speak", text="[private=ada]xyzzy[/private]")
+    whisper = Post.objects.latest("pk")
     game.threads.create(slug="t9", title="xyzzy", in_character=False, audience=audience_column(GMS))
     secret = {"label": "xyzzy", "sides": 6, "faces": [4], "audience": audience_column(only("s11"))}
     game.rolls.create(number=1, entry=game.entries.first(), **secret)
@@ -122,12 +119,3 @@ def test_a_page_takes_few_queries_however_busy_the_game(
     host = visit(cast.host)
     with django_assert_max_num_queries(8):
         assert host.open(url(game, tail)).status == 200
-
-
-@pytest.mark.parametrize("text", ["[private=ben]Psst[/private]", "[Private]Psst", "[note=GM]Psst"])
-def test_a_passage_marked_private_is_never_published(cast, visit, text):
-    game = GameFactory(host=cast.host, players=[cast.ada, cast.ben])
-    page = visit(cast.ada).open(url(game)).press("Post", text=text)
-    assert "hides nothing" in page.errors
-    assert page.value("text") == text
-    assert "Psst" not in visit(cast.ben).open(url(game)).html

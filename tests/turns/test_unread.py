@@ -1,8 +1,6 @@
 import pytest
-from django.utils import timezone
 
-from apps.engine.audiences import only
-from apps.posts.writing import add_post
+from apps.posts.models import Post
 from tests.support.factories import GameFactory
 from tests.support.games import do, url
 
@@ -42,12 +40,32 @@ def test_a_long_absence_is_read_a_page_at_a_time(game, ada):
 
 def test_a_whisper_to_others_is_never_counted_and_does_not_stick(game, ada):
     do(game, "gm", "speak", text="Aloud")
-    story = game.threads.get(slug="story")
-    add_post(
-        thread=story, seat="gm", voice="", source="Psst", at=timezone.now(), audience=only("s2")
-    )
+    do(game, "gm", "speak", text="[private=ben]Psst[/private]")
     ada.open("/").click("1 unread post")
     assert "unread post" not in ada.open("/").text
+
+
+def test_a_deleted_last_post_is_not_counted_and_does_not_stick(game, cast, ada, visit):
+    for text in ("Kept", "Oops"):
+        do(game, "s2", "speak", text=text)
+    visit(cast.ben).open(url(game, f"posts/{Post.objects.latest('pk').pk}/delete/")).press("Delete")
+    ada.open("/").click("1 unread post")
+    assert "unread post" not in ada.open("/").text
+
+
+def test_a_private_thread_counts_for_its_readers_alone(game, cast, ada, visit):
+    do(game, "gm", "start_thread", title="Plot", text="Psst", readers=["s2"])
+    assert (
+        "unread"
+        not in ada.open("/").soup.main.text + ada.open(url(game)).soup.select(".tabs")[0].text
+    )
+    assert "Psst" in visit(cast.ben).open(url(game, "threads/talk/")).click("Plot 1 unread").text
+
+
+def test_a_whole_game_can_be_marked_read(game, ada):
+    do(game, "gm", "speak", text="One")
+    do(game, "gm", "chat", text="Two")
+    assert "unread post" not in ada.open("/").press("Mark read").text
 
 
 def test_marking_unread_sets_the_place_back_and_old_pages_do_not(game, ada):

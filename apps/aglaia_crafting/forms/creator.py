@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from django import forms
 
-from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField
+from apps.accounts.fields import LineField, Pick, WholeNumberField
 from apps.aglaia_crafting.rules import creators, equipment, items
 from apps.aglaia_crafting.rules.holds import describe
 from apps.aglaia_crafting.rules.numbers import EQUIPMENT_PRICE, TALENTS
 from apps.aglaia_crafting.rules.view import LotView, View
 from apps.engine.moves import Move
 from apps.engine.text import LONGEST_REASON, counted, signed
-from apps.turns.forms import MARKDOWN_HELP
+from apps.turns.composer import PostField
 from apps.turns.submitting import MoveForm
 
 
@@ -25,8 +25,8 @@ def type_choices() -> list[tuple[str, str]]:
     ]
 
 
-def flavour_field() -> ProseField:
-    return ProseField(label="Say a word about it", required=False, rows=2)
+def flavour_field() -> PostField:
+    return PostField(label="Say a word about it", rows=2)
 
 
 class CreatorForm(MoveForm):
@@ -35,7 +35,7 @@ class CreatorForm(MoveForm):
     intro = "Creators start with nothing but a talent, which is added to every attempt they make."
     name = LineField(label="Creator's name")
     type = forms.ChoiceField(choices=type_choices, widget=forms.RadioSelect)
-    text = ProseField(label="Introduce them", required=False, help_text=MARKDOWN_HELP)
+    text = PostField(label="Introduce them")
 
     def prepare(self) -> None:
         if creator := self.table.view.creators.get(self.table.viewer.seat):

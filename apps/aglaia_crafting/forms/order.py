@@ -7,7 +7,7 @@ from typing import Any
 
 from django import forms
 
-from apps.accounts.fields import LineField, ProseField, WholeNumberField
+from apps.accounts.fields import LineField, WholeNumberField
 from apps.aglaia_crafting.rules import attempt, orders
 from apps.aglaia_crafting.rules.numbers import ACTIONS
 from apps.aglaia_crafting.rules.odds import Odds, odds
@@ -16,7 +16,7 @@ from apps.aglaia_crafting.rules.view import CreatorView
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.engine.text import tidy_line
-from apps.turns.forms import MARKDOWN_HELP
+from apps.turns.composer import PostField
 from apps.turns.submitting import MoveForm
 
 GOODS = "goods:"
@@ -44,7 +44,7 @@ class OrderForm(MoveForm):
         widget=forms.TextInput({"list": "crafts", "autocomplete": "off"}),
     )
     test = forms.BooleanField(label="Declare this as my equipment test", required=False)
-    text = ProseField(label="Tell it as a story", required=False, help_text=MARKDOWN_HELP)
+    text = PostField(label="Tell it as a story")
 
     def prepare(self) -> None:
         self.creator: CreatorView = self.table.view.creators[self.table.viewer.seat]

@@ -43,7 +43,8 @@ def duties(state: State, roster: Roster) -> Iterator[Duty]:
                     seat, f"Decide what {creator.name} does this turn.", ORDER_FORM, "Give an order"
                 )
     if text := _owed_by_gms(state, waiting_for_players=waiting_for_players):
-        yield from (Duty(seat, text, DESK_PAGE, "Open the desk") for seat in sorted(roster.gms))
+        for seat in sorted(roster.gms):
+            yield Duty(seat, text, DESK_PAGE, "Open the desk", optional=state.phase == "orders")
 
 
 def _owed_by_gms(state: State, *, waiting_for_players: bool) -> str:

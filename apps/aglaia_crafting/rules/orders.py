@@ -14,6 +14,7 @@ from apps.aglaia_crafting.rules.state import Creator, Order, State
 from apps.engine.audiences import GMS
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Count
+from apps.engine.passages import in_the_open
 from apps.engine.protocol import Context
 from apps.engine.text import Line, Name, Prose, fold, signed
 
@@ -82,7 +83,7 @@ class MainAction(AglaiaMove):
     def order_for(self, creator: Creator) -> Order:
         """The order as it would stand. The odds on the order form are worked out from this."""
         order = self.bare_order(creator)
-        order.test, order.text = self.test, self.text
+        order.test, order.text = self.test, in_the_open(self.text)  # everyone can see an order
         if order.item and fold(order.item) == fold(bored_of(creator)):
             raise Refusal(
                 f"After {creator.failures} failures running, the ship is bored of "

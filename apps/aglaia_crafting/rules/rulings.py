@@ -79,7 +79,7 @@ class ReturnOrder(Ruling):
             kind="return_order",
             text=text,
             rule=Rule.CREATION,
-            effects=(Notify(only(creator.seat), text, ORDER_FORM),),
+            effects=(Notify(only(creator.seat), text, ORDER_FORM, urgent=True),),
         )
 
 

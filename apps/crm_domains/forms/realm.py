@@ -15,7 +15,8 @@ from apps.crm_domains.rules.view import DomainView
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.engine.text import signed
-from apps.turns.forms import MARKDOWN_HELP, reason_field
+from apps.turns.composer import PostField
+from apps.turns.forms import reason_field
 from apps.turns.submitting import MoveForm
 
 
@@ -191,7 +192,7 @@ class EventForm(MoveForm):
         "Post the event",
     )
     title = LineField()
-    text = ProseField(label="What happens", required=False, help_text=MARKDOWN_HELP)
+    text = PostField(label="What happens")
     domains = Pick(many=True, label="Domains that it changes", required=False)
 
     def prepare(self) -> None:

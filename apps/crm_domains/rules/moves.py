@@ -36,11 +36,15 @@ def plays(state: State, seat: SeatId | None) -> bool:
 
 
 def speaks_for(viewer: Viewer, owner: SeatId) -> bool:
+    if viewer.through:
+        return False
     return viewer.seat == owner or (viewer.is_gm and owner == STORYTELLER)
 
 
 def knows_plans_of(state: State, viewer: Viewer, owner: SeatId) -> bool:
     """A GM who also plays sees no rival's plans before the lock."""
+    if viewer.through:
+        return viewer.seat == owner and knows_plans_of(state, viewer.through, owner)
     blind = state.phase == "orders" and plays(state, viewer.seat)
     return speaks_for(viewer, owner) or (viewer.is_gm and not blind)
 

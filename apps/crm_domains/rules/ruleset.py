@@ -106,7 +106,8 @@ class Mandate(TurnClock[State]):
             elif state.phase == "waiting" and state.living:
                 owed.append(Duty(seat, "Start the first season.", DESK_PAGE, "Open the desk"))
             elif text := self.desk.owed_by_gms(state, waiting_for_players=ordering):
-                owed.append(Duty(seat, text, DESK_PAGE, "Open the desk"))
+                early = state.phase == "orders"
+                owed.append(Duty(seat, text, DESK_PAGE, "Open the desk", optional=early))
         return owed
 
     def _owed_by_players(self, state: State, roster: Roster) -> Iterator[Duty]:

@@ -33,14 +33,19 @@ def require_sight(state: State, context: Context, owner: SeatId) -> None:
         raise Refusal("As you also play, you rule on rivals only after the lock.", Rule.STORYTELLER)
 
 
-def ruling(state: State, context: Context, owner: SeatId, text: str) -> Event:
+def ruling(
+    state: State, context: Context, owner: SeatId, text: str, *, urgent: bool = False
+) -> Event:
     """As secret as what it rules on. After the roll, it is part of the draft and is owned up to."""
     if state.phase == "rolled":
         state.amendments.append(text)
         return Event(kind="ruling", text=text, audience=GMS, quiet=True)
     audience = for_owner(owner, context)
     return Event(
-        kind="ruling", text=text, audience=audience, effects=(Notify(only(owner), text, DOMAINS),)
+        kind="ruling",
+        text=text,
+        audience=audience,
+        effects=(Notify(only(owner), text, DOMAINS, urgent=urgent),),
     )
 
 
@@ -92,6 +97,7 @@ class ReturnOrder(OnOrder):
             context,
             claimant.seat,
             f"The order for {domain.name} is sent back: {self.reason}",
+            urgent=True,
         )
 
 

@@ -223,5 +223,7 @@ def _domain(state: State, domain: Domain, number: int, viewer: Viewer) -> Domain
         claimants=claimants,
         mine=mine is not None,
         order=claimants[(mine or domain.claimants[0]).seat].order if mine or viewer.is_gm else None,
-        offers=offers_to(state, domain, mine.standing_order) if mine else [],
+        offers=offers_to(state, domain, mine.standing_order)
+        if mine and knows_plans_of(state, viewer, mine.seat)
+        else [],
     )

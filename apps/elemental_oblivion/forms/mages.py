@@ -12,7 +12,8 @@ from apps.elemental_oblivion.rules.state import State
 from apps.elemental_oblivion.rules.terms import LONGEST_RULE
 from apps.engine.moves import LARGEST_NUMBER, Move, parse
 from apps.engine.text import counted, listed
-from apps.turns.forms import MARKDOWN_HELP, reason_field
+from apps.turns.composer import PostField
+from apps.turns.forms import reason_field
 from apps.turns.submitting import MoveForm
 
 PAWNS_HELP = "One letter for each: A for Air, F for Fire, E for Earth, W for Water."
@@ -33,7 +34,7 @@ class JoinForm(MoveForm):
         label="Applying together with",
         help_text="Optional. A group's pawns are judged together. Each of you names the others.",
     )
-    text = ProseField(label="Announce yourself", required=False, rows=3, help_text=MARKDOWN_HELP)
+    text = PostField(label="Announce yourself", rows=3)
 
     def prepare(self) -> None:
         state: State = self.table.state
@@ -70,14 +71,14 @@ class JoinForm(MoveForm):
 class StartForm(MoveForm):
     move, heading, button = mages.Start, "Begin the first Epoch", "Begin"
     intro = "Anyone who has not chosen pawns by now will need sponsors."
-    text = ProseField(label="Opening words", required=False, help_text=MARKDOWN_HELP)
+    text = PostField(label="Opening words")
 
 
 class ClaimForm(MoveForm):
     move, tied_to_turn = keeper.FormalClaim, False
     heading = button = "Make a Formal Claim"
     intro = "It is posted in the story, marked as one, and can never be edited."
-    text = ProseField(label="Your claim", help_text=MARKDOWN_HELP)
+    text = PostField(label="Your claim", required=True)
 
 
 class QuestionForm(MoveForm):

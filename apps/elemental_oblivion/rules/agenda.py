@@ -33,7 +33,9 @@ def deadlines(state: State) -> Iterator[Deadline]:
     for meeting in state.meetings:
         if meeting.due_at:
             label = f"Meeting {meeting.number} {'closes' if meeting.status == 'open' else 'is due'}"
-            yield Deadline(meeting.room, meeting.due_at, label, only(*meeting.present))
+            yield Deadline(
+                meeting.room, meeting.due_at, label, only(*meeting.present), hurries=False
+            )
     if state.due_at and state.phase == "heartbeat":
         yield Deadline("beat", state.due_at, "The Heart beats")
     elif state.due_at and state.phase == "break":
@@ -49,7 +51,14 @@ def duties(state: State, roster: Roster) -> Iterator[Duty]:
     for seat in sorted(roster.seats - roster.gms - applying):
         if not state.is_active(seat):
             text = "Return to the World." if state.mage(seat) else "Choose your pawns."
-            yield Duty(seat, text, JOIN_FORM, "Become a Mage", private=state.phase == "heartbeat")
+            yield Duty(
+                seat,
+                text,
+                JOIN_FORM,
+                "Become a Mage",
+                private=state.phase == "heartbeat",
+                optional=state.phase == "heartbeat",
+            )
     for mage in state.active:
         yield from _meeting_duties(state, mage)
         yield from _public_duties(state, mage)
@@ -91,7 +100,14 @@ def _public_duties(state: State, mage: Mage) -> Iterator[Duty]:
     if votes := sum(p.status == "voting" and seat not in p.votes for p in state.proposals):
         yield Duty(seat, f"Vote on {counted(votes, 'proposal')}.", PROPOSALS, "Vote")
     if state.phase == "break" and not state.vetoing:
-        yield Duty(seat, "Propose any change that you like.", HIERARCHY, "Propose", private=True)
+        yield Duty(
+            seat,
+            "Propose any change that you like.",
+            HIERARCHY,
+            "Propose",
+            private=True,
+            optional=True,
+        )
     if any(proposal.status == "vetoing" for proposal in state.proposals):
         yield Duty(
             seat, "Veto any proposal that you dislike.", PROPOSALS, "Read them", private=True

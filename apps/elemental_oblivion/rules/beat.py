@@ -10,7 +10,7 @@ from apps.elemental_oblivion.rules.enactment import Enactment
 from apps.elemental_oblivion.rules.meetings import call_off
 from apps.elemental_oblivion.rules.moves import names
 from apps.elemental_oblivion.rules.state import OPEN, State, Transfer
-from apps.engine.audiences import EVERYONE
+from apps.engine.audiences import EVERYONE, Viewer, only
 from apps.engine.events import Card, Event, Notify, Term, Working
 from apps.engine.text import counted, listed
 from apps.engine.wording import named
@@ -140,8 +140,8 @@ def begin_heartbeat(state: State) -> None:
     _chart_mana(state)
 
 
-def forecast(state: State, seat: str | None) -> tuple[State, list[Event]]:
+def forecast(state: State, viewer: Viewer) -> tuple[State, list[Event]]:
     """The next beat as one person can foresee it: without the Meetings that they are not in."""
-    known = [meeting for meeting in state.meetings if seat in meeting.present]
+    known = [meeting for meeting in state.meetings if only(*meeting.present).admits(viewer)]
     after = state.model_copy(update={"meetings": known}).model_copy(deep=True)
     return after, [event for event in steps(after) if event.audience.everyone]

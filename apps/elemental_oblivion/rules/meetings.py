@@ -44,7 +44,7 @@ def in_room(meeting: Meeting, kind: str, text: str, *effects: Effect) -> Event:
 
 def _to_the_party(meeting: Meeting, kind: str, text: str, *, tell: bool = True) -> Event:
     audience = only(*meeting.present)
-    effects = (Notify(audience, text, MEETINGS),) if tell else ()
+    effects = (Notify(audience, text, MEETINGS, urgent=True),) if tell else ()
     return Event(kind=kind, text=text, audience=audience, quiet=True, effects=effects)
 
 
@@ -94,7 +94,11 @@ def _sit(state: State, meeting: Meeting, seats: list[SeatId], text: str) -> Even
     audience = only(*seats)
     room = OpenThread(meeting.room, f"Meeting {meeting.number}", True, audience, tab="meetings")
     return in_room(
-        meeting, "meeting_opens", text, room, Notify(audience, text, "thread", (room.slug,))
+        meeting,
+        "meeting_opens",
+        text,
+        room,
+        Notify(audience, text, "thread", (room.slug,), urgent=True),
     )
 
 

@@ -21,7 +21,7 @@ from apps.elemental_oblivion.rules.state import (
     Status,
     Transfer,
 )
-from apps.engine.audiences import SeatId, Viewer
+from apps.engine.audiences import SeatId, Viewer, only
 from apps.engine.events import Refusal
 
 
@@ -174,7 +174,11 @@ def build_view(state: State, viewer: Viewer) -> View:
             )
             for each in state.prophecies
         },
-        meetings={m.number: _meeting(state, m, seat) for m in state.meetings if seat in m.present},
+        meetings={
+            m.number: _meeting(state, m, seat)
+            for m in state.meetings
+            if only(*m.present).admits(viewer)
+        },
     )
 
 

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from django import forms
 
-from apps.accounts.fields import LineField, Pick, PickNumber, ProseField, WholeNumberField
+from apps.accounts.fields import LineField, Pick, PickNumber, WholeNumberField
 from apps.engine.events import Refusal
 from apps.engine.moves import Move
 from apps.engine.text import LONGEST_REASON
@@ -16,7 +16,7 @@ from apps.fairy_flows.rules import acting, flows, linking, magic
 from apps.fairy_flows.rules.actions import Action, Attempt, Say
 from apps.fairy_flows.rules.numbers import MOST_TOKENS, SORTS, SOURCES
 from apps.fairy_flows.rules.view import CharacterView
-from apps.turns.forms import MARKDOWN_HELP
+from apps.turns.composer import PostField
 
 DIODE = {"to": "target", "inward": "inward", "group": "group"}
 
@@ -47,7 +47,7 @@ class ActionForm(PickingForm):
     }
     picked_on_the_diagram = ("target", "holder", "taker", "link", "group")
 
-    text = ProseField(label="Your post", required=False, help_text=MARKDOWN_HELP)
+    text = PostField(label="Your post")
     choice = Pick(label="Your action", radio=True)
     target = Pick(required=False)
     holder = Pick(label="Whose tokens", required=False)

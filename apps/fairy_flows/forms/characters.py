@@ -1,10 +1,12 @@
 """Forms for a character's sheet, and for coming and going."""
 
 from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField
+from apps.fairy_flows.forms.base import SceneForm
 from apps.fairy_flows.rules import characters, scenes
 from apps.fairy_flows.rules.numbers import KINDS, TOP_PRAXIS, USUAL_PRAXIS
 from apps.fairy_flows.rules.view import CharacterView
-from apps.turns.forms import MARKDOWN_HELP, reason_field
+from apps.turns.composer import PostField
+from apps.turns.forms import reason_field
 from apps.turns.submitting import MoveForm
 
 
@@ -20,7 +22,7 @@ class SheetForm(MoveForm):
         label="Who they are",
         max_length=characters.LONGEST_DESCRIPTION,
         required=False,
-        help_text=MARKDOWN_HELP,
+        help_text="Markdown works.",
     )
 
     def prepare(self) -> None:
@@ -76,14 +78,14 @@ class RetireForm(MoveForm):
         self.heading = f"Retire {self.fixed['character']}"
 
 
-class EnterForm(MoveForm):
+class EnterForm(SceneForm):
     move, button = scenes.Enter, "Enter"
     character = Pick(label="Who", radio=True)
-    text = ProseField(label="Your post", required=False, help_text=MARKDOWN_HELP)
+    text = PostField(label="Your post")
 
     def prepare(self) -> None:
         view, is_gm = self.table.view, self.table.viewer.is_gm
-        scene = view.scenes[self.fixed["scene"]]
+        scene = self.scene
         names = [each.name for each in view.free_to_enter if each.mine or is_gm]
         self.offer("character", {name: name for name in names})
         self.heading, self.initial = f"Enter {scene.name}", {"character": "".join(names[:1])}
@@ -95,10 +97,10 @@ class EnterForm(MoveForm):
             self.intro += " There are enough tokens here to burn a newcomer who is not a sprite."
 
 
-class LeaveForm(MoveForm):
+class LeaveForm(SceneForm):
     move, button = scenes.LeaveScene, "Leave the scene"
     intro = "It costs no action. Their links, tokens and spells end."
-    text = ProseField(label="Your post", required=False, help_text=MARKDOWN_HELP)
+    text = PostField(label="Your post")
 
     def prepare(self) -> None:
         self.heading = f"{self.fixed['character']} leaves the scene"

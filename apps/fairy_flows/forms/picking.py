@@ -12,10 +12,9 @@ from apps.engine.moves import Move, parse
 from apps.engine.protocol import Context
 from apps.engine.text import sentence
 from apps.fairy_flows.diagram import Diagram
+from apps.fairy_flows.forms.base import SceneForm
 from apps.fairy_flows.rules.actions import Attempt
-from apps.fairy_flows.rules.view import SceneView
 from apps.games.access import roster
-from apps.turns.submitting import MoveForm
 
 TOKENS = {"power": "power", "mist": "mist"}
 
@@ -41,15 +40,10 @@ class Unfinished(Refusal):
     """Not a fault yet: the form is still being filled in."""
 
 
-class PickingForm(MoveForm):
+class PickingForm(SceneForm):
     preview_template = "fairy_flows/preview.html"
     choices: ClassVar[dict[str, Choice]]
     picked_on_the_diagram: ClassVar[tuple[str, ...]]
-
-    @property
-    def scene(self) -> SceneView:
-        scene: SceneView = self.fixed["scene"]
-        return scene
 
     def offer_ends(self, name: str, *, members: bool = True, links: bool = True) -> None:
         ends = {each.name: each.name for each in self.scene.web.members if members}

@@ -8,15 +8,15 @@ from django import forms
 from apps.accounts.fields import LineField, Pick, PickNumber, ProseField
 from apps.engine.moves import Move
 from apps.engine.text import LONGEST_REASON, counted, listed, tidy_line
+from apps.fairy_flows.forms.base import SceneForm
 from apps.fairy_flows.rules import flows, rounds, scenes
 from apps.fairy_flows.rules.numbers import DREAMLIKE_MIST
-from apps.fairy_flows.rules.view import SceneView
-from apps.turns.forms import MARKDOWN_HELP
+from apps.turns.composer import PostField
 from apps.turns.submitting import MoveForm
 
 
-def narration() -> ProseField:
-    return ProseField(label="Narration", required=False, help_text=MARKDOWN_HELP)
+def narration() -> PostField:
+    return PostField(label="Narration")
 
 
 class RealThingsField(ProseField):
@@ -48,6 +48,7 @@ class OpeningForm(MoveForm):
         label="Private: only the GMs and its cast can read it", required=False
     )
     text = narration()
+    readers_note = "those who can read the scene"
 
     def prepare(self) -> None:
         view = self.table.view
@@ -60,13 +61,6 @@ class OpeningForm(MoveForm):
 
     def moves(self) -> Sequence[Move]:
         return [*([] if self.table.stage.started else [scenes.Start()]), *super().moves()]
-
-
-class SceneForm(MoveForm):
-    @property
-    def scene(self) -> SceneView:
-        scene: SceneView = self.table.view.scenes[self.fixed["scene"]]
-        return scene
 
 
 class RoundForm(SceneForm):

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from apps.engine.audiences import GMS
 from apps.engine.events import Card, Event, Notify, Refusal, Term
 from apps.engine.moves import Count
 from apps.engine.protocol import Context
@@ -88,7 +87,6 @@ class Action(FairyMove):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         moment = self.moment(state, context)
         attempt, scene = self.attempt(moment), moment.scene
-        was_waiting = not rounds.all_have_acted(state, scene, context.roster)
         borrowed = "" if scene.may_act(moment.name) else ", with next round's action"
         rounds.spend(state, scene, moment.character, context)
         card = _resolve(moment, attempt)
@@ -97,8 +95,6 @@ class Action(FairyMove):
         )
         touched = [each for each in state.cast(scene) if each.name in attempt.touches]
         notices: list[Notify] = [tell(scene, players_of(touched), f"{text} {card.verdict}".strip())]
-        if was_waiting and rounds.all_have_acted(state, scene, context.roster):
-            notices.append(tell(scene, GMS, f"Every player has acted in round {scene.round}."))
         yield news(
             scene,
             self.move_name(),

@@ -63,10 +63,10 @@ def deadlines(state: State) -> Iterator[Deadline]:
     for scene in state.open_scenes:
         if scene.round_ends:
             label = f"Round {scene.round} of {scene.name} ends"
-            yield Deadline(scene.thread, scene.round_ends, label, scene.audience)
+            yield Deadline(scene.thread, scene.round_ends, label, scene.audience, scene.thread)
         for deed in scene.deeds:
             label = f"Interference with {deed.words} closes"
-            yield Deadline(f"deed-{deed.number}", deed.until, label, scene.audience)
+            yield Deadline(f"deed-{deed.number}", deed.until, label, scene.audience, hurries=False)
 
 
 def postpone(state: State, name: str, until: datetime) -> None:

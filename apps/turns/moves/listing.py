@@ -10,6 +10,7 @@ from apps.engine.events import Event, Refusal
 from apps.engine.moves import Arguments
 from apps.engine.text import Line, Prose
 from apps.games.models import Game, Seat
+from apps.notices import discord
 from apps.turns.book import Book
 from apps.turns.moves.base import TableMove, who
 
@@ -55,3 +56,24 @@ class RenewInvitation(TableMove):
         book.game.invitation = Invitation.objects.create()
         book.game.save(update_fields=["invitation"])
         return ()
+
+
+class ConnectDiscord(TableMove):
+    needs = "host"
+    outlasts_the_game = True
+    address: Line = Field(default="", exclude=True)  # none disconnects it
+
+    def perform(self, book: Book, seat: Seat | None) -> Iterator[Event]:
+        webhook = discord.WEBHOOK.fullmatch(self.address)
+        if not book.game.is_live:
+            raise Refusal("A practice table sends nothing to anyone.")
+        if self.address and not webhook:
+            raise Refusal(
+                "That is not a Discord webhook. Its address begins "
+                "https://discord.com/api/webhooks/ and ends in a long token."
+            )
+        if not (webhook or book.game.discord):
+            raise Refusal("Paste the webhook's address first.")
+        book.game.discord = webhook[1] if webhook else ""
+        deed = "sends this game's public news to" if webhook else "disconnects this game from"
+        yield self.announcement(f"{who(seat)} {deed} a Discord channel.")

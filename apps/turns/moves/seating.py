@@ -13,10 +13,9 @@ from apps.engine.text import Line, Prose, Reason
 from apps.engine.wording import named
 from apps.games.access import free_seats
 from apps.games.models import Game, Seat, SeatRequest
-from apps.notices.sending import notify
+from apps.notices.sending import Word, notify
 from apps.turns.book import Book
 from apps.turns.moves.base import TableMove, who
-from apps.turns.publishing import tell
 
 LONGEST_APPLICATION = 5000
 
@@ -57,7 +56,7 @@ def _sit_down(book: Book, user: User) -> Iterator[Event]:
 
 def _stand_up(book: Book, seat: Seat) -> list[Event]:
     if seat.is_host:
-        raise Refusal("The host stays for as long as the game runs. They can finish it instead.")
+        raise Refusal("A game needs its host. Hand the chair to someone else first.")
     seat.present, seat.role = False, Seat.Role.PLAYER
     seat.save()
     return _catch_up(book)
@@ -82,8 +81,7 @@ class Join(TableMove):
             user=user, defaults={"message": self.message, "made_at": book.now}
         )
         if is_new:
-            notice = Notify(GMS, f"{user.username} asks for a seat.", "seats")
-            tell(game, notice, seats=book.seats, but="", now=book.now)
+            book.newsroom.tell(Notify(GMS, f"{user.username} asks for a seat.", "seats"))
         return ()
 
 
@@ -111,9 +109,10 @@ class Admit(Answer):
         game, user = book.game, self.answered(book).user
         if not free_seats(game, book.seats):
             raise Refusal("Every seat is taken. Add one in the game's settings first.")
-        texts = {user: "Your application is accepted. Your seat is ready."}
-        notify(game=game, texts=texts, link=game.get_absolute_url(), now=book.now)
-        return _sit_down(book, user)
+        events = list(_sit_down(book, user))
+        key = next(each.key for each in book.seats if each.user == user)
+        book.newsroom.tell(Notify(only(key), "Your application is accepted. Your seat is ready."))
+        return events
 
 
 class Decline(Answer):
@@ -121,8 +120,8 @@ class Decline(Answer):
 
     def perform(self, book: Book, seat: Seat | None) -> Iterable[Event]:
         request = self.answered(book)
-        texts = {request.user: f"Your application was declined. {self.reason}".strip()}
-        notify(game=book.game, texts=texts, link=reverse("browse"), now=book.now)
+        text = f"Your application was declined. {self.reason}".strip()
+        notify(book.game, [Word(request.user, text, reverse("browse"))], now=book.now)
         request.delete()
         return ()
 
@@ -157,8 +156,8 @@ class RemoveSeat(OnSeat):
         target.barred = True
         events = _stand_up(book, target)
         if target.user:
-            texts = {target.user: f"A GM removed you from this game. Reason: {self.reason}"}
-            notify(game=book.game, texts=texts, link=reverse("browse"), now=book.now)
+            text = f"A GM removed you from this game. Reason: {self.reason}"
+            notify(book.game, [Word(target.user, text, reverse("browse"))], now=book.now)
         text = f"{who(seat)} removes {named(target.key)} from the game. Reason: {self.reason}"
         return [self.event(text), *events]
 
@@ -183,3 +182,43 @@ class AppointGm(OnSeat):
         target.save()
         text = f"{named(target.key)} is {'now' if self.gm else 'no longer'} a co-GM."
         return [self.event(text, Notify(only(target.key), text)), *_catch_up(book)]
+
+
+class PassChair(OnSeat):
+    """The old host stays on as a co-GM, and is then free to leave."""
+
+    needs = "host"
+    outlasts_the_game = True
+
+    def perform(self, book: Book, seat: Seat | None) -> Iterable[Event]:
+        heir = self.target(book)
+        if heir.is_host:
+            raise Refusal("You are the host already.")
+        for each in book.seats:
+            if each.is_host or each == heir:
+                each.role = Seat.Role.HOST if each == heir else Seat.Role.CO_GM
+                each.save()
+        return [self.announcement(f"{named(heir.key)} is now the host."), *_catch_up(book)]
+
+
+class Vanish(TableMove):
+    """A person's account is being deleted. Their seat stays, with all that it wrote and did."""
+
+    needs = "seat"
+    outlasts_the_game = True
+
+    def perform(self, book: Book, seat: Seat | None) -> Iterator[Event]:
+        assert seat is not None
+        seat.user = None
+        seat.save()
+        heir = next((each for each in book.company.present if each.is_gm and each.user), None)
+        if seat.is_host and heir:
+            yield from PassChair(seat=heir.key).perform(book, seat)
+        if not seat.is_host:
+            yield from Leave().perform(book, seat)
+        elif not book.game.finished_at:
+            book.game.paused_at = book.game.paused_at or book.now
+            yield self.announcement(
+                "The host has left the site, so the clock is paused. Ask the site's staff to "
+                "give the game a new host."
+            )

@@ -11,7 +11,7 @@ from apps.games.models import Game, Seat
 from apps.turns.founding import lay_table
 from apps.turns.moves import clock, rewind, seating, speech
 from apps.turns.moves.listing import Listing
-from apps.turns.publishing import worded
+from apps.turns.newsroom import worded
 from apps.turns.rulesets import installed_rulesets
 from apps.turns.scenarios.expectations import mismatches
 from apps.turns.scenarios.format import (

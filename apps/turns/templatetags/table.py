@@ -12,14 +12,18 @@ from django.utils.safestring import SafeString
 from apps.accounts import addresses, zones
 from apps.engine import text
 from apps.engine.protocol import Duty
+from apps.games.access import audience_column
 from apps.markup.render import render_post
 from apps.turns.rulesets import RulesetApp, installed_rulesets
+from apps.turns.shown import shown
 from apps.turns.table import Table
 
 register = template.Library()
 register.filter("signed", text.signed)
 register.filter("counted", text.counted)
 register.filter("listed", text.listed)
+register.filter("shown", shown)
+register.filter("column", audience_column)
 register.filter("absolute", addresses.absolute)
 
 
@@ -77,10 +81,11 @@ def act(
     *parts: object,
     style: str = "quiet small",
     confirm: str = "",
+    at: str = "board",
 ) -> SafeString:
     """A button that makes a move, and comes back to where it was pressed."""
     thread, request = context.get("thread"), context["request"]
-    back = f"{thread.get_absolute_url()}#board" if thread else request.get_full_path()
+    back = f"{thread.get_absolute_url()}#{at}" if thread else request.get_full_path()
     return format_html(
         '<form method="post" action="{}" class="act">{}{}'
         '<button class="{}" data-confirm="{}">{}</button></form>',

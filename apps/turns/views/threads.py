@@ -7,13 +7,17 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseStopPolling
 
 from apps.accounts.requests import ask_to_sign_in, posted, query_number
+from apps.engine.audiences import EVERYONE, Audience
 from apps.engine.events import Refusal
+from apps.games.access import audience_of
+from apps.notices.sending import mark_followed
 from apps.posts import bookmarks
 from apps.posts.models import STORY, TALK, Thread
-from apps.posts.reading import Page, page_of, posts_for, threads_for
-from apps.turns.forms import PostForm, ThreadForm
+from apps.posts.reading import SORTS, Page, page_of, posts_for, threads_for
+from apps.turns.forms.posts import PostForm, ThreadForm
 from apps.turns.submitting import submit
 from apps.turns.table import Table, at_table
+from apps.turns.views import composer
 
 POSTS_BEFORE_A_LINKED_ONE = 3
 
@@ -25,15 +29,16 @@ def _thread(threads: list[Thread], slug: str) -> Thread:
     raise Http404
 
 
-def _may_post(table: Table, thread: Thread) -> bool:
+def listeners(table: Table, thread: Thread) -> Audience | None:
+    """Who would read a post made here now. None if this person cannot make one."""
     if table.seat is None or (table.game.finished_at and thread.in_character):
-        return False
+        return None
+    if not thread.tab:
+        return audience_of(thread.audience)
     try:
-        return not thread.tab or bool(
-            table.rules.listeners(table.state, table.seat.key, thread.slug)
-        )
+        return table.rules.listeners(table.state, table.seat.key, thread.slug)
     except Refusal:
-        return False
+        return None
 
 
 def _read(table: Table, thread: Thread, page: Page) -> bookmarks.Unread | None:
@@ -63,11 +68,17 @@ def thread(request: HttpRequest, table: Table, slug: str = STORY) -> HttpRespons
     current = _thread(threads, slug)
     if request.method == "POST" and table.user is None:
         return ask_to_sign_in(request)
-    form = PostForm(posted(request), table, thread=slug)
-    if submit(request, form):
+    form, readers = PostForm(posted(request), table, thread=slug), listeners(table, current)
+    form.audience = readers or EVERYONE
+    trying = request.POST.get("do") == "preview" or "picture" in request.FILES
+    if not trying and submit(request, form):
         return redirect(f"{current.get_absolute_url()}#latest")
+    posts = posts_for(table.game, table.viewer).filter(thread=current)
+    if quoted := query_number(request, "quote"):
+        form.addition = composer.quotation_of(table, posts, quoted)
+    sort = request.GET.get("show", "") if request.GET.get("show") in SORTS else ""
     page = page_of(
-        posts_for(table.game, table.viewer).filter(thread=current),
+        posts.filter(SORTS[sort]) if sort else posts,
         before=query_number(request, "before"),
         after=query_number(request, "after"),
     )
@@ -75,14 +86,19 @@ def thread(request: HttpRequest, table: Table, slug: str = STORY) -> HttpRespons
         request,
         "turns/thread.html",
         tab=current.tab or (STORY if slug == STORY else TALK),
-        unread=_read(table, current, page),
+        unread=None if sort else _read(table, current, page),
         thread=current,
         side_threads=[each for each in threads if each.slug != STORY and not each.tab],
         page=page,
+        sort=sort,
+        sorts=SORTS,
+        and_sort=sort and f"&show={sort}",
         form=form,
+        preview=trying and readers and composer.try_out(request, form),
         live=bool(current.tab) and table.app.live_rooms,
         duty=next((d for d in table.my_duties if not current.tab or d.room == slug), None),
-        may_post=_may_post(table, current),
+        may_post=readers is not None,
+        circle=table.company.describe(audience_of(current.audience), you=table.viewer.seat),
         board_mark=_board_mark(table),
     )
 
@@ -130,6 +146,7 @@ def post_link(request: HttpRequest, table: Table, post_id: int) -> HttpResponse:
     """A lasting link: the post in its thread, with a little of what came before."""
     posts = posts_for(table.game, table.viewer)
     post = get_object_or_404(posts, pk=post_id)
+    mark_followed(table.user, request.path)
     earlier = posts.filter(thread=post.thread_id, pk__lt=post.pk).order_by("-pk")
     start = earlier.values_list("pk", flat=True)[POSTS_BEFORE_A_LINKED_ONE:].first() or 0
     return redirect(f"{post.thread.get_absolute_url()}?after={start}#post-{post.pk}")
@@ -140,6 +157,16 @@ def catch_up(request: HttpRequest, table: Table) -> HttpResponse:
     if not table.unread:
         return redirect(table.url("story") + "#latest")
     return redirect(table.url("post", table.unread[0].first))
+
+
+@require_POST
+@at_table("seat")
+def mark_all_read(request: HttpRequest, table: Table) -> HttpResponse:
+    assert table.seat
+    for news in table.unread:
+        latest = posts_for(table.game, table.viewer).filter(thread=news.thread).latest("pk")
+        bookmarks.read_up_to(table.seat, news.thread, latest.pk)
+    return redirect("front")
 
 
 @require_POST

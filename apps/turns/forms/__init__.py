@@ -9,10 +9,9 @@ from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField, 
 from apps.engine.moves import Arguments
 from apps.engine.text import LONGEST_REASON
 from apps.games.models import Game
-from apps.turns.moves import clock, listing, rewind, seating, speech
+from apps.turns.composer import PostField
+from apps.turns.moves import clock, listing, rewind, seating
 from apps.turns.submitting import MoveForm
-
-MARKDOWN_HELP = "Markdown works: *italic*, **bold**, > quote, [[a wiki page]]. So does BBCode."
 
 
 def reason_field(*, required: bool = True, help_text: str = "Everyone will see it.") -> LineField:
@@ -98,24 +97,6 @@ class TableForm(MoveForm):
     tied_to_turn = False
 
 
-class PostForm(TableForm):
-    move = speech.Speak
-    text = ProseField(label="Your post", help_text=MARKDOWN_HELP)
-    aside = forms.BooleanField(label="Out of character", required=False)
-
-    def clean(self) -> dict[str, object]:
-        self.cleaned_data["in_character"] = not self.cleaned_data.pop("aside")
-        return self.cleaned_data
-
-
-class ThreadForm(TableForm):
-    move = speech.StartThread
-    heading, button = "Start a thread", "Start the thread"
-    title = LineField()
-    in_character = forms.BooleanField(label="Posts here are in character", required=False)
-    text = ProseField(label="First post", help_text=MARKDOWN_HELP)
-
-
 class JoinForm(TableForm):
     move, button = seating.Join, "Take a seat"
     message = ProseField(
@@ -184,6 +165,24 @@ class RenewInvitationForm(TableForm):
     intro = "The present link will stop working. Nobody loses their seat."
 
 
+class DiscordForm(TableForm):
+    move, heading, done = listing.ConnectDiscord, "Send news to Discord", "It is done."
+    intro = (
+        "The headlines and announcements that every member sees go to the channel, even from a "
+        "private game. Posts and secrets never do, and nobody is pinged."
+    )
+    address = LineField(
+        label="Webhook address",
+        max_length=LONGEST_REASON,
+        required=False,
+        help_text="In Discord: the channel's settings, Integrations, Webhooks, Copy Webhook URL.",
+    )
+
+    def prepare(self) -> None:
+        if self.table.game.discord:
+            self.intro += " A channel is connected. To disconnect it, save with the box empty."
+
+
 class PauseForm(TableForm):
     move = clock.Pause
     heading = button = "Pause the clock"
@@ -221,7 +220,7 @@ class FinishForm(TableForm):
         "This cannot be undone, and a turn not yet posted never will be. The story closes and "
         "stays readable; table talk stays open."
     )
-    text = ProseField(label="Closing words", required=False, help_text=MARKDOWN_HELP)
+    text = PostField(label="Closing words")
 
 
 class JumpClockForm(MoveForm):

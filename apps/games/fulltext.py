@@ -1,0 +1,80 @@
+"""Full-text search by each database's own engine, over a table with `id` and `words` columns.
+
+Text and queries are reduced to plain words here first, so that both engines find the same rows.
+"""
+
+import html
+import re
+import unicodedata
+from typing import Any
+
+from django.db import connection, migrations
+from django.db.models.expressions import RawSQL
+
+# Scripts written without spaces are indexed by the character, and searched as phrases.
+WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_\u0e00-\u0eff\u3040-\u9fff]{1,100}")
+INLINE_TAG = re.compile(r"</?(?:em|strong|s|u|a|code|mark)\b[^>]*>")
+MOST_WORDS = 20  # in a query
+
+
+def plain(stored_html: str) -> str:
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", INLINE_TAG.sub("", stored_html))).split())
+
+
+def words_of(text: str) -> list[str]:
+    """Without case or accents."""
+    if not text.isascii():
+        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+        text = unicodedata.normalize("NFC", text)
+    return WORD.findall(text.casefold())
+
+
+def phrases_of(query: str) -> list[list[str]]:
+    """Each quotation, and each run of text between spaces, is a phrase that must be there."""
+    chunks = re.findall(r'["“”][^"“”]*["“”]|[^\s"“”]+', query)
+    return [words for words in map(words_of, chunks) if words]
+
+
+def matching(table: str, phrases: list[list[str]]) -> RawSQL:
+    if connection.vendor == "sqlite":
+        query = " ".join(f'"{" ".join(words)}"' for words in phrases)
+        return RawSQL(f"SELECT rowid FROM {table}_fts WHERE {table}_fts MATCH %s", [query])
+    query = " & ".join(" <-> ".join(f"'{word}'" for word in words) for words in phrases)
+    found = "to_tsvector('turnhall', words) @@ to_tsquery('turnhall', %s)"
+    return RawSQL(f"SELECT id FROM {table} WHERE {found}", [query])
+
+
+# PostgreSQL's own English drops common words, which would make a character called Will unfindable.
+STEMMING = """DO $$ BEGIN
+    IF NOT EXISTS (SELECT FROM pg_ts_config WHERE cfgname = 'turnhall') THEN
+        CREATE TEXT SEARCH DICTIONARY turnhall (TEMPLATE = snowball, Language = english);
+        CREATE TEXT SEARCH CONFIGURATION turnhall (COPY = english);
+        ALTER TEXT SEARCH CONFIGURATION turnhall ALTER MAPPING REPLACE english_stem WITH turnhall;
+    END IF;
+END $$"""
+
+
+def index(table: str) -> migrations.RunPython:
+    """On SQLite, a later migration that remakes the table drops its triggers: run this again."""
+    fts = f"{table}_fts"
+    add = f"INSERT INTO {fts}(rowid, words) VALUES (new.id, new.words);"
+    drop = f"INSERT INTO {fts}({fts}, rowid, words) VALUES ('delete', old.id, old.words);"
+    statements = {
+        "sqlite": [
+            f"CREATE VIRTUAL TABLE IF NOT EXISTS {fts} USING "
+            f"fts5(words, content={table}, content_rowid=id, tokenize='porter ascii')",
+            f"CREATE TRIGGER {fts}_add AFTER INSERT ON {table} BEGIN {add} END",
+            f"CREATE TRIGGER {fts}_drop AFTER DELETE ON {table} BEGIN {drop} END",
+            f"CREATE TRIGGER {fts}_change AFTER UPDATE ON {table} BEGIN {drop} {add} END",
+        ],
+        "postgresql": [
+            STEMMING,
+            f"CREATE INDEX {fts} ON {table} USING gin (to_tsvector('turnhall', words))",
+        ],
+    }
+
+    def create(apps: Any, editor: Any) -> None:
+        for statement in statements[editor.connection.vendor]:
+            editor.execute(statement)
+
+    return migrations.RunPython(create)

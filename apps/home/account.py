@@ -1,0 +1,85 @@
+"""The parts of an account that reach into games: how its notices come, and deleting it."""
+
+import re
+
+from allauth.account.models import EmailAddress
+from django import forms
+from django.contrib import auth, messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils import timezone
+
+from apps.accounts.addresses import verified_addresses
+from apps.accounts.models import User
+from apps.accounts.requests import posted, signed_in
+from apps.games.models import Seat
+from apps.notices.models import Letter, Notice
+from apps.turns.moves.seating import Vanish
+from apps.turns.write import write
+
+
+class NoticesForm(forms.Form):
+    wants_mail = forms.BooleanField(label="Send my notices by mail too", required=False)
+
+    def __init__(self, data: QueryDict | None, *, user: User) -> None:
+        super().__init__(data, initial={"wants_mail": user.wants_mail})
+        seats = user.seats.filter(present=True).select_related("game").defer("game__state")
+        self.seats = {f"game-{seat.game_id}": seat for seat in seats.order_by("-game")}
+        for name, seat in self.seats.items():
+            self.fields[name] = forms.ChoiceField(
+                label=seat.game.title, choices=Seat.Mail.choices, initial=seat.mail, required=False
+            )
+
+
+@signed_in
+def notice_settings(request: HttpRequest, user: User) -> HttpResponse:
+    form = NoticesForm(posted(request), user=user)
+    if not form.is_valid():
+        context = {"form": form, "verified": bool(verified_addresses([user]))}
+        return render(request, "home/notice_settings.html", context)
+    User.objects.filter(pk=user.pk).update(wants_mail=form.cleaned_data["wants_mail"])
+    for name, seat in form.seats.items():
+        user.seats.filter(pk=seat.pk).update(mail=form.cleaned_data[name] or seat.mail)
+    messages.success(request, "Saved.")
+    return redirect("notice_settings")
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    games = [
+        *user.seats.values_list("game", flat=True),
+        *user.seatrequest_set.values_list("game", flat=True),
+    ]
+    for seat in user.seats.order_by("game"):
+        if seat.present:
+            write(game_id=seat.game_id, now=timezone.now(), actor=seat.key, moves=[Vanish()])
+        seat.game.pictures.filter(token__in=[e["token"] for e in seat.portraits.values()]).delete()
+        seat.drafts.all().delete()
+        Seat.objects.filter(pk=seat.pk).update(portraits={})
+    # Notices are the one place where a name is stored, and not filled in on display.
+    naming = rf"(^|\W){re.escape(user.username)}(\W|$)"
+    Notice.objects.filter(game__in=games, text__regex=naming).delete()
+    Letter.objects.filter(to__in=EmailAddress.objects.filter(user=user).values("email")).delete()
+    user.delete()
+
+
+class DeletionForm(forms.Form):
+    password = forms.CharField(
+        strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+
+@signed_in
+def delete(request: HttpRequest, user: User) -> HttpResponse:
+    form = DeletionForm(posted(request))
+    if form.is_valid() and not user.check_password(form.cleaned_data["password"]):
+        form.add_error("password", "That is not your password.")
+    if not form.is_valid():
+        hosted = user.seats.filter(role=Seat.Role.HOST, game__finished_at=None)
+        context = {"form": form, "hosted": hosted.select_related("game")}
+        return render(request, "home/delete_account.html", context)
+    delete_account(user)
+    auth.logout(request)
+    messages.success(request, "Your account is deleted.")
+    return redirect("front")

@@ -1,0 +1,60 @@
+"""A private calendar feed of one person's deadlines."""
+
+from datetime import UTC, timedelta
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from icalendar import Calendar, Event
+
+from apps.accounts.addresses import absolute
+from apps.accounts.models import User, new_token
+from apps.accounts.requests import signed_in
+from apps.engine.protocol import Deadline
+from apps.home.agenda import my_tables
+from apps.turns.reminders import limit_of
+from apps.turns.table import Table
+
+LOOK_AGAIN = timedelta(hours=1)
+
+
+def _event(table: Table, deadline: Deadline) -> Event:
+    owed = [duty for duty in table.my_duties if limit_of(duty, table.deadlines) == deadline]
+    link = absolute(table.url(owed[0].page, *owed[0].parts) if owed else table.address)
+    event = Event()
+    # The same id when it is extended, so that a calendar moves it and does not add another.
+    event.add("uid", f"{absolute(table.address)}{table.stage.turn}/{deadline.name}")
+    event.add("dtstamp", table.now)
+    event.add("dtstart", deadline.at.astimezone(UTC))
+    event.add("summary", f"{table.game.title}: {deadline.label}")
+    event.add("description", "\n".join([*(table.worded(duty.text) for duty in owed), link]))
+    event.add("url", link)
+    event.add("transp", "TRANSPARENT")
+    return event
+
+
+@never_cache
+def feed(request: HttpRequest, token: str) -> HttpResponse:
+    user = get_object_or_404(User, calendar_token=token, is_active=True)
+    calendar = Calendar()
+    calendar.add("prodid", "-//Turnhall//Deadlines//EN")
+    calendar.add("version", "2.0")
+    calendar.add("x-wr-calname", "Turnhall")
+    calendar.add("refresh-interval", LOOK_AGAIN, {"value": "DURATION"})
+    with timezone.override(user.timezone):
+        for table in my_tables(user):
+            for deadline in (
+                table.deadlines if table.game.is_live and not table.game.paused_at else ()
+            ):
+                calendar.add_component(_event(table, deadline))
+    return HttpResponse(calendar.to_ical(), "text/calendar; charset=utf-8")
+
+
+@require_POST
+@signed_in
+def change_address(request: HttpRequest, user: User) -> HttpResponse:
+    user.calendar_token = "" if "revoke" in request.POST else new_token()
+    user.save(update_fields=["calendar_token"])
+    return redirect("notice_settings")

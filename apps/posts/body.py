@@ -1,0 +1,60 @@
+"""A post's rendered text, and which of it one person may read."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from apps.engine.audiences import EVERYONE, NOBODY, Audience, SeatId, Viewer
+from apps.engine.notation import Fall
+
+
+class Passage(BaseModel):
+    to: str  # as typed, folded
+    audience: Audience
+    html: str
+
+
+class Throw(BaseModel):
+    key: str
+    notation: str
+    label: str
+    audience: Audience
+    for_gms: bool = False
+    is_pool: bool = False
+    number: int = 0  # in the log of rolls
+    falls: list[Fall] = []
+    bonus: int = 0
+    total: int | None = None  # None in a preview
+
+
+class Body(BaseModel):
+    html: str = ""  # all that those outside the passages get, with no trace of them
+    frame: str = ""  # the same, with a gap for each passage
+    passages: list[Passage] = []
+    throws: list[Throw] = []  # every one that the post has ever had
+    mentioned: list[SeatId] = []
+    within: Audience = EVERYONE  # the post's audience, before its passages narrowed it
+
+    @classmethod
+    def stored(cls, html: str, inlays: dict[str, Any] | None) -> "Body":
+        return cls(html=html, **inlays or {})
+
+    @property
+    def inlays(self) -> dict[str, Any] | None:
+        left_out = {"html"} if self.passages else {"html", "within"}
+        return self.model_dump(mode="json", exclude=left_out, exclude_defaults=True) or None
+
+    @property
+    def whispered_to(self) -> Audience:
+        readers = NOBODY
+        for passage in self.passages:
+            readers |= passage.audience
+        return readers
+
+    def parts_for(self, viewer: Viewer) -> list[str]:
+        return [self.html, *(each.html for each in self.passages if each.audience.admits(viewer))]
+
+
+def gap(number: int) -> str:
+    """Fenced by control characters, which are stripped from all that people type."""
+    return f"\x02{number}\x03"

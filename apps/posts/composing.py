@@ -1,0 +1,153 @@
+"""From what a person typed to a post's body. No die is thrown until all of it is understood."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass, field
+
+from apps.engine import passages
+from apps.engine.audiences import EVERYONE, GMS, Audience, SeatId, only
+from apps.engine.dice import Dice
+from apps.engine.events import Refusal
+from apps.engine.notation import Notation, check_count, read_roll
+from apps.engine.text import fold
+from apps.engine.wording import named
+from apps.markup.render import render_post
+from apps.posts.body import Body, Passage, Throw, gap
+from apps.posts.company import Company
+from apps.posts.models import Picture
+
+MOST_ROLLS = 40
+MOST_PICTURES = 20
+
+
+@dataclass
+class Composition:
+    """`readers` are those of the post as a whole. An empty `writer` is the site, for the GMs."""
+
+    company: Company
+    writer: SeatId
+    readers: Audience = EVERYONE
+    before: Body | None = None  # what an edit replaces
+    pictures: dict[str, Picture] = field(default_factory=dict)
+    _rolls: dict[str, tuple[Notation, Throw]] = field(default_factory=dict)
+    _mentioned: set[SeatId] = field(default_factory=set)
+
+    def read(self, source: str) -> Body:
+        """Its throws have no results yet, unless they are from before an edit."""
+        parts, uses = passages.split(source), Counter[str]()
+        body = Body(html=self._render(passages.in_the_open(source), self.readers, uses))
+        frame = ""
+        for part in parts:
+            if isinstance(part, str):
+                frame += part
+            elif part.text:
+                audience = self._audience(part.to)
+                frame += f"\n\n{gap(len(body.passages))}\n\n"
+                html = self._render(part.text, audience, uses)
+                body.passages.append(Passage(to=fold(part.to), audience=audience, html=html))
+        if body.passages:
+            body.frame = self._render(frame, self.readers, Counter())
+        body.throws, body.mentioned = self._throws(), sorted(self._mentioned - {self.writer})
+        return body
+
+    def throw(self, body: Body, dice: Dice) -> None:
+        for throw in (each for each in body.throws if each.total is None):
+            throw.falls, throw.total = self._rolls[throw.key][0].throw(dice.source)
+            who = named(self.writer) if self.writer else "The GM"
+            label = " ".join(filter(None, [who, "rolls", throw.notation, throw.label]))
+            numbers = [
+                dice.note(
+                    fall.faces,
+                    sides=fall.sides,
+                    label=f"{label}: {throw.total}",
+                    seat=self.writer,
+                    audience=throw.audience,
+                ).number
+                for fall in throw.falls
+            ]
+            throw.number = numbers[-1]
+
+    def _render(self, source: str, audience: Audience, uses: Counter[str]) -> str:
+        return render_post(source, _Part(self, audience, uses)).strip() if source else ""
+
+    def _audience(self, to: str) -> Audience:
+        # A name can come to mean somebody else, and an edit must not hand them an old secret.
+        for passage in self.before.passages if self.before else ():
+            if passage.to == fold(to):
+                return passage.audience
+        own = only(self.writer) if self.writer else GMS
+        return self.company.readers(to, within=self.readers) | own
+
+    def _throws(self) -> list[Throw]:
+        if self.before is None:
+            if len(self._rolls) > MOST_ROLLS:
+                raise Refusal(f"A post can make {MOST_ROLLS} rolls at most.")
+            check_count(sum(notation.dice for notation, _ in self._rolls.values()))
+            return [throw for _, throw in self._rolls.values()]
+        made = {throw.key for throw in self.before.throws}
+        for key, (notation, _) in self._rolls.items():
+            if key not in made:
+                raise Refusal(
+                    f"An edit rolls no dice, so {notation.text} cannot be added, changed or "
+                    "relabelled. Put it back as it was, or roll in a new post."
+                )
+        return self.before.throws
+
+
+@dataclass
+class _Part:
+    """The open text or one passage, while it is rendered."""
+
+    whole: Composition
+    audience: Audience
+    uses: Counter[str]
+
+    def knows(self, name: str) -> bool:
+        return self.whole.company.knows(name)
+
+    def mention(self, name: str) -> None:
+        called = self.whole.company.answering_to(name)
+        self.whole._mentioned.update(s.key for s in called if self.audience.admits(s.viewer))
+
+    def roll(self, dice: str | None, *, label: str, for_gms: bool) -> str:
+        if dice is None:
+            raise Refusal("A roll needs both of its tags, as in [roll]2d6+3[/roll].")
+        notation = read_roll(dice, label)
+        name = f"{for_gms} {notation.text} {fold(notation.label)}"
+        self.uses[name] += 1
+        key = hashlib.sha256(f"{name} {self.uses[name]}".encode()).hexdigest()[:12]
+        throw = Throw(
+            key=key,
+            notation=notation.text,
+            label=notation.label,
+            audience=self._gms() if for_gms else self.audience,
+            for_gms=for_gms,
+            is_pool=notation.is_pool,
+            bonus=notation.bonus,
+        )
+        self.whole._rolls.setdefault(key, (notation, throw))
+        return key
+
+    def _gms(self) -> Audience:
+        if self.audience.everyone or self.audience.gms:
+            return GMS
+        gms = [seat.key for seat in self.whole.company.among(self.audience) if seat.is_gm]
+        if not gms:
+            raise Refusal("No GM can read the place where that [gmroll] stands.")
+        return only(*gms)
+
+    def picture(self, token: str) -> tuple[str, int, int]:
+        whole = self.whole
+        if token not in whole.pictures:
+            if len(whole.pictures) == MOST_PICTURES:
+                raise Refusal(f"A post can show {MOST_PICTURES} pictures at most.")
+            picture = whole.company.game.pictures.defer("webp").filter(token=token).first()
+            gms = [seat.key for seat in whole.company.seats if seat.is_gm]
+            # Else anyone who had seen a picture could pass it on to a wider audience.
+            if picture is None or picture.seat not in (
+                gms if whole.writer in ("", *gms) else [whole.writer]
+            ):
+                raise Refusal("A post can show only pictures that you uploaded to this game.")
+            whole.pictures[token] = picture
+        picture = whole.pictures[token]
+        return picture.get_absolute_url(), picture.width, picture.height

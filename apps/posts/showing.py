@@ -1,0 +1,62 @@
+"""A post's body as HTML for one reader, and as a quotation."""
+
+import re
+
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from apps.engine import passages
+from apps.engine.audiences import Viewer
+from apps.engine.text import literal
+from apps.markup import inlays
+from apps.posts.body import Body, Throw, gap
+from apps.posts.company import Company
+from apps.posts.models import Post
+
+STORED_ROLL = re.compile(r'<span data-roll="(\w+)"></span>')
+
+
+def html_for(body: Body, viewer: Viewer, company: Company) -> str:
+    html = body.html
+    if any(each.audience.admits(viewer) for each in body.passages):
+        html = body.frame
+        for number, passage in enumerate(body.passages):
+            box = ""
+            if passage.audience.admits(viewer):
+                box = format_html(
+                    '<div class="passage"><p class="readers">Private: {}</p>{}</div>',
+                    company.describe(passage.audience, you=viewer.seat),
+                    SafeString(passage.html),
+                )
+            html = html.replace(f"<p>{gap(number)}</p>", gap(number)).replace(gap(number), box)
+    throws = {throw.key: throw for throw in body.throws}
+    placed = set(STORED_ROLL.findall(html))
+    html = STORED_ROLL.sub(lambda found: _throw(throws.get(found[1]), viewer, company), html)
+    for throw in body.throws:
+        if throw.key not in placed and throw.audience.admits(viewer):
+            html += (
+                f'<p><span class="readers">Also rolled:</span> {_throw(throw, viewer, company)}</p>'
+            )
+    return html
+
+
+def _throw(throw: Throw | None, viewer: Viewer, company: Company) -> str:
+    seen = throw and (throw.total is None or throw.audience.admits(viewer))
+    context = {"throw": throw if seen else None, "game": company.game}
+    return render_to_string("posts/throw.html", context).strip()
+
+
+def may_quote(post: Post) -> bool:
+    """Only what all the thread's readers have read can be said again in it."""
+    return bool(post.html) and not post.audience and not post.gone
+
+
+def quotation(post: Post, *, by: str) -> str:
+    def roll(found: re.Match[str]) -> str:
+        secret = inlays.FOR_GMS.search(found[0])
+        return "(a secret roll)" if secret else f"(rolled {literal(found['dice'])})"
+
+    text = inlays.ROLL.sub(roll, passages.in_the_open(post.source))
+    text = inlays.PICTURE.sub("(a picture)", text)
+    return f"[quote={re.sub(r'[][]', '', by)}]\n{text}\n[/quote]\n\n"

@@ -1,0 +1,125 @@
+// The box that posts are written in: its toolbar, drafts, preview, quotations and pictures.
+
+const LARGEST_UPLOAD = 5 * 1024 * 1024;
+
+for (const box of document.querySelectorAll("[data-box]")) {
+  const part = (name) => box.querySelector(`[data-${name}]`);
+  const text = box.querySelector("textarea"), form = text.form, draft = form.elements.draft;
+  // Holds only what the site has not taken yet: while offline, or signed out.
+  const unsaved = `draft ${box.dataset.box} ${form.elements.chair.value} ${box.dataset.place}`;
+  let timer, queue = Promise.resolve();
+
+  async function ask(path, fields) {
+    const body = new FormData();
+    for (const name of ["csrfmiddlewaretoken", "chair"]) body.append(name, form.elements[name].value);
+    for (const [name, value] of fields) body.append(name, value);
+    const answer = await fetch(box.dataset.box + path, { method: "POST", body, keepalive: path !== "pictures/" && text.value.length < 15000 })
+      .then((response) => response.json())
+      .catch(() => ({ error: "You are offline or signed out." }));
+    if (answer.error) throw new Error(answer.error);
+    return answer;
+  }
+
+  // One at a time, since each save replaces the draft that the last one made.
+  function save() {
+    clearTimeout(timer);
+    timer = null;
+    queue = queue.then(async () => {
+      const sent = text.value, { place, audience, editing } = box.dataset;
+      const readers = new FormData(form).getAll("readers").map((seat) => ["readers", seat]);
+      try {
+        const answer = await ask("drafts/save/", [...Object.entries({ text: sent, draft: draft.value, place, audience, editing }), ...readers]);
+        draft.value = answer.draft;
+        part("readers").innerHTML = answer.readers;
+        part("shown").innerHTML = answer.preview;
+        part("saved").textContent = answer.draft ? "Draft saved." : "";
+        if (sent === text.value) sessionStorage.removeItem(unsaved);
+      } catch (error) {
+        part("saved").textContent = `Not saved, but kept in this tab. ${error.message}`;
+      }
+    });
+  }
+
+  function changed() {
+    sessionStorage.setItem(unsaved, text.value);
+    part("saved").textContent = "";
+    timer ??= setTimeout(save, 1500);
+  }
+
+  function put(before, after = "", sample = "") {
+    const start = text.selectionStart, inside = text.value.slice(start, text.selectionEnd) || sample;
+    text.focus();
+    // The only way of inserting text that Ctrl-Z can undo.
+    document.execCommand("insertText", false, before + inside + after);
+    if (after) text.setSelectionRange(start + before.length, start + before.length + inside.length);
+  }
+
+  function append(block) {
+    text.setSelectionRange(text.value.length, text.value.length);
+    put(text.value.trim() && !text.value.endsWith("\n\n") ? `\n\n${block}` : block);
+  }
+
+  async function upload(file) {
+    part("saved").textContent = "Uploading…";
+    try {
+      if (file.size > LARGEST_UPLOAD) throw new Error("A picture can be 5 MB at most.");
+      put((await ask("pictures/", [["picture", file]])).text);
+    } catch (error) {
+      part("saved").textContent = "";
+      part("readers").innerHTML = "<span class=hitch></span>";
+      part("readers").firstChild.textContent = error.message;
+    }
+  }
+
+  const kept = sessionStorage.getItem(unsaved);
+  if (kept && kept !== text.value) {
+    text.value = kept;
+    draft.value = ""; // the draft that was in the box stays as another
+    changed();
+  }
+  text.addEventListener("input", changed);
+  text.addEventListener("paste", ({ clipboardData }) => {
+    if (clipboardData.files.length && !clipboardData.getData("text")) upload(clipboardData.files[0]);
+  });
+  form.addEventListener("change", ({ target }) => target.name === "readers" && save());
+  form.addEventListener("submit", (event) => {
+    if (event.defaultPrevented) return;
+    clearTimeout(timer);
+    timer = null;
+    sessionStorage.removeItem(unsaved);
+  });
+  document.addEventListener("visibilitychange", () => timer && save());
+
+  for (const tool of box.querySelectorAll("[data-wrap]")) {
+    tool.addEventListener(tool.options ? "change" : "click", () => {
+      put(...tool.dataset.wrap.split("|").map((tag) => tag.replace("*", () => tool.value)), tool.dataset.sample);
+      if (tool.options) tool.value = "";
+    });
+  }
+  part("upload").addEventListener("click", () => {
+    const chooser = Object.assign(document.createElement("input"), { type: "file", accept: "image/*" });
+    chooser.addEventListener("change", () => upload(chooser.files[0]));
+    chooser.click();
+  });
+  part("preview").addEventListener("click", ({ target }) => {
+    part("shown").hidden = !part("shown").hidden;
+    target.ariaPressed = !part("shown").hidden;
+    save();
+  });
+  for (const button of box.querySelectorAll("[data-use]")) {
+    button.hidden = false;
+    button.addEventListener("click", () => append(button.closest("details").querySelector("textarea").value));
+  }
+  document.addEventListener("click", async (event) => {
+    const link = event.target.closest("[data-quote]");
+    if (!link) return;
+    event.preventDefault();
+    link.closest("details").open = false;
+    append((await ask(link.dataset.quote.slice(box.dataset.box.length), [])).text);
+  });
+  box.querySelector(".toolbar").hidden = false;
+}
+
+document.addEventListener("click", ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+});
