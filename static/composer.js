@@ -7,7 +7,7 @@ for (const box of document.querySelectorAll("[data-box]")) {
   const text = box.querySelector("textarea"), form = text.form, draft = form.elements.draft;
   // Holds only what the site has not taken yet: while offline, or signed out.
   const unsaved = `draft ${box.dataset.box} ${form.elements.chair.value} ${box.dataset.place}`;
-  let timer, queue = Promise.resolve();
+  let timer, failing, queue = Promise.resolve();
 
   async function ask(path, fields) {
     const body = new FormData();
@@ -15,8 +15,8 @@ for (const box of document.querySelectorAll("[data-box]")) {
     for (const [name, value] of fields) body.append(name, value);
     const answer = await fetch(box.dataset.box + path, { method: "POST", body, keepalive: path !== "pictures/" && text.value.length < 15000 })
       .then((response) => response.json())
-      .catch(() => ({ error: "You are offline or signed out." }));
-    if (answer.error) throw new Error(answer.error);
+      .catch(() => { throw new Error("You are offline or signed out."); });
+    if (answer.error) throw Object.assign(new Error(answer.error), { refused: true });
     return answer;
   }
 
@@ -25,19 +25,22 @@ for (const box of document.querySelectorAll("[data-box]")) {
     clearTimeout(timer);
     timer = null;
     queue = queue.then(async () => {
-      const sent = text.value, { place, audience, editing } = box.dataset;
-      const readers = new FormData(form).getAll("readers").map((seat) => ["readers", seat]);
+      const sent = text.value, { place, audience, editing, keeps } = box.dataset;
+      const beside = [...new FormData(form)].filter(([name]) => keeps.split(" ").includes(name));
       try {
-        const answer = await ask("drafts/save/", [...Object.entries({ text: sent, draft: draft.value, place, audience, editing }), ...readers]);
+        const answer = await ask("drafts/save/", [...Object.entries({ text: sent, draft: draft.value, place, audience, editing, keeps }), ...beside]);
+        failing = false;
         draft.value = answer.draft;
         part("readers").innerHTML = answer.readers;
         part("shown").innerHTML = answer.preview;
         part("saved").textContent = answer.draft ? "Draft saved." : "";
         if (sent === text.value) sessionStorage.removeItem(unsaved);
       } catch (error) {
+        failing = !error.refused;
         part("saved").textContent = `Not saved, but kept in this tab. ${error.message}`;
       }
     });
+    return queue;
   }
 
   function changed() {
@@ -81,9 +84,15 @@ for (const box of document.querySelectorAll("[data-box]")) {
   text.addEventListener("paste", ({ clipboardData }) => {
     if (clipboardData.files.length && !clipboardData.getData("text")) upload(clipboardData.files[0]);
   });
-  form.addEventListener("change", ({ target }) => target.name === "readers" && save());
+  form.addEventListener("change", ({ target }) => box.dataset.keeps.split(" ").includes(target.name) && text.value && save());
   form.addEventListener("submit", (event) => {
     if (event.defaultPrevented) return;
+    if (failing || !navigator.onLine) { // sending it now would only leave the page
+      event.preventDefault();
+      form.sentAt = undefined;
+      save().then(() => failing || form.requestSubmit(event.submitter));
+      return;
+    }
     clearTimeout(timer);
     timer = null;
     sessionStorage.removeItem(unsaved);
@@ -110,12 +119,15 @@ for (const box of document.querySelectorAll("[data-box]")) {
     button.hidden = false;
     button.addEventListener("click", () => append(button.closest("details").querySelector("textarea").value));
   }
-  document.addEventListener("click", async (event) => {
+  document.addEventListener("click", (event) => {
     const link = event.target.closest("[data-quote]");
     if (!link) return;
     event.preventDefault();
     link.closest("details").open = false;
-    append((await ask(link.dataset.quote.slice(box.dataset.box.length), [])).text);
+    ask(link.dataset.quote.slice(box.dataset.box.length), []).then(
+      (quotation) => append(quotation.text),
+      () => alert("That post cannot be quoted now. It may have been deleted."),
+    );
   });
   box.querySelector(".toolbar").hidden = false;
 }

@@ -92,6 +92,21 @@ class ClockTimeField(forms.TimeField):
         super().__init__(widget=forms.TimeInput({"type": "time"}, "%H:%M"), **options)
 
 
+class DayField(forms.DateField):
+    """ISO only, as a date picker sends it: 03/04 means two things."""
+
+    def __init__(self, **options: Any) -> None:
+        widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+        errors = {"invalid": "Write the date like 2027-03-28."}
+        super().__init__(
+            widget=widget,
+            input_formats=["%Y-%m-%d"],
+            error_messages=errors,
+            required=False,
+            **options,
+        )
+
+
 class WeekdaysField(forms.MultipleChoiceField):
     def __init__(self, **options: Any) -> None:
         super().__init__(

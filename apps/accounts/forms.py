@@ -1,7 +1,10 @@
+from datetime import date
+from typing import cast
+
 from django import forms
 from django.http import HttpRequest
 
-from apps.accounts.fields import LineField, ProseField, ZoneField
+from apps.accounts.fields import DayField, LineField, ProseField, ZoneField
 from apps.accounts.models import User
 
 ZONE_HELP = "Deadlines are shown to you in this time."
@@ -25,10 +28,20 @@ class ProfileForm(forms.ModelForm[User]):
     about = ProseField(
         label="About you", required=False, max_length=2000, help_text="Shown on your public page."
     )
+    away_from = DayField(label="Away from")
+    away_until = DayField(
+        label="Last day away", help_text="Your games see these dates, and your reminders stop."
+    )
 
     class Meta:
         model = User
-        fields = ["timezone", "about"]
+        fields = ["timezone", "about", "away_from", "away_until"]
+
+    def clean_away_until(self) -> date | None:
+        first, last = self.cleaned_data.get("away_from"), self.cleaned_data["away_until"]
+        if first and (last is None or last < first):
+            raise forms.ValidationError("Give a last day, on or after the first.")
+        return cast(date | None, last)
 
 
 class InvitationForm(forms.Form):

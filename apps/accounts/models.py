@@ -1,4 +1,6 @@
 import secrets
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import AbstractUser
 from django.core.validators import MaxLengthValidator, RegexValidator
@@ -23,6 +25,18 @@ class User(AbstractUser):
     about = models.TextField(blank=True)
     wants_mail = models.BooleanField(default=True)
     calendar_token = models.CharField(max_length=64, blank=True, db_index=True)
+    away_from = models.DateField(null=True, blank=True)
+    away_until = models.DateField(null=True, blank=True)  # the last day away
+
+    def today(self, now: datetime) -> date:
+        return now.astimezone(ZoneInfo(self.timezone)).date()
+
+    def has_leave(self, now: datetime) -> bool:
+        """Now, or still to come."""
+        return self.away_until is not None and self.today(now) <= self.away_until
+
+    def is_away(self, now: datetime) -> bool:
+        return self.has_leave(now) and (self.away_from or date.min) <= self.today(now)
 
 
 class Invitation(models.Model):

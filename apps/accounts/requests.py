@@ -1,6 +1,6 @@
 """Small helpers for views."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
@@ -19,7 +19,7 @@ def user_of(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
 
 
-def number_in(values: QueryDict, name: str) -> int | None:
+def number_in(values: Mapping[str, Any], name: str) -> int | None:
     given = values.get(name, "")
     return int(given) if given.isdecimal() and len(given) < 19 else None
 

@@ -13,5 +13,7 @@ class AglaiaApp(rulesets.RulesetApp):
         "trade it with the locals, and finish with the most influence."
     )
     credit = "Aglaia comes from a forum game played aboard the ship of that name."
+    when_parked = "They wait ashore with all that is theirs."
+    when_retired = "Their items go to group storage."
     anchors = Rule
     rules = Aglaia()

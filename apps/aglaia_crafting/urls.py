@@ -3,7 +3,9 @@ from django.urls import path
 from apps.aglaia_crafting import views
 from apps.aglaia_crafting.forms import corrections, creator
 from apps.aglaia_crafting.forms.desk import DeskForm
+from apps.aglaia_crafting.rules.orders import DropStandingOrder
 from apps.turns.desk import desk_view
+from apps.turns.submitting import button_view
 
 urlpatterns = [
     path("ship/", views.ship, name="ship"),
@@ -11,6 +13,11 @@ urlpatterns = [
     path("creators/<str:seat>/", views.sheet, name="sheet"),
     path("order/", views.order, name="order"),
     path("order/withdraw/", views.withdraw, name="withdraw"),
+    path(
+        "order/standing/drop/",
+        button_view(DropStandingOrder, "Drop my standing order", then="aglaia_crafting:order"),
+        name="drop_standing_order",
+    ),
     path("give/", views.move_item, {"form": creator.GiveForm}, "give"),
     path("stow/", views.move_item, {"form": creator.StowForm}, "stow"),
     path("drop/", views.move_item, {"form": creator.DropForm}, "drop"),

@@ -20,6 +20,11 @@ class MandateApp(rulesets.RulesetApp):
         "while Corruption grows on whatever you build."
     )
     credit = "The Mandate is an unofficial fan system for Exalted, from the Exalted Online wiki."
+    when_parked = "Their Domain goes on as one with no order does."
+    when_retired = (
+        "Other claimants take the share. With none, the Domain fades, and its Routes and tribute "
+        "end."
+    )
     anchors = Rule
     rules = Mandate()
 

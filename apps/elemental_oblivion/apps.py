@@ -14,5 +14,7 @@ class ElementalOblivionApp(rulesets.RulesetApp):
     )
     credit = "Elemental Oblivion was made by the players of ToothyWiki."
     live_rooms = True
+    when_parked = "Their pawns are kept, out of the World."
+    when_retired = "Their pawns go, and proposals that only they could amend are withdrawn."
     anchors = Topic
     rules = ElementalOblivion()

@@ -1,7 +1,7 @@
 """Games that go by turns: orders, a lock, rulings, one roll, a draft, and the post."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Generic, Literal, TypeVar
@@ -11,12 +11,13 @@ from pydantic import BaseModel
 from apps.engine.audiences import GMS
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Move
-from apps.engine.protocol import Context, Deadline, Outcome, on_a_copy
+from apps.engine.protocol import Context, Deadline, Outcome, Ruleset, on_a_copy
 from apps.engine.text import Prose, counted
 from apps.engine.wording import timed
 
 RETURNED_ORDER_HOURS = 12
 LONGEST_WAIT_HOURS = 24 * 14
+TURN_POSTED = "turn_posted"  # the kind of event that carries a turn's results and its story
 
 Phase = Literal["waiting", "orders", "locked", "rolled", "ended"]
 
@@ -86,6 +87,7 @@ class Desk(Generic[TurnStateT]):
     roll_rule: str
     roll: Callable[[TurnStateT, Context], None]  # draws the dice, and changes no sheet
     publish: Callable[[TurnStateT, Context], Iterator[Event]]  # and opens the next turn
+    fill_in: Callable[[TurnStateT], Iterable[Event]] = lambda state: ()  # as orders close
 
     def refuse_unless_under_way(self, state: TurnStateT) -> None:
         if state.phase in ("waiting", "ended"):
@@ -107,7 +109,7 @@ class Desk(Generic[TurnStateT]):
             state.story = state.story if move.text is None else move.text
             yield from self._post(state, context)
         else:
-            yield self._roll_by_hand(state, context)
+            yield from self._roll_by_hand(state, context)
 
     def deadlines(self, state: TurnStateT) -> list[Deadline]:
         timers = [
@@ -120,6 +122,7 @@ class Desk(Generic[TurnStateT]):
         if not state.count_orders():
             yield self._stand_still(state, context)
         elif state.phase == "orders":
+            yield from self.fill_in(state)
             yield self._lock(state, context)
         else:
             if state.phase == "locked":
@@ -159,13 +162,14 @@ class Desk(Generic[TurnStateT]):
         text = f"No order stands, so the {self.noun} stays open and its deadline moves on."
         return Event(kind="no_orders", text=text, rule=self.lock_rule, quiet=said)
 
-    def _roll_by_hand(self, state: TurnStateT, context: Context) -> Event:
+    def _roll_by_hand(self, state: TurnStateT, context: Context) -> Iterator[Event]:
         if state.phase == "rolled":
             raise Refusal(f"This {self.noun} is already rolled. That happens once.", self.roll_rule)
         if not state.count_orders():
             raise Refusal("No order stands, so there is nothing to roll yet.", self.roll_rule)
         warnings = []
         if state.phase == "orders":
+            yield from self.fill_in(state)
             state.grace = timedelta(0)  # a returned order cannot be replaced after the roll
             state.wait_for_gm(context)
             warnings.append(
@@ -174,7 +178,7 @@ class Desk(Generic[TurnStateT]):
         state.phase = "rolled"
         self.roll(state, context)
         text = f"The dice are rolled. They stay sealed until the {self.noun} is posted."
-        return Event(kind="roll_turn", text=text, effects=tuple(warnings))
+        yield Event(kind="roll_turn", text=text, effects=tuple(warnings))
 
     def _post(self, state: TurnStateT, context: Context) -> Iterator[Event]:
         yield from self.publish(state, context)
@@ -186,7 +190,7 @@ class Desk(Generic[TurnStateT]):
         return Notify(GMS, news, self.page, urgent=state.post_at is not None)
 
 
-class TurnClock(Generic[TurnStateT]):
+class TurnClock(Ruleset[TurnStateT]):
     """The clock's part of the ruleset protocol, for a ruleset that has a `desk`."""
 
     desk: Desk[TurnStateT]
@@ -204,6 +208,20 @@ class TurnClock(Generic[TurnStateT]):
         # The story that a GM has been writing is not a move to be undone.
         kept: dict[str, Any] = {"story": present.story or past.story}
         return past.model_copy(update=kept | {"orders_given": present.orders_given})
+
+    def take_up(self, state: TurnStateT) -> TurnStateT:
+        return state.model_copy(update={"phase": "orders"})
+
+    def reopen(self, *, past: TurnStateT, present: TurnStateT, context: Context) -> TurnStateT:
+        if present.phase == "rolled":
+            noun = self.desk.noun
+            raise Refusal(f"The next {noun} is rolled, and reopening would throw its dice away.")
+        state = self.rewind(past=past, present=present).model_copy(deep=True)
+        if state.phase == "locked":  # the site rolled and posted in one step
+            state.phase = "rolled"
+            self.desk.roll(state, context)
+        state.grace = timedelta(0)
+        return self.restart_clock(state, context)
 
     def restart_clock(self, state: TurnStateT, context: Context) -> TurnStateT:
         state = state.model_copy(deep=True)

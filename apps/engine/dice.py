@@ -82,3 +82,10 @@ class Dice:
         self.last_number += 1
         self.drawn.append(Roll(self.last_number, label, sides, tuple(faces), seat, audience))
         return self.drawn[-1]
+
+
+class NoDice:
+    """For looking ahead at a move. Whatever would be rolled comes up 1, and is not on record."""
+
+    def face(self, sides: int) -> int:
+        return 1

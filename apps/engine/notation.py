@@ -22,10 +22,14 @@ TERM = re.compile(
       | (?P<number>\d+)""",
     re.I | re.X,
 )
+DICE = re.compile(r"[\d +-]*d[\d%]", re.I)
+ADVANTAGE = re.compile(r"\b(?:dis|(?:dis)?adv(?:antage)?)\b", re.I)
 SIGN = re.compile(r" ?([+-]) ?")
 # What would be a dropped term if it were taken for part of a label.
 ARITHMETIC = re.compile(
-    r"^[\d+\-*/×÷<>=!^%.,]|^[xrfe] ?\d|^\( ?[\d+-]|\b\d*d[\d%]|[+*×÷] ?\d|\s[-/] ?\d", re.I
+    r"^\d++(?!st|nd|rd|th)|^[+\-*/×÷<>=!^%.,]|^[xrfe] ?\d|^\( ?[\d+-]"
+    r"|\b\d*d[\d%]|[+*×÷] ?\d|\s[-/] ?\d",
+    re.I,
 )
 SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "≥": ">=", "≤": "<="})
 EXAMPLES = "Write it like 2d6+3, 4d6kh3, 3d6!, 6d10>=7 or 1d20+6 dex save."
@@ -137,6 +141,10 @@ def read_roll(typed: str, label: str = "") -> Notation:
     if len(typed) + len(label) > LONGEST_ROLL:
         raise Refusal(f"A roll with its label has at most {LONGEST_ROLL} characters.")
     text = tidy_line(unicodedata.normalize("NFKC", typed)).translate(SIGNS)
+    if not DICE.match(text):  # "Stealth: 1d20+5", or a label between the tags
+        words, _, dice = text.rpartition(":")
+        if words or DICE.match(label):
+            return read_roll(dice, f"{label} {words}") if words else read_roll(label, text)
     handfuls, bonus, end = [], 0, 0
     while (sign := SIGN.match(text, end)) or not end:
         term = TERM.match(text, sign.end() if sign else 0)
@@ -156,6 +164,8 @@ def read_roll(typed: str, label: str = "") -> Notation:
             f"In the roll “{text}”, “{rest.strip()}” is not understood. {EXAMPLES} A label with "
             "sums in it goes first: [roll=your label]1d20[/roll]."
         )
+    if ADVANTAGE.search(words) and handfuls[0].count == 1:
+        raise Refusal("A label changes no dice. Advantage is 2d20kh1, and disadvantage 2d20kl1.")
     if len({each.wins is None for each in handfuls}) > 1:
         raise Refusal(f"“{text}” mixes a sum with a count of successes. Make it two rolls.")
     whole_label = " ".join(filter(None, [tidy_line(label).strip("\"'"), words]))

@@ -6,6 +6,7 @@ end in a refusal, and never in a published secret. A backslash before the bracke
 
 import re
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from apps.engine.events import Refusal
 
@@ -20,6 +21,8 @@ TAG = re.compile(
 )
 # What is left of an opening tag that lacks its "=", once its closing tag has gone missing too.
 LOOSE = re.compile(r"(?<![\\\[])\[(?:private|whisper)\b(?![^\[\]\n]{0,300}\]\(http)", re.I)
+CLOSER = re.compile(r"(?<!\\)\[/(\w{2,10})\]")
+HIDING_WORDS = ("private", "whisper", "secret", "hide", "hidden", "gm", "dm", "gmonly", "priv")
 HOW = "Write [private=name, name]the passage[/private]."
 
 
@@ -51,6 +54,9 @@ def split(source: str) -> list[str | Private]:
     parts.append(source[start:])
     if any(isinstance(part, str) and LOOSE.search(part) for part in parts):
         raise Refusal(f"That looks like a private passage, but it would hide nothing. {HOW}")
+    for name in CLOSER.findall(" ".join(part for part in parts if isinstance(part, str))):
+        if get_close_matches(name.lower(), HIDING_WORDS, cutoff=0.82):
+            raise Refusal(f"[{name}] hides nothing on this site. {HOW}")
     if len(parts) > 2 * MOST_PASSAGES + 1:
         raise Refusal(f"A post has at most {MOST_PASSAGES} private passages.")
     return parts

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
 from apps.engine.audiences import EVERYONE, Audience, Roster, SeatId, Viewer
 from apps.engine.dice import Dice
-from apps.engine.events import Event
+from apps.engine.events import Event, Refusal
 from apps.engine.moves import Arguments, Move
+from apps.engine.sheets import Sheet
 
+Fate = Literal["park", "resume", "retire"]
 StateT = TypeVar("StateT", bound=BaseModel)
 
 
@@ -23,6 +25,7 @@ class Context:
     now: datetime
     zone: ZoneInfo
     dice: Dice
+    moving_in: bool = False  # the GM is still entering a position from elsewhere
 
     @property
     def by_gm(self) -> bool:
@@ -78,7 +81,10 @@ class Duty:
 
 
 class Ruleset(Protocol[StateT]):
-    """State is stored as JSON, whose objects lose their order: keep ordered things in lists."""
+    """A ruleset that subclasses this gets the defaults that some methods have.
+
+    State is stored as JSON, whose objects lose their order: keep ordered things in lists.
+    """
 
     @property
     def state_type(self) -> type[StateT]: ...
@@ -96,12 +102,14 @@ class Ruleset(Protocol[StateT]):
 
     def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
         """Bring a stored state from `version` to the next."""
+        raise ValueError(f"No state version follows {version}.")
 
     def apply(self, state: StateT, move: Any, context: Context) -> Outcome[StateT]:
         """Make one of `moves`, or raise `Refusal`. `state` is left as it was."""
 
     def reseat(self, state: StateT, context: Context) -> Outcome[StateT]:
-        """Catch up with the roster, after a change of seats or a rewind."""
+        """Catch up, after a change of seats, a correction or a rewind."""
+        return Outcome(state, [])
 
     def deadlines(self, state: StateT) -> list[Deadline]: ...
 
@@ -112,12 +120,14 @@ class Ruleset(Protocol[StateT]):
 
     def rewind(self, *, past: StateT, present: StateT) -> StateT:
         """`past`, with the counters of `present`, so that no number is used twice."""
+        return past
 
     def restart_clock(self, state: StateT, context: Context) -> StateT:
         """Set fresh deadlines, when play resumes after a rewind."""
 
     def may_correct(self, state: StateT, viewer: Viewer) -> bool:
         """Whether this seat may correct and rewind."""
+        return viewer.is_gm
 
     def view(self, state: StateT, viewer: Viewer) -> BaseModel:
         """All that one person may know, built up from named fields."""
@@ -131,14 +141,44 @@ class Ruleset(Protocol[StateT]):
 
     def listeners(self, state: StateT, seat: SeatId, thread: str) -> Audience:
         """Who would hear this seat in one of the ruleset's rooms. A shut room refuses."""
+        return EVERYONE
 
     def roles(self, state: StateT) -> Mapping[str, frozenset[SeatId]]:
         """Offices that a wiki page can be locked to, such as "Keeper", and who holds each."""
+        return {}
 
     def sealed_rolls(self, state: StateT) -> frozenset[int]:
         """Rolls that only GMs may know of for now, whatever their audience."""
+        return frozenset()
 
     def house_rules(self, state: StateT) -> Arguments: ...
+
+    def coming_house_rules(self, state: StateT) -> Arguments | None:
+        """Those that the next turn will bring in."""
+        return None
+
+    def change_house_rules(self, state: StateT, house_rules: Any) -> StateT:
+        """From the next turn. `state` is a copy, and may be changed."""
+
+    def sheets(self, state: StateT, context: Context) -> list[Sheet]:
+        """The whole position, and a new sheet for each thing that could be added to it."""
+
+    def take_up(self, state: StateT) -> StateT:
+        """The opening state as a game under way, for one that is moving in. It has no deadline."""
+
+    def why_not_begin(self, state: StateT) -> str:
+        """What a position that has been moved in still lacks."""
+        return ""
+
+    def settle_seat(
+        self, state: StateT, seat: SeatId, fate: Fate, context: Context
+    ) -> Outcome[StateT]:
+        """What becomes of the character of a player who has left."""
+        return Outcome(state, [])
+
+    def reopen(self, *, past: StateT, present: StateT, context: Context) -> StateT:
+        """`past`, from just before a turn was posted, as a draft. The dice repeat the roll."""
+        raise Refusal("This game has no turns to reopen.")
 
     def pace(self, state: StateT) -> str:
         """How fast the game runs, for people choosing one."""

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from apps.engine.amending import make, moves_of
 from apps.engine.audiences import Roster, SeatId, Viewer
 from apps.engine.dice import Dice, RandomSource, Roll, ScriptedSource, Source
 from apps.engine.events import Event
@@ -52,9 +53,9 @@ class Rehearsal:
     def do(
         self, seat: SeatId, move: str, /, *, dice: Iterable[int] | None = None, **arguments: object
     ) -> list[Event]:
-        parsed = parse(self.rules.moves[move], arguments)
+        parsed = parse(moves_of(self.rules)[move], arguments)
         with self._scripted(dice) as source:
-            return self.step(partial(self.rules.apply, self.state, parsed), seat, source)
+            return self.step(partial(make, self.rules, self.state, parsed), seat, source)
 
     def next_deadline(self) -> Deadline | None:
         return min(self.rules.deadlines(self.state), key=lambda each: each.at, default=None)

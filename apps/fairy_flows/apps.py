@@ -13,5 +13,7 @@ class FairyFlowsApp(rulesets.RulesetApp):
         "diagram shows who can reach whom, and where the magic runs."
     )
     credit = "Fairy Flows follows four posts on the Fairies blog, written by Jenna in 2009."
+    when_parked = "They leave their scene, and their links end."
+    when_retired = "They leave the story, and their links end."
     anchors = Rule
     rules = FairyFlows()

@@ -5,6 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from apps.accounts.requests import posted, query_number
+from apps.engine.amending import AMENDED
 from apps.fairy_flows.diagram import draw
 from apps.fairy_flows.forms.action import ActionForm
 from apps.fairy_flows.forms.staging import StagingForm
@@ -107,7 +108,11 @@ def history(request: HttpRequest, table: Table, scene: int) -> HttpResponse:
     """Each step is drawn from the journal, so a game's state holds only the present picture."""
     here = _scene(table, scene)
     posts = posts_for(table.game, table.viewer).filter(thread__slug=here.thread, entry__void=False)
-    steps = [post for post in posts.order_by("pk") if post.event and post.event.facts.get(REDRAWS)]
+    steps = [
+        post
+        for post in posts.order_by("pk")
+        if (e := post.event) and (e.facts.get(REDRAWS) or e.kind == AMENDED)
+    ]
     if not steps:
         return redirect(_latest(table, here))
     step = min(query_number(request, "step") or len(steps), len(steps))

@@ -57,13 +57,17 @@ def games_open_to(user: User | None) -> QuerySet[Game]:
 
 
 def seat_of(user: User | None, game: Game, seats: Iterable[Seat], chair: str = "") -> Seat | None:
-    """The seat that `user` acts from. At their own practice table, that is any `chair`."""
+    """The seat that `user` acts from. A GM's `chair` can be a seat that the GMs mind, and at
+    one's own practice table, any seat.
+    """
     if user is None:
         return None
     present = [seat for seat in seats if seat.present]
     if game.owner_id == user.pk:
         return next((seat for seat in present if seat.key == (chair or game.chair)), present[0])
-    return next((seat for seat in present if seat.user_id == user.pk), None)
+    own = next((seat for seat in present if seat.user_id == user.pk), None)
+    minded = (seat for seat in present if seat.minded and seat.key == chair)
+    return next(minded, own) if own and own.is_gm else own
 
 
 def roster(seats: Iterable[Seat]) -> Roster:

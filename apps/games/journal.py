@@ -1,13 +1,16 @@
 """The journal keeps enough to rebuild any past state without the rules."""
 
+import json
 from itertools import islice
 from typing import Any
 
 import jsonpatch
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Replace
 
-from apps.engine.audiences import Viewer
+from apps.engine.audiences import SeatId, Viewer
 from apps.engine.events import Event
+from apps.engine.wording import named
 from apps.games.models import Entry, Game
 
 SNAPSHOT_EVERY = 100
@@ -47,3 +50,13 @@ def read(
         for entry in newest
     )
     return list(islice((line for line in lines if line[1]), count))
+
+
+def credit(game: Game, old: SeatId, new: SeatId) -> None:
+    """What has been done from a seat stays under its doer's name when the seat changes hands."""
+    was, now = (json.dumps(named(key))[1:-1] for key in (old, new))
+    for entry in game.entries.only("events", "game").iterator(500):
+        if was in (events := json.dumps(entry.events)):
+            game.entries.filter(pk=entry.pk).update(events=json.loads(events.replace(was, now)))
+    game.entries.filter(actor=old).update(actor=new)
+    game.rolls.update(label=Replace("label", Value(named(old)), Value(named(new))))

@@ -33,22 +33,32 @@ class Game(models.Model):
     discord = models.CharField(max_length=200, blank=True)  # a webhook's "id/token"
     open_reports = models.PositiveIntegerField(default=0)  # that wait for its GMs
 
+    recap = models.TextField(blank=True)  # pinned over the story
+    recap_html = models.TextField(blank=True)
+    moving_in = models.BooleanField(default=False)  # its GM is still entering the position
+
     state = models.JSONField()
     state_version = models.PositiveSmallIntegerField()
     last_entry = models.PositiveIntegerField(default=0)
     last_roll = models.PositiveIntegerField(default=0)
     rewinds = models.PositiveIntegerField(default=0)
+    # While a turn is reopened: the entry that had posted it, and then the moves that followed.
+    set_aside = models.JSONField(default=list, blank=True)
     # Copied from the state on each write, so that lists need not open it.
     stage = models.CharField(max_length=200, blank=True)
     pace = models.CharField(max_length=200, blank=True)
 
     next_deadline = models.DateTimeField(null=True, blank=True, db_index=True)
     paused_at = models.DateTimeField(null=True, blank=True)  # the time that its timers stand at
+    pause_at = models.DateTimeField(null=True, blank=True)
+    resume_at = models.DateTimeField(null=True, blank=True)
     needs_fresh_deadlines = models.BooleanField(default=False)
     spared = models.JSONField(default=dict, blank=True)  # deadlines moved for an outage, by name
     # By deadline: when it falls and, until that is done, when to remind people of it.
     reminders = models.JSONField(default=dict, blank=True)
-    remind_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    wake_at = models.DateTimeField(
+        null=True, blank=True, db_index=True
+    )  # to remind, pause or resume
     handed_out_at = models.DateTimeField(null=True, blank=True)
     failure = models.TextField(blank=True)
 
@@ -92,7 +102,7 @@ class Seat(models.Model):
 
     class Mail(models.TextChoices):
         AT_ONCE = "at_once", "At once"
-        DAILY = "daily", "In a daily digest, but urgent ones at once"
+        DAILY = "daily", "In a daily digest"
         OFF = "off", "Never"
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats")
@@ -102,6 +112,9 @@ class Seat(models.Model):
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
     present = models.BooleanField(default=True)
     barred = models.BooleanField(default=False)
+    claim = models.OneToOneField(Invitation, models.SET_NULL, null=True, blank=True)  # its link
+    minded = models.BooleanField(default=False)  # the GMs play it
+    needs_gm = models.BooleanField(default=False)  # a latecomer to welcome, or a leaver to settle
     mail = models.CharField(max_length=10, choices=Mail, default=Mail.AT_ONCE)
     portraits = models.JSONField(default=dict, blank=True)  # name and token, by folded name
 
@@ -109,7 +122,9 @@ class Seat(models.Model):
         ordering = ["pk"]
         constraints = [
             models.UniqueConstraint(fields=["game", "key"], name="seat_key_unique"),
-            models.UniqueConstraint(fields=["game", "user"], name="one_seat_each"),
+            models.UniqueConstraint(
+                fields=["game", "user"], condition=models.Q(present=True), name="one_seat_each"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -148,8 +163,23 @@ class SeatRequest(models.Model):
         return f"{self.user} for {self.game}"
 
 
+class Remark(models.Model):
+    """Talk between an applicant and the GMs. It becomes a private thread if they are admitted."""
+
+    request = models.ForeignKey(SeatRequest, models.CASCADE, related_name="remarks")
+    seat = models.CharField(max_length=40, blank=True)  # a GM's; empty for the applicant
+    text = models.TextField()
+    at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Remark {self.pk}"
+
+
 class Entry(models.Model):
-    """One line of a game's journal. Only `void` ever changes."""
+    """One line of a game's journal. It can become void, or pass to a seat's former holder."""
 
     class Kind(models.TextChoices):
         MOVE = "move"
@@ -168,6 +198,7 @@ class Entry(models.Model):
     snapshot = models.JSONField(null=True, blank=True)  # or else the whole state after
     state_version = models.PositiveSmallIntegerField()
     void = models.BooleanField(default=False)
+    dice_kept = models.BooleanField(default=False)  # it is void, but its rolls still count
 
     class Meta:
         verbose_name_plural = "entries"
@@ -176,9 +207,13 @@ class Entry(models.Model):
     def __str__(self) -> str:
         return f"Entry {self.number}: {self.move}"
 
+    @property
+    def deed(self) -> str:
+        return self.move.replace("_", " ")
+
 
 class Roll(models.Model):
-    """Written once, and only read thereafter."""
+    """Its faces are written once, and only read thereafter."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="rolls")
     number = models.PositiveIntegerField()

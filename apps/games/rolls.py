@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import BooleanField, ExpressionWrapper
+from django.db.models import BooleanField, ExpressionWrapper, Q
 
 from apps.engine.audiences import Viewer
 from apps.games.access import addressed_to
@@ -32,9 +32,10 @@ def read_rolls(
         rolls = rolls.exclude(number__in=sealed)
     if up_to is not None:
         rolls = rolls.filter(number__lte=up_to)
-    rows = rolls.annotate(seen=ExpressionWrapper(addressed_to(viewer), BooleanField())).values_list(
-        "seen", "number", "entry__at", "entry__void", "label", "sides", "faces"
-    )
+    rows = rolls.annotate(
+        seen=ExpressionWrapper(addressed_to(viewer), BooleanField()),
+        void=ExpressionWrapper(Q(entry__void=True, entry__dice_kept=False), BooleanField()),
+    ).values_list("seen", "number", "entry__at", "void", "label", "sides", "faces")
     return [
         LoggedRoll(number, at, void, label, sides, tuple(faces))
         if seen

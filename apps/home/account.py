@@ -15,7 +15,7 @@ from apps.accounts.models import User
 from apps.accounts.requests import posted, signed_in
 from apps.games.models import Seat
 from apps.notices.models import Letter, Notice
-from apps.turns.moves.seating import Vanish
+from apps.turns.moves.chair import Vanish
 from apps.turns.write import write
 
 

@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from apps.home import account, calendar, health, search, views
+from apps.home import account, calendar, export, health, search, views
 
 urlpatterns = [
     path("", views.front, name="front"),
@@ -8,6 +8,8 @@ urlpatterns = [
     re_path(r"^people/(?P<username>[\w.@+-]+)/$", views.person, name="person"),
     path("search/", search.everywhere, name="search"),
     path("games/<int:game_id>/search/", search.in_a_game, name="game_search"),
+    path("games/<int:game_id>/story.html", export.story, name="download_story"),
+    path("games/<int:game_id>/data.json", export.data, name="download_data"),
     path("accounts/notices/", account.notice_settings, name="notice_settings"),
     path("accounts/delete/", account.delete, name="delete_account"),
     path("accounts/calendar/", calendar.change_address, name="change_calendar"),

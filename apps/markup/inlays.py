@@ -14,7 +14,10 @@ ROLL = re.compile(
     r"(?P<dice>[^\[\]]{0,400})\[/(?:gm)?(?:roll|dice)\]",
     re.I,
 )
-ROLL_TAG = re.compile(r"\[/?(?:gm)?(?:roll|dice)(?: ?=[^\[\]\n]{0,200})?\](?!\()", re.I)
+ROLL_TAG = re.compile(
+    r"\[/?(?:gm)?(?:roll|dice)(?:(?: ?=|:? \d*d\d)[^\[\]\n]{0,200})?\](?!\()", re.I
+)
+COMMAND = re.compile(r"^/(?:r|roll|(gm)roll) +(\d*d[\d%][^\[\]\n]{0,200})$", re.I | re.M)
 FOR_GMS = re.compile(r"\[/?gm", re.I)  # if either tag says so
 PICTURE = re.compile(r"!\[(?P<alt>[^\[\]\n]{0,300})\]\(picture:(?P<token>[\w-]{1,64})\)")
 MENTION = re.compile(r"(?<![\w/.])@(?=\w)[^\n@\[\]*`<>]{1,60}")
@@ -89,6 +92,11 @@ def lay_in(tokens: list[Token], setting: Setting) -> None:
             key = setting.roll(meta.get("dice"), label=meta.get("label") or "", for_gms=for_gms)
             markup = f'<span data-roll="{key}"></span>'
         token.type, token.content = "html_inline", markup
+
+
+def with_commands_as_tags(source: str) -> str:
+    """A line such as "/roll 1d20", which people bring from chat rooms."""
+    return COMMAND.sub(r"[\1roll]\2[/roll]", source)
 
 
 def understand_inlays(parser: MarkdownIt) -> None:

@@ -14,7 +14,7 @@ from markdown_it.token import Token
 
 from apps.engine.text import tidy_line
 from apps.markup.bbcode import LITTER, understand_bbcode
-from apps.markup.inlays import Setting, lay_in, understand_inlays
+from apps.markup.inlays import Setting, lay_in, understand_inlays, with_commands_as_tags
 
 TAGS = {
     *("p", "br", "hr", "em", "strong", "s", "a", "code", "pre", "blockquote", "ul", "ol", "li"),
@@ -103,7 +103,9 @@ def _html(parser: MarkdownIt, tokens: list[Token]) -> str:
 
 
 def render_post(source: str, setting: Setting | None = None) -> str:
-    tokens = _TYPED.parse(source, {"setting": setting})
+    tokens = _TYPED.parse(
+        with_commands_as_tags(source) if setting else source, {"setting": setting}
+    )
     if setting:
         lay_in(tokens, setting)
     _lower_headings(tokens)

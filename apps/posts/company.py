@@ -1,6 +1,7 @@
 """The people at a table, by the names that a writer would call them."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,10 @@ from apps.engine.text import fold, listed
 from apps.games.models import Game, Seat
 
 WORDS_FOR_GMS = ("gm", "gms", "thegm", "thegms", "dm", "storyteller")
+
+
+def _bare(name: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", fold(name)))
 
 
 @dataclass(frozen=True)
@@ -26,21 +31,26 @@ class Company:
 
     @cached_property
     def _names(self) -> dict[str, set[Audience]]:
-        names = defaultdict(set, {word: {GMS} for word in WORDS_FOR_GMS})
+        """Whole names first, and then each word of a name that is nobody's whole name."""
+        whole = defaultdict(set, {word: {GMS} for word in WORDS_FOR_GMS})
+        short = defaultdict(set)
         for seat in self.present:
-            for name in filter(None, map(fold, (seat.name, self.characters.get(seat.key, "")))):
-                if not (seat.is_gm and name in WORDS_FOR_GMS):
-                    names[name].add(only(seat.key))
-        return dict(names)
+            for name in filter(None, (seat.name, self.characters.get(seat.key, ""))):
+                if not (seat.is_gm and _bare(name) in WORDS_FOR_GMS):
+                    whole[_bare(name)].add(only(seat.key))
+            for word in self.characters.get(seat.key, "").split():
+                if word.istitle() and word != "The":
+                    short[_bare(word)].add(only(seat.key))
+        return {**short, **whole}
 
     def knows(self, name: str) -> bool:
-        return fold(name) in self._names
+        return _bare(name) in self._names
 
     def among(self, audience: Audience) -> list[Seat]:
         return [seat for seat in self.present if audience.admits(seat.viewer)]
 
     def answering_to(self, name: str) -> list[Seat]:
-        return [seat for each in self._names[fold(name)] for seat in self.among(each)]
+        return [seat for each in self._names[_bare(name)] for seat in self.among(each)]
 
     def readers(self, typed: str, *, within: Audience) -> Audience:
         """Those named at the head of a private passage, all of whom must be able to read it."""
@@ -54,7 +64,7 @@ class Company:
         if not self.knows(name):
             known = ", ".join(self.called(seat) for seat in self.among(within))
             raise Refusal(f"Nobody here is called “{name}”. A private passage can go to: {known}.")
-        reader, *others = self._names[fold(name)]
+        reader, *others = self._names[_bare(name)]
         if others:
             both = listed(sorted(self.called(seat) for seat in self.answering_to(name)))
             raise Refusal(f"“{name}” could mean {both}. Use a name that only one of them has.")

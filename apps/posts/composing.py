@@ -1,11 +1,13 @@
 """From what a person typed to a post's body. No die is thrown until all of it is understood."""
 
 import hashlib
+import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from apps.engine import passages
-from apps.engine.audiences import EVERYONE, GMS, Audience, SeatId, only
+from apps.engine.audiences import EVERYONE, GMS, NOBODY, Audience, SeatId, only
 from apps.engine.dice import Dice
 from apps.engine.events import Refusal
 from apps.engine.notation import Notation, check_count, read_roll
@@ -20,6 +22,16 @@ MOST_ROLLS = 40
 MOST_PICTURES = 20
 
 
+HUSK = re.compile(r"<(\w+)>(?:\s|<br>|<summary>[^<]*</summary>|<p><cite>[^<]*</cite></p>)*</\1>\n?")
+
+
+def _without_husks(html: str) -> str:
+    """Formatting that held nothing but a passage would show others where it was."""
+    while (bare := HUSK.sub(lambda tag: tag[0] if tag[1] in ("td", "th") else "", html)) != html:
+        html = bare
+    return html.strip()
+
+
 @dataclass
 class Composition:
     """`readers` are those of the post as a whole. An empty `writer` is the site, for the GMs."""
@@ -28,6 +40,7 @@ class Composition:
     writer: SeatId
     readers: Audience = EVERYONE
     before: Body | None = None  # what an edit replaces
+    kept: Sequence[Throw] = ()  # from when the same text was posted, before a turn was reopened
     pictures: dict[str, Picture] = field(default_factory=dict)
     _rolls: dict[str, tuple[Notation, Throw]] = field(default_factory=dict)
     _mentioned: set[SeatId] = field(default_factory=set)
@@ -46,6 +59,7 @@ class Composition:
                 html = self._render(part.text, audience, uses)
                 body.passages.append(Passage(to=fold(part.to), audience=audience, html=html))
         if body.passages:
+            body.html = _without_husks(body.html)
             body.frame = self._render(frame, self.readers, Counter())
         body.throws, body.mentioned = self._throws(), sorted(self._mentioned - {self.writer})
         return body
@@ -83,7 +97,8 @@ class Composition:
             if len(self._rolls) > MOST_ROLLS:
                 raise Refusal(f"A post can make {MOST_ROLLS} rolls at most.")
             check_count(sum(notation.dice for notation, _ in self._rolls.values()))
-            return [throw for _, throw in self._rolls.values()]
+            kept = {throw.key: throw for throw in self.kept}
+            return [kept.get(key, throw) for key, (_, throw) in self._rolls.items()]
         made = {throw.key for throw in self.before.throws}
         for key, (notation, _) in self._rolls.items():
             if key not in made:
@@ -91,7 +106,12 @@ class Composition:
                     f"An edit rolls no dice, so {notation.text} cannot be added, changed or "
                     "relabelled. Put it back as it was, or roll in a new post."
                 )
-        return self.before.throws
+        # Whoever can read the place where a roll now stands sees it, as do those who always could.
+        places = {key: throw.audience for key, (_, throw) in self._rolls.items()}
+        return [
+            each.model_copy(update={"audience": each.audience | places.get(each.key, NOBODY)})
+            for each in self.before.throws
+        ]
 
 
 @dataclass

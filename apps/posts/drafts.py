@@ -13,25 +13,36 @@ LONGEST_DRAFT = 4 * LONGEST_POST  # a post that is too long is still kept while 
 MOST_DRAFTS = 100  # for one seat
 
 
-@transaction.atomic
-def save_draft(
-    seat: Seat, place: str, text: str, *, replacing: int | None, now: datetime
-) -> Draft | None:
-    if len(text) > LONGEST_DRAFT:
-        raise Refusal(f"A draft has at most {LONGEST_DRAFT:,} characters.")
-    here = seat.drafts.filter(place=place)
-    (here.filter(pk=replacing or 0) | here.filter(text=text)).delete()
-    if text and seat.drafts.count() >= MOST_DRAFTS:
-        raise Refusal(f"You have {MOST_DRAFTS} drafts in this game. Discard some first.")
-    return seat.drafts.create(place=place, text=text, at=now) if text else None
+# Before the id of a draft that a box was given, which another tab may still be showing.
+INHERITED = "i"
+ENOUGH_TO_KNOW_IT = 40  # characters
+
+
+def _spent(drafts: list[Draft], text: str, shown: str) -> list[int]:
+    """Those that `text` takes the place of: the box's own, and any that it carries on from."""
+
+    def carried_on(draft: Draft) -> bool:
+        ends = (draft.text[:ENOUGH_TO_KNOW_IT], draft.text[-ENOUGH_TO_KNOW_IT:])
+        return shown == f"{INHERITED}{draft.pk}" and any(end in text for end in ends)
+
+    return [d.pk for d in drafts if shown == str(d.pk) or text.startswith(d.text) or carried_on(d)]
 
 
 def drafts_at(seat: Seat, place: str) -> list[Draft]:
     return list(seat.drafts.filter(place=place).order_by("-pk"))
 
 
-def clear_drafts(seat: Seat, place: str, sent: str, *, shown: int | None) -> None:
-    """Those that became `sent`: the one in the box, and any that it merely carries on from."""
-    spent = [d.pk for d in drafts_at(seat, place) if d.pk == shown or sent.startswith(d.text)]
-    if spent:
-        seat.drafts.filter(pk__in=spent).delete()
+def clear_drafts(seat: Seat, place: str, text: str, *, shown: str) -> None:
+    seat.drafts.filter(pk__in=_spent(drafts_at(seat, place), text, shown)).delete()
+
+
+@transaction.atomic
+def save_draft(
+    seat: Seat, place: str, text: str, *, beside: dict[str, list[str]], shown: str, now: datetime
+) -> Draft | None:
+    if len(text) + len(str(beside)) > LONGEST_DRAFT:
+        raise Refusal(f"A draft has at most {LONGEST_DRAFT:,} characters.")
+    clear_drafts(seat, place, text, shown=shown)
+    if text and seat.drafts.count() >= MOST_DRAFTS:
+        raise Refusal(f"You have {MOST_DRAFTS} drafts in this game. Discard some first.")
+    return seat.drafts.create(place=place, text=text, beside=beside, at=now) if text else None

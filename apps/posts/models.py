@@ -10,6 +10,7 @@ from apps.posts.body import Body
 
 STORY = "story"
 TALK = "talk"
+EPILOGUE = "epilogue"
 
 
 class Thread(models.Model):
@@ -32,6 +33,10 @@ class Thread(models.Model):
         if self.slug == STORY:
             return reverse("story", args=[self.game_id])
         return reverse("thread", args=[self.game_id, self.slug])
+
+    @property
+    def closes_with_the_game(self) -> bool:
+        return self.in_character and self.slug != EPILOGUE
 
 
 class Post(models.Model):
@@ -123,6 +128,7 @@ class Draft(models.Model):
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="drafts")
     place = models.CharField(max_length=64)
     text = models.TextField()
+    beside = models.JSONField(default=dict)  # the form's other fields, such as who it is for
     at = models.DateTimeField()
 
     def __str__(self) -> str:
@@ -138,6 +144,7 @@ class Report(models.Model):
     post = models.ForeignKey(Post, models.CASCADE, related_name="+")
     reporter = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     to_staff = models.BooleanField()  # or else to the game's GMs
+    upheld = models.BooleanField(default=False)  # kept, so that its GM can show the post again
     reason = models.TextField()
     text = models.TextField()
     at = models.DateTimeField()

@@ -57,6 +57,6 @@ def quotation(post: Post, *, by: str) -> str:
         secret = inlays.FOR_GMS.search(found[0])
         return "(a secret roll)" if secret else f"(rolled {literal(found['dice'])})"
 
-    text = inlays.ROLL.sub(roll, passages.in_the_open(post.source))
+    text = inlays.ROLL.sub(roll, inlays.with_commands_as_tags(passages.in_the_open(post.source)))
     text = inlays.PICTURE.sub("(a picture)", text)
     return f"[quote={re.sub(r'[][]', '', by)}]\n{text}\n[/quote]\n\n"

@@ -11,7 +11,7 @@ from apps.engine.events import Event, Refusal
 from apps.games.access import audience_column, audience_of
 from apps.games.fulltext import plain, words_of
 from apps.markup.render import render_post
-from apps.posts.body import Body, Passage, gap
+from apps.posts.body import Body, Passage, Throw, gap
 from apps.posts.company import Company
 from apps.posts.composing import Composition
 from apps.posts.models import Excerpt, Picture, Post
@@ -30,8 +30,15 @@ def readers_of(post: Post, within: Audience) -> Audience:
     return audience_of(post.thread.audience) if within.everyone else within
 
 
-def write_post(post: Post, company: Company, dice: Dice, *, within: Audience = EVERYONE) -> Written:
-    composition = Composition(company, post.seat, readers_of(post, within))
+def write_post(
+    post: Post,
+    company: Company,
+    dice: Dice,
+    *,
+    within: Audience = EVERYONE,
+    kept: Sequence[Throw] = (),
+) -> Written:
+    composition = Composition(company, post.seat, readers_of(post, within), kept=kept)
     body = composition.read(post.source)
     composition.throw(body, dice)
     _fill(post, body, within)
@@ -104,11 +111,12 @@ def edit_post(post: Post, source: str, company: Company, *, now: datetime) -> Bo
     noticed = EVERYONE if new.html != old.html else NOBODY
     for passage in (*added, *removed):
         noticed |= passage.audience
+    if added:  # its words may once have stood where more people could read them
+        post.versions.update(sealed=True)
     if noticed != NOBODY:
-        post.versions.create(html=post.html, inlays=post.inlays, until=now)
-    narrowed = {each.audience for each in removed} - {each.audience for each in added}
-    if added and (new.html != old.html or narrowed or len({e.audience for e in added}) > 1):
-        post.versions.update(sealed=True)  # words may have moved to where fewer can read them
+        one_circle = len({each.audience for each in (*added, *removed)}) == 1
+        sealed = bool(added) and not (one_circle and new.html == old.html)
+        post.versions.create(html=post.html, inlays=post.inlays, until=now, sealed=sealed)
     post.source, post.edited_for = source, audience_column(audience_of(post.edited_for) | noticed)
     _fill(post, new, within)
     _replace(Written(post, new, composition.pictures.values()))

@@ -12,8 +12,9 @@ from apps.games import journal
 from apps.games.access import audience_column, roster
 from apps.games.models import Entry, Game, Roll, Seat
 from apps.posts.company import Company
-from apps.turns import publishing, reminders
+from apps.turns import reminders
 from apps.turns.newsroom import Newsroom
+from apps.turns.publishing import Press
 from apps.turns.rulesets import ruleset_app
 
 
@@ -27,7 +28,7 @@ class Book:
         self.now = game.clock(now)
         self.dice = Dice(source, game.last_roll)
         self.newsroom = Newsroom(game, self.seats)
-        self._recorded = self.state, roster(self.seats)
+        self._as_last_told = self.state, roster(self.seats), game.moving_in, game.last_entry
 
     @property
     def company(self) -> Company:
@@ -36,8 +37,13 @@ class Book:
     def seat(self, key: SeatId | None) -> Seat | None:
         return next((seat for seat in self.seats if seat.key == key), None)
 
+    def add_seat(self, **fields: Any) -> Seat:
+        self.seats.append(self.game.seats.create(key=f"s{len(self.seats)}", **fields))
+        return self.seats[-1]
+
     def context(self, actor: SeatId | None) -> Context:
-        return Context(actor, roster(self.seats), self.now, self.game.zone, self.dice)
+        game = self.game
+        return Context(actor, roster(self.seats), self.now, game.zone, self.dice, game.moving_in)
 
     def running_deadlines(self) -> list[Deadline]:
         stopped = self.game.paused_at or self.game.finished_at
@@ -46,19 +52,15 @@ class Book:
     def next_deadline(self) -> Deadline | None:
         return min(self.running_deadlines(), key=lambda each: each.at, default=None)
 
-    def remind(self) -> None:
-        if self.game.remind_at and self.game.remind_at <= self.now:
-            duties = self.rules.duties(self.state, roster(self.seats))
-            reminders.send_due(
-                self.game, self.running_deadlines(), duties, self.newsroom, now=self.now
-            )
-
     def postpone(self, deadline: Deadline, by: timedelta) -> None:
         self.state = self.rules.postpone(self.state, deadline.name, until=deadline.at + by)
 
     def take(self, outcome: Outcome[Any]) -> list[Event]:
         self.state = outcome.state
         return outcome.events
+
+    def catch_up(self) -> list[Event]:
+        return self.take(self.rules.reseat(self.state, self.context(None)))
 
     def record(
         self,
@@ -68,8 +70,9 @@ class Book:
         actor: SeatId | None,
         events: Iterable[Event],
         arguments: Mapping[str, Any] | None = None,
+        repeats: Entry | None = None,
     ) -> None:
-        """Store the state as it now is, with its entry, rolls, posts and notices."""
+        """Store the state as it now is, with its entry, rolls and posts."""
         game, events = self.game, list(events)
         entry = Entry(
             game=game,
@@ -86,27 +89,37 @@ class Book:
         continuous = game.last_entry > 0 and game.state_version == entry.state_version
         journal.note_change(entry, before=game.state if continuous else None, after=stored)
         entry.save()
-        publishing.publish(
-            entry, events, company=self.company, dice=self.dice, newsroom=self.newsroom
-        )
+        Press(entry, self.company, self.dice, self.newsroom, repeats).publish(events)
         self._store_rolls(entry)
         if game.is_live:
             idle = kind == Entry.Kind.DEADLINE and all(event.quiet for event in events)
             reminders.plan(game, self.running_deadlines(), now=self.now, idle=idle)
-            self._tell_of_new_duties(but=actor)
         self._store_game(entry, stored)
         self.app.sync(game, self.state, roster(self.seats))
-        self.newsroom.send(self.now)
 
-    def _tell_of_new_duties(self, *, but: SeatId | None) -> None:
+    def send_news(self, *, but: SeatId | None = None) -> None:
+        """All that has happened since the last time, with whose move it has become."""
+
         def form_of(duty: Duty) -> object:
             return duty.seat, duty.page, duty.parts, duty.button
 
-        known = set(map(form_of, self.rules.duties(*self._recorded)))
-        self._recorded = self.state, roster(self.seats)
-        for duty in [] if self.game.finished_at else self.rules.duties(*self._recorded):
-            if duty.seat != but and form_of(duty) not in known:
-                self.newsroom.tell_of_duty(duty)
+        game, (state, seats, was_moving_in, entry) = self.game, self._as_last_told
+        self._as_last_told = self.state, roster(self.seats), game.moving_in, game.last_entry
+        if game.is_live and game.last_entry > entry and not (game.finished_at or game.moving_in):
+            known = set(map(form_of, [] if was_moving_in else self.rules.duties(state, seats)))
+            for duty in self.rules.duties(self.state, roster(self.seats)):
+                if duty.seat != but and form_of(duty) not in known:
+                    self.newsroom.tell_of_duty(duty)
+        self.newsroom.send(self.now)
+
+    def remind(self) -> None:
+        if self.game.wake_at and self.game.wake_at <= self.now:
+            duties = self.rules.duties(self.state, roster(self.seats))
+            away = {seat.key for seat in self.seats if seat.user and seat.user.is_away(self.now)}
+            owed = [duty for duty in duties if duty.seat not in away]
+            reminders.send_due(
+                self.game, self.running_deadlines(), owed, self.newsroom, now=self.now
+            )
 
     def _store_rolls(self, entry: Entry) -> None:
         Roll.objects.bulk_create(

@@ -1,18 +1,27 @@
 """The box in which anything that becomes a post is written."""
 
 import hashlib
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
+from django.utils import timezone
+from django.utils.datastructures import MultiValueDict
 from django.utils.safestring import SafeString
 
 from apps.accounts.fields import ProseField
-from apps.posts.drafts import drafts_at
+from apps.engine.text import tidy_line
+from apps.posts.drafts import INHERITED, drafts_at, save_draft
 from apps.posts.models import Draft
 from apps.turns.table import Table
 
 DRAFT = "draft"  # the hidden field that says which draft the box was showing
+
+
+def beside_the_box(sent: QueryDict, names: Iterable[str]) -> dict[str, list[str]]:
+    return {tidy_line(name): list(map(tidy_line, sent.getlist(name))) for name in names}
 
 
 class Box(forms.BoundField):
@@ -41,15 +50,43 @@ class Box(forms.BoundField):
 
     @cached_property
     def restored(self) -> Draft | None:
-        return self._drafts[0] if self._drafts and not self.form.is_bound else None
+        restores = self.form.restores_drafts and not self.form.is_bound
+        return self._drafts[0] if restores and self._drafts else None
 
-    @property
-    def draft_id(self) -> object:
-        return self.restored.pk if self.restored else self.form.data.get(DRAFT, "")
+    @cached_property
+    def draft_id(self) -> str:
+        return f"{INHERITED}{self.restored.pk}" if self.restored else self.form.data.get(DRAFT, "")
 
     @property
     def other_drafts(self) -> list[Draft]:
-        return [each for each in self._drafts if str(each.pk) != str(self.draft_id)]
+        return [d for d in self._drafts if str(d.pk) != self.draft_id.removeprefix(INHERITED)]
+
+    def restore_the_rest(self) -> None:
+        """Or a private thread's first post would come back in an open one."""
+        for name, values in self.restored.beside.items() if self.restored else ():
+            if name in self.form.fields:
+                widget, data = (
+                    self.form.fields[name].widget,
+                    MultiValueDict({name: values} if values else {}),
+                )
+                self.form.initial[name] = widget.value_from_datadict(data, {}, name)
+
+    def keep(self, text: str) -> None:
+        """Save what was sent as a draft, as the page's script would have."""
+        assert self.table.seat
+        beside = beside_the_box(self.form.data, self.form.kept_with_draft)
+        draft = save_draft(
+            self.table.seat,
+            self.place,
+            text,
+            beside=beside,
+            shown=self.draft_id,
+            now=timezone.now(),
+        )
+        self.draft_id, self._drafts = (
+            str(draft.pk if draft else ""),
+            drafts_at(self.table.seat, self.place),
+        )
 
     @property
     def readers(self) -> str:

@@ -17,6 +17,7 @@ from apps.engine.moves import Move, parse
 from apps.engine.text import LONGEST_REASON, counted, tidy_prose
 from apps.posts.composing import Composition
 from apps.turns.composer import PostField
+from apps.turns.foresight import misfits
 from apps.turns.submitting import MoveForm, submit
 from apps.turns.table import Table, View, at_table
 
@@ -115,6 +116,7 @@ class DeskForm(MoveForm):
             )
         returns = any(self.cleaned_data.get(f"{row}.returned") for row in self._rows)
         alters = any(map(self.alters_the_result, moves))
+        alters = alters or bool(moves and self.table.game.set_aside)  # later moves may not fit now
         if "story" in self.changed_data:
             moves.append(parse(DraftStory, {"text": story}))
         if do == "roll" and returns:
@@ -163,7 +165,13 @@ def desk_view(kind: type[DeskForm]) -> View:
         if not submit(request, form):
             if form.is_bound:
                 form.catch_up()
-            return table.render(request, f"{table.app.label}/desk.html", tab="desk", form=form)
+            return table.render(
+                request,
+                f"{table.app.label}/desk.html",
+                tab="desk",
+                form=form,
+                misfits=list(misfits(table)),
+            )
         if form.held_back:
             messages.info(request, f"Saved. {form.held_back}")
         published = request.POST.get("do") in ("post", *kind.openers) and not form.held_back

@@ -38,8 +38,11 @@ def host_game(
     house_rules: Arguments,
     zone: str,
     now: datetime,
+    moving_in: bool = False,
 ) -> Game:
     game = Game(timezone=zone, invitation=Invitation.objects.create(), **listing.model_dump())
+    if moving_in:
+        game.moving_in, game.paused_at, game.needs_fresh_deadlines = True, now, True
     return _found(game, [Seat(key=HOST, user=host, role=Seat.Role.HOST)], app, house_rules, now)
 
 
@@ -73,7 +76,8 @@ def _found(
     game: Game, seats: list[Seat], app: RulesetApp, house_rules: Arguments, now: datetime
 ) -> Game:
     game.ruleset, game.created_at, game.state_version = app.label, now, app.rules.state_version
-    game.state = app.rules.opening(house_rules=house_rules, now=now).model_dump(mode="json")
+    state = app.rules.opening(house_rules=house_rules, now=now)
+    game.state = (app.rules.take_up(state) if game.moving_in else state).model_dump(mode="json")
     game.save()
     for seat in seats:
         seat.game = game

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from apps.accounts.zones import local_time
 from apps.engine import wording
-from apps.engine.audiences import SeatId, only
+from apps.engine.audiences import GMS, SeatId, only
 from apps.engine.events import Notify
 from apps.engine.protocol import Duty
 from apps.games.access import audience_of
@@ -41,6 +41,8 @@ class Newsroom:
     def tell_of_duty(
         self, duty: Duty, *, preface: str = "Your move.", urgent: bool = False
     ) -> None:
+        if any(seat.minded and seat.key == duty.seat for seat in self.seats):
+            self.tell(Notify(GMS, f"For {wording.named(duty.seat)}: {duty.text}", urgent=urgent))
         for seat in (each for each in self._readers(None) if each.key == duty.seat):
             said = any((n.page, n.parts) == (duty.page, duty.parts) for n in self._notices[seat])
             text = f"{preface} {duty.text}" if urgent or not said else ""

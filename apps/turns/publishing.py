@@ -1,33 +1,85 @@
 """Events become posts, and their effects are carried out, in the transaction of their move."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from apps.engine.audiences import GMS
+from apps.engine.desk import TURN_POSTED
 from apps.engine.dice import Dice
 from apps.engine.events import Event, Notify, OpenThread, Refusal, WriteWiki
 from apps.games.access import audience_column
 from apps.games.models import Entry
 from apps.notices import discord
 from apps.posts.company import Company
-from apps.posts.models import Post
+from apps.posts.models import Post, Thread
 from apps.posts.writing import Written, hold_back, store, write_post
 from apps.turns.newsroom import Newsroom, worded
 from apps.wiki.editing import write_for_the_rules
 
 
-def publish(
-    entry: Entry, events: Sequence[Event], *, company: Company, dice: Dice, newsroom: Newsroom
-) -> None:
-    for event in events:
-        _carry_out(event, entry, newsroom)
-    loud = {index: event for index, event in enumerate(events) if not event.quiet}
-    slugs = {event.thread for event in loud.values()}
-    threads = {each.slug: each for each in entry.game.threads.filter(slug__in=slugs)}
-    written = []
-    for index, event in loud.items():
-        voice = event.voice or company.characters.get(entry.actor, "")
+@dataclass(frozen=True)
+class Press:
+    entry: Entry
+    company: Company
+    dice: Dice
+    newsroom: Newsroom
+    repeats: Entry | None  # the same move, as first made. People were told of it then
+
+    def publish(self, events: Sequence[Event]) -> None:
+        game = self.entry.game
+        for event in events:
+            self._carry_out(event)
+        loud = {index: event for index, event in enumerate(events) if not event.quiet}
+        slugs = {event.thread for event in loud.values()}
+        threads = {each.slug: each for each in game.threads.filter(slug__in=slugs)}
+        written = [self._write(e, index, threads[e.thread]) for index, e in loud.items()]
+        store(written)
+        if self.repeats:
+            return
+        for each in written:
+            if each.post.source:
+                self.newsroom.tell_of_post(each.post, each.body)
+        news = (e.text for e in loud.values() if _is_news(e) and not threads[e.thread].audience)
+        if game.discord:
+            discord.announce(
+                game, [worded(text, self.company.seats, game.timezone) for text in news]
+            )
+
+    def _carry_out(self, event: Event) -> None:
+        entry = self.entry
+        for effect in event.effects:
+            match effect:
+                case OpenThread():
+                    entry.game.threads.update_or_create(
+                        slug=effect.slug,
+                        defaults={
+                            "title": effect.title,
+                            "in_character": effect.in_character,
+                            "audience": audience_column(effect.audience),
+                            "tab": effect.tab,
+                        },
+                    )
+                case WriteWiki():
+                    write_for_the_rules(entry.game, effect, now=entry.at)
+                case Notify() if not self.repeats:
+                    self.newsroom.tell(effect, but=entry.actor)
+
+    def _first_telling(self, event: Event) -> Post | None:
+        """The post that carried this event before its turn was reopened."""
+        game = self.entry.game
+        if self.repeats:
+            posts = Post.objects.filter(entry=self.repeats)
+        elif game.set_aside and event.kind == TURN_POSTED:
+            posts = Post.objects.filter(entry__game=game, entry__number=game.set_aside[0])
+        else:
+            return None
+        return next((each for each in posts if each.event and each.event.kind == event.kind), None)
+
+    def _write(self, event: Event, index: int, thread: Thread) -> Written:
+        entry, first = self.entry, self._first_telling(event)
+        voice = event.voice or self.company.characters.get(entry.actor, "")
         post = Post(
-            thread=threads[event.thread],
+            thread=thread,
             seat=entry.actor,
             voice=voice if event.in_character else "",
             source=event.prose,
@@ -35,46 +87,18 @@ def publish(
             event_index=index,
             at=entry.at,
         )
-        post.event = event
-        written.append(_write(post, event, company, dice, newsroom))
-    store(written)
-    for each in written:
-        if each.post.source:
-            newsroom.tell_of_post(each.post, each.body)
-    if entry.game.discord:
-        news = (e.text for e in loud.values() if _is_news(e) and not threads[e.thread].audience)
-        discord.announce(entry.game, [worded(t, company.seats, entry.game.timezone) for t in news])
-
-
-def _carry_out(event: Event, entry: Entry, newsroom: Newsroom) -> None:
-    for effect in event.effects:
-        match effect:
-            case OpenThread():
-                entry.game.threads.update_or_create(
-                    slug=effect.slug,
-                    defaults={
-                        "title": effect.title,
-                        "in_character": effect.in_character,
-                        "audience": audience_column(effect.audience),
-                        "tab": effect.tab,
-                    },
-                )
-            case WriteWiki():
-                write_for_the_rules(entry.game, effect, now=entry.at)
-            case Notify():
-                newsroom.tell(effect, but=entry.actor)
-
-
-def _write(post: Post, event: Event, company: Company, dice: Dice, newsroom: Newsroom) -> Written:
-    try:
-        return write_post(post, company, dice, within=event.audience)
-    except Refusal as refusal:
-        if post.seat:
-            raise
-        # A story saved days ago may name a reader who has gone, and a deadline cannot be refused.
-        text = f"The story was held back from the post, for GMs to edit. {refusal.text}"
-        newsroom.tell(Notify(GMS, text, urgent=True))
-        return hold_back(post, within=event.audience)
+        post.event, kept = event, first.body.throws if first else ()
+        if self.repeats:  # as it has since been edited, deleted or hidden
+            post.source = first.source if first and not first.gone else ""
+        try:
+            return write_post(post, self.company, self.dice, within=event.audience, kept=kept)
+        except Refusal as refusal:
+            if post.seat:
+                raise
+            # A story saved days ago may name a reader who has gone, and a deadline cannot wait.
+            text = f"The story was held back from the post, for GMs to edit. {refusal.text}"
+            self.newsroom.tell(Notify(GMS, text, urgent=True))
+            return hold_back(post, within=event.audience)
 
 
 def _is_news(event: Event) -> bool:

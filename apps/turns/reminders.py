@@ -31,8 +31,8 @@ def plan(game: Game, deadlines: Iterable[Deadline], *, now: datetime, idle: bool
 
 
 def _note_next(game: Game) -> None:
-    times = [remind for _, remind in game.reminders.values() if remind]
-    game.remind_at = datetime.fromtimestamp(min(times), UTC) if times else None
+    times = [datetime.fromtimestamp(at, UTC) for _, at in game.reminders.values() if at]
+    game.wake_at = min(filter(None, [*times, game.pause_at, game.resume_at]), default=None)
 
 
 def send_due(
@@ -48,5 +48,4 @@ def send_due(
         game.reminders[name][1] = None
     _note_next(game)
     game.handed_out_at = None
-    game.save(update_fields=["reminders", "remind_at", "handed_out_at"])
-    newsroom.send(now)
+    game.save(update_fields=["reminders", "wake_at", "handed_out_at"])

@@ -25,6 +25,7 @@ class RulesetApp(AppConfig):
     blurb: str
     credit: str  # whose game it was first
     anchors: type[StrEnum]  # the paragraphs of the full rules that the code links to
+    when_parked = when_retired = ""  # what that does to a leaver's character
     live_rooms = False  # its rooms are for talking in real time, not for posts days apart
 
     @property

@@ -21,7 +21,7 @@ def sweep(*, now: datetime) -> list[int]:
     with transaction.atomic():
         due = Game.objects.select_for_update(skip_locked=True).filter(
             Q(handed_out_at=None) | Q(handed_out_at__lte=now - HAND_OUT_AGAIN),
-            Q(next_deadline__lte=now) | Q(remind_at__lte=now),
+            Q(next_deadline__lte=now) | Q(wake_at__lte=now),
             kind=Game.Kind.LIVE,
         )
         game_ids = list(due.order_by("next_deadline").values_list("pk", flat=True)[:5000])

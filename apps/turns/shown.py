@@ -16,7 +16,11 @@ def prose_of(post: Post, table: Table) -> str:
     if post.inlays is None:
         html = post.html if may_open(post, table) else ""
     else:
-        body = post.body if may_open(post, table) else Body(throws=post.body.throws)
+        body = (
+            post.body
+            if may_open(post, table)
+            else Body(throws=[each.model_copy(update={"label": ""}) for each in post.body.throws])
+        )
         html = showing.html_for(body, table.viewer, table.company)
     return table.shelf.linked(html) if html else ""
 

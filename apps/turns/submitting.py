@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -16,7 +17,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString
 
 from apps.accounts.fields import Pick
-from apps.accounts.requests import number_in, posted
+from apps.accounts.requests import posted
 from apps.engine.audiences import EVERYONE, Audience, SeatId
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
@@ -24,6 +25,7 @@ from apps.engine.text import tidy_prose
 from apps.notices.sending import mark_followed
 from apps.posts.drafts import clear_drafts
 from apps.turns.composer import DRAFT, Box
+from apps.turns.foresight import Foreseen, effect_of
 from apps.turns.table import Table, View, at_table
 from apps.turns.write import Ticket, already_used, refuse_if_stale, write
 
@@ -43,16 +45,26 @@ class MoveForm(forms.Form):
     done = ""  # said afterwards
     preview_template = ""  # draws `preview`, as the form is filled in
     readers_note = ""  # of what is written in it, where that depends on its other fields
+    kept_with_draft: ClassVar[tuple[str, ...]] = ()  # the fields that say who its text is for
+    restores_drafts = True
+    shows_effect = False  # and asks again, before it acts
+    foreseen: Foreseen | None = None
     addition = ""  # a quotation or a picture, put after what is in its box
 
     def __init__(self, data: QueryDict | None, table: Table, **fixed: Any) -> None:
         super().__init__(data)
         self.table, self.fixed = table, fixed
-        self.subjects = [getattr(value, "number", value) for _, value in sorted(fixed.items())]
+        self.subjects = [getattr(fixed[name], "number", fixed[name]) for name in sorted(fixed)]
         self.prepare()
+        for box in self.boxes if self.kept_with_draft else ():
+            box.restore_the_rest()
 
     def prepare(self) -> None:
         """Fit the fields to the game as it stands."""
+
+    @property
+    def boxes(self) -> list[Box]:
+        return [box for box in self if isinstance(box, Box)] if self.table.seat else []
 
     @cached_property
     def audience(self) -> Audience:
@@ -92,6 +104,18 @@ def submit(request: HttpRequest, form: MoveForm) -> bool:
     """Make the form's moves. If that fails, the form says why and still holds what was typed."""
     if not form.is_bound:
         return False
+    seat, done = form.table.seat, _make_moves(request, form)
+    for box in form.boxes:
+        text = tidy_prose(box.data or "")
+        if not done and text not in ("", box.initial):
+            with suppress(Refusal):  # too long even for a draft; the page still holds it
+                box.keep(text)
+        elif done and seat and form.table.has_drafts:
+            clear_drafts(seat, box.place, text, shown=box.draft_id)
+    return done
+
+
+def _make_moves(request: HttpRequest, form: MoveForm) -> bool:
     table = form.table
     try:
         turn = request.POST.get("turn", "") if form.tied_to_turn else None
@@ -99,31 +123,37 @@ def submit(request: HttpRequest, form: MoveForm) -> bool:
         # Asked first, because the first tap may have changed what the form would now accept.
         if already_used(ticket, table.game):
             acted = False
-        elif form.is_valid():
+        else:
+            # The form may be about to be drawn for the present turn, so this is the last chance.
+            if not form.is_valid() or form.shows_effect:
+                refuse_if_stale(ticket, table.game, table.stage)
+            if form.errors:
+                return False
+            moves = form.moves()
+            if form.shows_effect and not _confirmed(request, form, moves):
+                return False
             acted = write(
                 game_id=table.game.pk,
                 now=timezone.now(),
                 actor=table.viewer.seat,
-                moves=form.moves(),
+                moves=moves,
                 ticket=ticket,
             )
-        else:
-            # The form is about to be drawn for the present turn, so this is the last chance.
-            refuse_if_stale(ticket, table.game, table.stage)
-            return False
     except Refusal as refusal:
         form.add_error(None, explain(refusal, table))
         return False
     mark_followed(table.user, request.path)
-    for box in form:
-        if isinstance(box, Box) and table.seat and table.has_drafts:
-            sent, shown = tidy_prose(box.data or ""), number_in(request.POST, DRAFT)
-            clear_drafts(table.seat, box.place, sent, shown=shown)
     if not acted:
         messages.info(request, "That form had already been sent, so it was not acted on twice.")
     elif form.done:
         messages.success(request, form.done)
     return True
+
+
+def _confirmed(request: HttpRequest, form: MoveForm, moves: Sequence[Move]) -> bool:
+    """What was agreed to has to be what will happen, so a changed form or game asks again."""
+    form.foreseen = effect_of(moves, form.table)
+    return request.POST.get("confirmed") == form.foreseen.mark
 
 
 def back_to(request: HttpRequest, default: str) -> str:

@@ -15,8 +15,10 @@ from django.utils import timezone
 from apps.accounts.models import User
 from apps.accounts.requests import ask_to_sign_in, user_of
 from apps.engine.audiences import VISITOR, SeatId, Viewer
-from apps.engine.protocol import Deadline, Duty, Stage
-from apps.engine.text import counted
+from apps.engine.desk import TurnClock
+from apps.engine.dice import Dice, NoDice
+from apps.engine.protocol import Context, Deadline, Duty, Stage
+from apps.engine.sheets import Sheet
 from apps.games import access
 from apps.games.models import Game, Seat, SeatRequest
 from apps.posts import bookmarks
@@ -27,6 +29,7 @@ from apps.turns.moves.base import Rank, why_outranked
 from apps.turns.moves.seating import why_not_join
 from apps.turns.newsroom import worded
 from apps.turns.rulesets import installed_rulesets, ruleset_app
+from apps.turns.table_duties import table_duties
 from apps.turns.write import turn_mark
 from apps.wiki.shelf import Shelf
 
@@ -36,7 +39,7 @@ View = Callable[..., HttpResponse]
 def with_users(seats: QuerySet[Seat]) -> QuerySet[Seat]:
     """Knowing who has drafts here spares most pages a query for them."""
     drafts = Draft.objects.filter(seat=OuterRef("pk"))
-    return seats.select_related("user").annotate(has_drafts=Exists(drafts))
+    return seats.select_related("user", "claim").annotate(has_drafts=Exists(drafts))
 
 
 class Table:
@@ -54,8 +57,8 @@ class Table:
     def look_as(self, key: SeatId) -> None:
         """A GM sees the game as one player does, less what the GM may not know, and cannot act."""
         player = self.seat_at(key)
-        if self.seat and self.seat.is_gm and player and player.present and not player.is_gm:
-            self.viewer = Viewer(player.key, through=self.seat.viewer)
+        if self.viewer.is_gm and player and player.present and not (player.is_gm or player.minded):
+            self.viewer = Viewer(player.key, through=self.viewer)
             self.seat = None
 
     def afresh(self) -> "Table":
@@ -83,6 +86,18 @@ class Table:
     def company(self) -> Company:
         return Company(self.game, self.seats, self.characters)
 
+    @property
+    def context(self) -> Context:
+        """For asking the rules what a move would do."""
+        game, dice = self.game, Dice(NoDice())
+        roster = access.roster(self.seats)
+        return Context(self.viewer.seat, roster, self.now, game.zone, dice, game.moving_in)
+
+    @cached_property
+    def sheets(self) -> list[Sheet]:
+        sheets = self.rules.sheets(self.state, self.context)
+        return [each for each in sheets if each.audience.admits(self.viewer)]
+
     @cached_property
     def address(self) -> str:
         return self.url("story")
@@ -102,7 +117,7 @@ class Table:
 
     @cached_property
     def duties(self) -> list[Duty]:
-        if self.game.finished_at:
+        if self.game.finished_at or self.game.moving_in:
             return []
         return self.rules.duties(self.state, access.roster(self.seats))
 
@@ -139,13 +154,7 @@ class Table:
         mine = [duty for duty in self.duties if duty.seat == self.viewer.seat]
         if self.viewer.through:
             return [duty for duty in mine if not duty.private]
-        if self.seat and self.seat.is_gm and self.game.open_reports:
-            text = f"Look at {counted(self.game.open_reports, 'reported post')}."
-            mine.append(Duty(self.seat.key, text, "reports", "See the reports", optional=True))
-        if self.seat and self.seat.is_gm and self.seat_requests:
-            text = f"Answer {counted(len(self.seat_requests), 'application')}."
-            mine.append(Duty(self.seat.key, text, "seats", "See who applied", optional=True))
-        return mine
+        return [*mine, *table_duties(self)] if self.seat else mine
 
     @property
     def waiting_for(self) -> list[str]:
@@ -177,11 +186,29 @@ class Table:
 
     @property
     def may_correct(self) -> bool:
-        return self.may_play and self.rules.may_correct(self.state, self.viewer)
+        entering = self.game.moving_in and self.viewer.is_gm
+        return self.may_play and (entering or self.rules.may_correct(self.state, self.viewer))
 
     @property
     def present_seats(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.present]
+
+    @property
+    def desk_page(self) -> str:
+        """For a game that goes by turns."""
+        return self.rules.desk.page if isinstance(self.rules, TurnClock) else ""
+
+    @property
+    def on_leave(self) -> list[User]:
+        users = (seat.user for seat in self.present_seats if seat.user)
+        return [user for user in users if user.has_leave(self.now)]
+
+    @cached_property
+    def chairs(self) -> list[Seat]:
+        """A GM's own seat and those that the GMs mind, if there are any."""
+        own = access.seat_of(self.user, self.game, self.seats)
+        minded = [seat for seat in self.present_seats if seat.minded]
+        return [own, *minded] if own and own.is_gm and minded and self.game.is_live else []
 
     @property
     def host(self) -> Seat:
@@ -224,7 +251,7 @@ class Table:
 
 
 def looking_key(game: Game) -> str:
-    """Where a GM's session holds the player whose view they have taken."""
+    """Where a GM's session holds the player whose view, or the minded seat, they have taken."""
     return f"looking/{game.pk}"
 
 
@@ -245,9 +272,12 @@ def at_table(needs: Rank = "nobody") -> Callable[[View], View]:
                 return ask_to_sign_in(request)
             if game is None or _is_for_another_ruleset(request, game):
                 raise Http404
-            table = Table(game, user, chair=request.POST.get("chair", ""))
+            taken = request.session.get(looking_key(game), "") if game.is_live else ""
+            table = Table(game, user, chair=request.POST.get("chair", taken))
+            if table.seat and table.seat.minded and why_outranked(table.seat, needs):
+                table = Table(game, user, seats=table.seats)
             if needs == "nobody" and request.method == "GET":
-                table.look_as(request.session.get(looking_key(game), ""))
+                table.look_as(taken)
             if why := why_outranked(table.seat, needs):
                 raise PermissionDenied(why)
             with timezone.override(user.timezone if user else game.timezone):

@@ -5,8 +5,20 @@ from django.views.generic import RedirectView
 
 from apps.turns import forms
 from apps.turns.forms import posts as post_forms
+from apps.turns.forms import seats as seat_forms
 from apps.turns.submitting import move_view
-from apps.turns.views import composer, hosting, own_seat, posts, records, rules, seats, threads
+from apps.turns.views import (
+    composer,
+    hosting,
+    house_rules,
+    own_seat,
+    posts,
+    records,
+    rules,
+    seats,
+    sheets,
+    threads,
+)
 from apps.wiki.urls import routes as wiki_routes
 
 table_form = partial(move_view, then="seats", tab="table")
@@ -52,15 +64,37 @@ in_a_game: list[URLPattern | URLResolver] = [
     path("journal/<int:number>/rewind/", records.rewind, name="rewind"),
     path("table/", seats.seats, name="seats"),
     path("join/", seats.join, name="join"),
-    path("leave/", table_form(forms.LeaveForm, then="front"), name="leave"),
+    path("leave/", table_form(seat_forms.LeaveForm, then="front"), name="leave"),
     path("settings/", table_form(forms.SettingsForm), name="settings"),
     path("invitation/", table_form(forms.RenewInvitationForm), name="renew_invitation"),
-    path("applications/<int:application>/admit/", table_form(forms.AdmitForm), name="admit"),
-    path("applications/<int:application>/decline/", table_form(forms.DeclineForm), name="decline"),
-    path("seats/<str:seat>/remove/", table_form(forms.RemoveSeatForm), name="remove_seat"),
-    path("seats/<str:seat>/allow/", table_form(forms.LiftBarForm), name="lift_bar"),
-    path("seats/<str:seat>/appoint/", table_form(forms.AppointGmForm), {"gm": True}, "appoint"),
-    path("seats/<str:seat>/dismiss/", table_form(forms.AppointGmForm), {"gm": False}, "dismiss"),
+    path("applications/<int:application>/admit/", table_form(seat_forms.AdmitForm), name="admit"),
+    path(
+        "applications/<int:application>/decline/",
+        table_form(seat_forms.DeclineForm),
+        name="decline",
+    ),
+    path("seats/<str:seat>/remove/", table_form(seat_forms.RemoveSeatForm), name="remove_seat"),
+    path("seats/<str:seat>/allow/", table_form(seat_forms.LiftBarForm), name="lift_bar"),
+    path(
+        "seats/<str:seat>/appoint/", table_form(seat_forms.AppointGmForm), {"gm": True}, "appoint"
+    ),
+    path(
+        "seats/<str:seat>/dismiss/", table_form(seat_forms.AppointGmForm), {"gm": False}, "dismiss"
+    ),
+    path("seats/<str:seat>/host/", table_form(seat_forms.PassChairForm), name="pass_chair"),
+    path("seats/<str:seat>/settle/", table_form(seat_forms.SettleSeatForm), name="settle_seat"),
+    path("seats/<str:seat>/welcome/", seats.welcome, name="welcome_latecomer"),
+    path("seats/keep/", table_form(seat_forms.ReserveSeatForm, then="sheets"), name="reserve_seat"),
+    path("applications/<int:application>/", seats.application, name="application"),
+    path("recap/", seats.recap, name="recap"),
+    path("recap/write/", table_form(seat_forms.RecapForm, then="recap"), name="write_recap"),
+    path("sheets/", sheets.index, name="sheets"),
+    path("sheets/<str:key>/", sheets.edit, name="sheet"),
+    path("sheets/<str:key>/remove/", sheets.remove, name="remove_sheet"),
+    path("house-rules/", house_rules.change, name="house_rules"),
+    path("reopen/", records.reopen, name="reopen_turn"),
+    path("revive/", table_form(forms.ReviveForm), name="revive"),
+    path("pause/off/", table_form(forms.CallOffPauseForm), name="call_off_pause"),
     path("pause/", table_form(forms.PauseForm), name="pause"),
     path("resume/", table_form(forms.ResumeForm), name="resume"),
     path("extend/", table_form(forms.ExtendForm), name="extend"),
@@ -81,5 +115,6 @@ urlpatterns = [
     path("games/new/<slug:slug>/", hosting.new_game, name="new_game"),
     path("practice/new/<slug:slug>/", hosting.new_table, name="new_table"),
     path("invitation/<slug:token>/", seats.invitation, name="invitation"),
+    path("seat/<slug:token>/", seats.claim, name="claim_seat"),
     path("games/<int:game_id>/", include(in_a_game)),
 ]

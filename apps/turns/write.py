@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db import transaction
 
+from apps.engine.amending import make
 from apps.engine.audiences import SeatId
 from apps.engine.dice import RandomSource, Source
 from apps.engine.events import Refusal
@@ -16,6 +17,7 @@ from apps.games.models import Entry, Game
 from apps.turns import deadlines
 from apps.turns.book import Book
 from apps.turns.models import UsedKey
+from apps.turns.moves import moving_in, reopening
 from apps.turns.moves.base import TableMove
 
 
@@ -66,6 +68,7 @@ def write(
         book = Book(game, now=now, source=source or RandomSource())
         deadlines.settle(book)
         book.remind()
+        book.send_news()
         if ticket and already_used(ticket, game):
             return False
         try:
@@ -75,6 +78,7 @@ def write(
                     UsedKey.objects.create(game=game, key=ticket.key)
                 for move in moves:
                     _make(book, actor, move)
+                book.send_news(but=actor)
             return True
         except Refusal as caught:
             refusal = caught
@@ -95,10 +99,12 @@ def _make(book: Book, actor: SeatId | None, move: Move) -> None:
         at_table.check_rank(seat)
         kind, events = Entry.Kind.TABLE, list(at_table.perform(book, seat))
         if not events:  # talk and applications are not part of the game's record
-            book.newsroom.send(book.now)
             return
+    elif book.game.moving_in:
+        kind, events = Entry.Kind.TABLE, moving_in.draft(book, move, actor)
     else:
         kind = Entry.Kind.MOVE
-        events = book.take(book.rules.apply(book.state, move, book.context(actor)))
+        events = book.take(make(book.rules, book.state, move, book.context(actor)))
     arguments = move.model_dump(mode="json", exclude_defaults=True)
     book.record(kind=kind, move=move.move_name(), actor=actor, events=events, arguments=arguments)
+    reopening.resume_if_posted(book, events)

@@ -188,9 +188,7 @@ def test_correcting_a_sheet_leaves_alone_what_changed_meanwhile(game, cast, visi
     do(game, "gm", "correct", creator="s1", influence=300, reason="r")
     form = visit(cast.host).open(url(game, "aglaia/creators/s1/")).click("Correct the sheet")
     do(game, "s1", "buy_equipment", action="craft")
-    form.press(
-        "Correct the sheet", {"xp:trade": "250"}, new_skill="brewing", new_xp="100", reason="r"
-    )
+    form.correct({"xp:trade": "250"}, new_skill="brewing", new_xp="100", reason="r")
     sarn = view(game).creators["s1"]
     assert (sarn.influence, sarn.equipment["craft"]) == (50, 1)
     assert (sarn.skills["trade"].level, sarn.skills["brewing"].level) == (2, 1)
@@ -200,11 +198,11 @@ def test_the_gms_other_forms(game, cast, visit):
     do(game, "gm", "correct", creator="s1", xp={"beer": 5}, reason="r")
     ship = visit(cast.host).open(url(game, "aglaia/ship/"))
     ship.click("Edit").press("Save", name="Home", difficulty="25")
-    ship.click("Add an item").press("Add the item", name="kite", influence="5", reason="r")
+    ship.click("Add an item").correct(name="kite", influence="5", reason="r")
     sheet = ship.click("Sarn")
-    sheet.click("Record damage").press("Record", amount="7", reason="r")
-    sheet.click("Remove an item").press("Remove", reason="r")
-    sheet.click("Rename or merge").press("Rename", to="brewing", reason="r")
+    sheet.click("Record damage").correct(amount="7", reason="r")
+    sheet.click("Remove an item").correct(reason="r")
+    sheet.click("Rename or merge").correct(to="brewing", reason="r")
     seen, sarn = view(game), view(game).creators["s1"]
     assert (seen.here.name, seen.here.difficulty, "kite" in seen.storage) == ("Home", 25, True)
     assert (sarn.influence, sarn.inventory, sarn.skills["brewing"].xp) == (-7, {}, 5)

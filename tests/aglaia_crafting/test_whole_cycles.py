@@ -101,7 +101,7 @@ def test_no_item_appears_or_vanishes_without_a_public_event(seed):
 def test_the_odds_shown_match_a_count_over_all_hundred_faces(seed):
     pick, checked = random.Random(seed), 0
     for game, _ in play_cycle(seed):
-        orders = game.state.standing_orders()
+        orders = game.state.orders_in_hand()
         if game.state.phase == "rolled" or len(orders) != 1 or pick.random() > 0.1:
             continue
         ((creator, order),) = orders

@@ -202,10 +202,10 @@ def test_the_storytellers_forms(game, cast, visit):
         "Post", title="Flood", domains=["Arden", "Brill"], quality="-1"
     )
     sheet = domains.click("Arden")
-    sheet.click("Change Traits").press("Make", military="4", reason="r")
+    sheet.click("Change Traits").correct(military="4", reason="r")
     sheet.click("Grant raids").press("Save", talents="7")
-    sheet.click("Set tribute").press("Save", partner="Karsk", talents="2", reason="r")
-    sheet.click("Set a Route").press("Save", partner="Brill", ours="2", theirs="1", reason="r")
+    sheet.click("Set tribute").correct(partner="Karsk", talents="2", reason="r")
+    sheet.click("Set a Route").correct(partner="Brill", ours="2", theirs="1", reason="r")
     sheet.click("Set claimants").press("Save", s2="1")
     sheet.click("Description and").press("Save", intimacies="Pride\n\nFear")
     assert "10,000 troops" in sheet.click("Muster").press("Count them", troops="1").text
@@ -218,4 +218,4 @@ def test_the_storytellers_forms(game, cast, visit):
         ["Pride", "Fear"],
     )
     assert "owes 2 a season" in visit().open(domains.url).soup.select_one(".atlas")["aria-label"]
-    assert "Destroyed" in sheet.click("Destroy").press("Destroy it", reason="r").text
+    assert "Destroyed" in sheet.click("Destroy").correct(reason="r").text

@@ -155,9 +155,7 @@ def test_a_report_and_a_break_through_the_pages(game, cast, visit, beat):
     assert len(view(game).queued) == 1
 
     world = visit(cast.host).open(url(game, "oblivion/world/"))
-    world.click("Correct the World").press(
-        "Make", air="15", fire="15", earth="5", water="5", reason="r"
-    )
+    world.click("Correct the World").correct(air="15", fire="15", earth="5", water="5", reason="r")
     beat()
     visit(cast.ada).open(url(game, "oblivion/hierarchy/")).click("Repeal rule 1").press(
         "Propose it"

@@ -41,6 +41,8 @@ def test_rolls_as_meant(typed, faces, total):
     ("typed", "text", "label"),
     [
         ("1d20+6 dex save", "1d20+6", "dex save"),
+        ("Stealth: 1d20+5", "1d20+5", "Stealth"),
+        ("1d20+5 2nd attack", "1d20+5", "2nd attack"),
         ("1d20 kick", "1d20", "kick"),
         ("1d20 + 2, vs DC 15", "1d20+2", "vs DC 15"),
         ("2d6 # half-hearted 🎲", "2d6", "half-hearted 🎲"),
@@ -61,6 +63,7 @@ def test_a_label_follows_the_dice(typed, text, label):
         ("2d6kh3", "more dice than it rolls"),
         ("2d6+3d10>7", "two rolls"),
         ("attack", "does not begin with dice"),
+        ("1d20+5 adv", "2d20kh1"),
         ("4dF", "does not begin with dice"),
         *(
             (typed, "not understood")

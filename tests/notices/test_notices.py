@@ -9,9 +9,8 @@ from django.utils import timezone
 from apps.notices.models import Letter, Notice
 from apps.notices.outbox import deliver_due
 from apps.notices.sending import send_digests
-from apps.turns import scheduler
 from tests.support.factories import PASSWORD, GameFactory
-from tests.support.games import MONDAY, do, url, voyage
+from tests.support.games import MONDAY, do, sweep, url, voyage
 
 
 @pytest.fixture
@@ -32,12 +31,6 @@ def mail_to(user):
     return [message for message in mail.outbox if message.to == [user.email]]
 
 
-def sweep(now):
-    scheduler.note_sweep(now - timedelta(minutes=1))
-    for game_id in scheduler.sweep(now=now):
-        scheduler.settle_game(game_id, now=now)
-
-
 def test_a_posted_turn_is_one_notice_that_opens_the_order_form_after_signing_in(game, cast, visit):
     do(game, "s2", "gather")
     do(game, "gm", "roll_turn")
@@ -55,9 +48,9 @@ def test_a_posted_turn_is_one_notice_that_opens_the_order_form_after_signing_in(
 
 def test_a_near_deadline_reminds_once_those_who_still_owe(game, cast):
     do(game, "s2", "gather")
-    assert game.next_deadline - game.remind_at == (game.next_deadline - MONDAY) / 4
+    assert game.next_deadline - game.wake_at == (game.next_deadline - MONDAY) / 4
     for minutes in (-1, 0, 5):
-        sweep(game.remind_at + timedelta(minutes=minutes))
+        sweep(game.wake_at + timedelta(minutes=minutes))
     ((text, link),) = told(cast.ada)
     assert (text[:28], link) == ("Deadline near. Orders lock: ", "aglaia/order/")
     assert told(cast.ben) == told(cast.host) == []
@@ -66,11 +59,11 @@ def test_a_near_deadline_reminds_once_those_who_still_owe(game, cast):
 def test_a_paused_or_idle_game_does_not_nag(game, cast):
     for _ in range(2):
         do(game, "gm", "chat", text="Anyone?", now=game.next_deadline)
-    assert game.remind_at is None
+    assert game.wake_at is None
     do(game, "gm", "extend", hours=24)
-    assert game.remind_at
+    assert game.wake_at
     do(game, "gm", "pause")
-    assert game.remind_at is None
+    assert game.wake_at is None
 
 
 def test_a_watched_or_private_thread_tells_once_until_it_is_read(game, cast, visit):

@@ -37,6 +37,13 @@ def test_a_roll_for_the_gm_shows_others_only_that_it_was_made(game, say, cast, v
         assert "sneak" not in visit(user).open(url(game, "rolls/")).html
 
 
+def test_other_sites_ways_of_asking_for_a_roll_work(game, say, visit):
+    say("[roll=1d20+5]Stealth[/roll]\n/roll d6", dice=[2, 3])
+    assert throws(visit().open(url(game))) == ["Stealth 1d20+5 2 +5 = 7", "d6 3 = 3"]
+    with pytest.raises(Refusal, match="both of its tags"):
+        say("[roll 1d20]")
+
+
 def test_a_preview_rolls_nothing(game, cast, visit):
     ada = visit(cast.ada)
     assert "rolled when you post" in ada.open(url(game)).press("Preview", text=ATTACK).text

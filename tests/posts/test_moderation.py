@@ -13,7 +13,7 @@ def test_a_gm_hides_a_reported_post_and_shows_it_again(game, say, cast, visit):
     post, host = say("Insult [roll]d6[/roll]"), visit(cast.host)
     report(visit(cast.outsider), game, post)
     form = host.open("/").click("See the reports").click("Hide the post")
-    assert "No report is waiting" in form.press("Hide it", reason="Be kind.").text
+    assert "See the reports" not in form.press("Hide it", reason="Be kind.").text
     page = visit(cast.ben).open(url(game))
     assert "This post is hidden. Be kind." in page.text
     assert "Insult" not in page.html + visit().open(url(game, "search/?q=insults")).html
@@ -36,6 +36,8 @@ def test_a_report_passes_on_only_what_its_reporter_saw(game, say, cast, visit):
     assert visit(cast.ben).open(queue.path).status == 403
     queue.click("Hide the post").press("Hide it", reason="No.")
     assert "Threat" not in visit(cast.ben).open(url(game)).html
+    visit(cast.host).open(queue.path).click("Show it again").press("Show it")
+    assert "Threat" in visit(cast.ben).open(url(game)).html
 
 
 def test_staff_hide_a_gms_post_and_suspend_its_writer(game, say, cast, visit):

@@ -45,6 +45,9 @@ def test_a_passage_with_no_name_is_for_the_gms(game, say, cast, visit):
         ("[private=ben]Psst[/privat]", "never closed"),
         ("[privat=ben]Psst[/private]", "never opened"),
         ("[private ben]Psst[/private]", "never opened"),
+        ("[privat=ben]Psst[/privat]", "hides nothing"),
+        ("[Secret=ben]Psst[/Secret]", "hides nothing"),
+        ("[gm]Psst[/gm]", "hides nothing"),
         ("[private ben]Psst", "would hide nothing"),
         ("[private=ben Psst", "lacks its ]"),
         ("[private=ben]Psst[private]", "not closed before"),
@@ -156,3 +159,29 @@ def test_a_gm_looks_as_a_player_and_sees_only_what_both_may(game, say, cast, vis
     assert "Decide what Sarn does" in page.text
     assert not any(text in page.html for text in ("To a rival", "Between players", "<textarea"))
     assert "To a rival" in page.press("Back to my own view").text
+
+
+@pytest.mark.parametrize(
+    "around", ["[ooc]{}[/ooc]", "[b]{}[/b]", "> {}", "[spoiler=For Ben]{}[/spoiler]", "- {}"]
+)
+def test_formatting_round_a_whisper_leaves_no_husk(game, say, around):
+    assert say(around.format("[private=ben]Psst[/private]")).audience == "|s1|s2|"
+
+
+def test_words_removed_and_then_whispered_leave_the_history(game, say, cast, visit):
+    path = url(game, f"posts/{say('I am the traitor.').pk}/")
+    for text in ("Hello.", "Hello. [private]I am the traitor.[/private]"):
+        visit(cast.ada).open(f"{path}edit/").press("Save", text=text)
+    assert "traitor" not in visit(cast.ben).open(f"{path}history/").html
+
+
+def test_a_reader_added_to_a_passage_sees_its_roll(game, say, cast, visit):
+    text = "Hi [private=ben{}][roll]d6 sneak[/roll][/private]"
+    form = visit(cast.ada).open(url(game, f"posts/{say(text.format('')).pk}/edit/"))
+    form.press("Save", text=text.format(", GM"))
+    assert "sneak" in visit(cast.host).open(url(game)).text
+
+
+def test_a_character_answers_to_one_of_their_names_without_its_accents(game, say):
+    do(game, "gm", "correct", creator="s2", name="Élodie of the Hill", reason="r")
+    assert say("[private=elodie]x[/private]").audience == "|s1|s2|"

@@ -30,12 +30,39 @@ def test_two_tabs_keep_a_draft_each_and_posting_clears_only_its_own(game, cast, 
     autosave(ada, game, page, "Start, in another", shared)
     page = ada.open(url(game))
     assert "Start, in one tab" in page.soup.select_one(".other-draft").text
-    assert page.press("Post as", text="Rewritten").value("text") == "Start, in one tab"
+    assert page.press("Post as", text="So: Start, in another.").value("text") == "Start, in one tab"
     assert "None." in ada.open(url(game, "drafts/")).press("Discard").text
 
 
+def test_a_second_tab_that_types_over_a_draft_leaves_it_for_the_first(game, cast, visit):
+    ada = visit(cast.ada)
+    autosave(ada, game, ada.open(url(game)), "An essay")
+    second = ada.open(url(game))
+    autosave(ada, game, second, "Quick", second.value("draft"))
+    assert second.press("Post as", text="Quick reply").value("text") == "An essay"
+
+
+def test_a_draft_comes_back_with_its_readers(game, cast, visit):
+    ada = visit(cast.ada)
+    box = ada.open(url(game, "threads/new/")).soup.select_one("[data-box]")
+    about = {"place": box["data-place"], "keeps": box["data-keeps"]}
+    send(ada, game, "drafts/save/", text="Psst", title="Plot", readers="s2", **about)
+    page = visit(cast.ada).open(url(game, "threads/new/")).press("Start the thread")
+    assert "only ben and you can read this" in page.text
+    assert not game.threads.get(title="Plot").in_character
+
+
+def test_an_abandoned_edit_is_offered_and_not_forced(game, say, cast, visit):
+    ada, path = visit(cast.ada), url(game, f"posts/{say('As posted').pk}/edit/")
+    autosave(ada, game, ada.open(path), "Second thoughts")
+    assert (ada.open(path).value("text"), "Second thoughts" in ada.open(path).text) == (
+        "As posted",
+        True,
+    )
+
+
 def test_a_refused_post_keeps_its_text_and_its_draft(game, cast, visit):
-    page = visit(cast.ada).open(url(game)).press("Preview", text="[roll]4d0[/roll]")
+    page = visit(cast.ada).open(url(game)).press("Post as", text="[roll]4d0[/roll]")
     assert page.press("Post as").value("text") == Draft.objects.get().text == "[roll]4d0[/roll]"
 
 

@@ -4,9 +4,12 @@ from datetime import UTC, datetime
 
 from django.utils import timezone
 
+from apps.engine.amending import moves_of
 from apps.engine.audiences import VISITOR
 from apps.engine.dice import ScriptedSource
 from apps.engine.moves import by_name, parse
+from apps.turns import scheduler
+from apps.turns.models import Pulse
 from apps.turns.rulesets import ruleset_app
 from apps.turns.scenarios.playing import TABLE_MOVES
 from apps.turns.write import write
@@ -16,7 +19,7 @@ MONDAY = datetime(2027, 1, 4, 9, tzinfo=UTC)
 
 
 def do(game, seat, move, /, *, now=None, dice=None, **arguments):
-    moves = by_name(TABLE_MOVES) | dict(ruleset_app(game.ruleset).rules.moves)
+    moves = by_name(TABLE_MOVES) | dict(moves_of(ruleset_app(game.ruleset).rules))
     source = None if dice is None else ScriptedSource(dice)
     try:
         write(
@@ -49,3 +52,12 @@ def voyage(cast, now=None, **options):
 
 def url(game, tail=""):
     return f"/games/{game.pk}/{tail}"
+
+
+def sweep(now, *, last=None):
+    """One sweep, on a site that has been up all along or else since `last` was down."""
+    Pulse.objects.update_or_create(pk=1, defaults={"swept_at": last or now})
+    due = scheduler.sweep(now=now)
+    for game_id in due:
+        scheduler.settle_game(game_id, now=now)
+    return due

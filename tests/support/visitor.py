@@ -62,6 +62,10 @@ class Page:
         """Send the form of the button with this label. The page stays as it was, like a tab."""
         return self.send(self._find("button:not([type=button])", label), (typed or {}) | more)
 
+    def correct(self, typed=None, /, **more):
+        """Send a correction, look at its effect, and confirm it."""
+        return self.press("Show the effect", typed, **more).press("Confirm")
+
     def send(self, button, typed):
         form = button.find_parent("form")
         values = values_of(form)

@@ -7,7 +7,7 @@ from apps.engine.events import Refusal
 from apps.games.models import Game
 from apps.turns import scheduler
 from apps.turns.models import Outage, Pulse
-from tests.support.games import MONDAY, do, view, voyage
+from tests.support.games import MONDAY, do, sweep, view, voyage
 
 HOUR = timedelta(hours=1)
 LOCK = MONDAY + 35 * HOUR
@@ -21,19 +21,10 @@ def game(cast):
     return game
 
 
-def sweep(now, *, last=None):
-    """One sweep, on a site that has been up all along or else since `last` was down."""
-    Pulse.objects.update_or_create(pk=1, defaults={"swept_at": last or now})
-    due = scheduler.sweep(now=now)
-    for game_id in due:
-        scheduler.settle_game(game_id, now=now)
-    return due
-
-
 def test_the_sweep_locks_then_posts_and_tells_people_in_their_own_time(game, cast):
     cast.host.timezone = "Asia/Tokyo"
     cast.host.save()
-    sweep(game.remind_at)
+    sweep(game.wake_at)
     assert sweep(LOCK - timedelta(seconds=1)) == []
     assert sweep(LOCK + timedelta(seconds=2)) == [game.pk]
     assert "the site will at Wed 6 Jan, 17:00 JST" in cast.host.notices.last().text

@@ -40,6 +40,7 @@ class WorldForm(MoveForm):
 class CorrectionForm(MoveForm):
     """About one creator, or about group storage."""
 
+    shows_effect = True
     subject = "creator"  # the argument that names them
     done = "It is done, and everyone can see it in the story."
     reason = reason_field()

@@ -100,7 +100,8 @@ class DeskForm(desk.DeskForm):
         return [
             creator.name
             for creator in self.view.creators.values()
-            if not (creator.out or creator.ashore) and (not creator.order or creator.order.returned)
+            if not (creator.out or creator.ashore)
+            and (creator.order.returned if creator.order else not creator.standing_order)
         ]
 
     def alters_the_result(self, ruling: Move) -> bool:

@@ -44,6 +44,9 @@ class OrderForm(MoveForm):
         widget=forms.TextInput({"list": "crafts", "autocomplete": "off"}),
     )
     test = forms.BooleanField(label="Declare this as my equipment test", required=False)
+    standing = forms.BooleanField(
+        label="Make this my standing order, for any turn that I miss", required=False
+    )
     text = PostField(label="Tell it as a story")
 
     def prepare(self) -> None:
@@ -67,9 +70,9 @@ class OrderForm(MoveForm):
                 else "none left",
                 widget=forms.TextInput({"id": f"goods-{number}", "placeholder": "0"}),
             )
-        self.initial = self._standing_order()
+        self.initial = self._as_it_stands()
 
-    def _standing_order(self) -> dict[str, Any]:
+    def _as_it_stands(self) -> dict[str, Any]:
         order = self.creator.order
         if order is None:
             return {"skill": self.crafts[0]} if len(self.crafts) == 1 else {}
@@ -124,7 +127,9 @@ def _main_action(values: dict[str, Any]) -> orders.MainAction:
         for name, count in values.items()
         if name.startswith(GOODS) and count
     }
-    common = {"test": values.get("test", False), "text": values.get("text", "")}
+    common: dict[str, Any] = {
+        name: values[name] for name in ("test", "standing", "text") if name in values
+    }
     if values["action"] == "gather":
         return parse(orders.Gather, {**common, "search": values.get("search") or None})
     if values["action"] == "trade":

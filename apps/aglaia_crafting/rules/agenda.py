@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from apps.aglaia_crafting.rules.anchors import CREATOR_FORM, DESK_PAGE, ORDER_FORM
-from apps.aglaia_crafting.rules.orders import why_not_order
+from apps.aglaia_crafting.rules.orders import describe_order, why_not_order
 from apps.aglaia_crafting.rules.state import State
 from apps.aglaia_crafting.rules.turn import DESK
 from apps.engine.audiences import Roster
@@ -17,7 +17,7 @@ def stage(state: State) -> Stage:
         return Stage(f"End of cycle {state.cycle}", "The standings are in.", f"{state.cycle}.end")
     awake = sum(not (creator.out or creator.ashore) for creator in state.creators)
     doing = {
-        "orders": f"Orders are open: {len(state.standing_orders())} of {awake} in.",
+        "orders": f"Orders are open: {len(state.orders_in_hand())} of {awake} in.",
         "locked": "Orders are locked, and the GM is ruling on them.",
         "rolled": "The dice are rolled, and the GM is writing the post.",
     }[state.phase]
@@ -33,9 +33,15 @@ def duties(state: State, roster: Roster) -> Iterator[Duty]:
         if creator is None:
             if seat not in roster.gms:
                 yield Duty(seat, "Make your creator.", CREATOR_FORM, "Make a creator")
-        elif creator.standing_order is None and why_not_order(state, creator) is None:
-            waiting_for_players = True
-            if creator.order:
+        elif creator.order_in_hand is None and why_not_order(state, creator) is None:
+            covered = creator.standing_order and not creator.order and state.count_orders()
+            waiting_for_players = waiting_for_players or not covered
+            if covered and creator.standing_order:
+                text = (
+                    f"{creator.name} will {describe_order(creator.standing_order)}, or as you say."
+                )
+                yield Duty(seat, text, ORDER_FORM, "Give an order", private=True, optional=True)
+            elif creator.order:
                 text = f"Your order was sent back: {creator.order.returned}"
                 yield Duty(seat, text, ORDER_FORM, "Replace your order")
             else:

@@ -10,6 +10,7 @@ CREATOR_FORM = "aglaia_crafting:create_creator"
 class Rule(StrEnum):
     CREATORS = "creators"
     CYCLE = "the-cycle"
+    STANDING_ORDERS = "standing-orders"
     ORDERS = "orders"
     LOCK = "the-lock"
     RULINGS = "rulings"

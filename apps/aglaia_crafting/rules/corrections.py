@@ -168,7 +168,8 @@ class RenameSkill(Correction):
         xp = creator.xp.pop(old)
         done = "merged into" if new in creator.xp else "renamed"
         creator.xp[new] = creator.xp.get(new, 0) + xp
-        if creator.order and fold(creator.order.skill) in (fold(old), fold(new)):
-            creator.order.skill = new
+        for order in (creator.order, creator.standing_order):
+            if order and fold(order.skill) in (fold(old), fold(new)):
+                order.skill = new
         text = f"{creator.name}'s {old} skill is {done} {new}."
         yield self.event(text, creator, rule=Rule.SKILLS)

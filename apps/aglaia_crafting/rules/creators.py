@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from apps.aglaia_crafting.rules.anchors import Rule
+from apps.aglaia_crafting.rules.holds import Manifest
 from apps.aglaia_crafting.rules.moves import AglaiaMove
 from apps.aglaia_crafting.rules.numbers import TURNS_PER_WORLD, CreatorType
+from apps.aglaia_crafting.rules.results import put_out
 from apps.aglaia_crafting.rules.state import Creator, State
 from apps.engine.events import Event, Refusal
 from apps.engine.protocol import Context
@@ -56,3 +58,14 @@ def follow_roster(state: State, context: Context) -> Iterator[Event]:
             creator.order = None
         text = f"{creator.name} goes ashore." if gone else f"{creator.name} is back aboard."
         yield Event(kind="ashore" if gone else "aboard", text=text)
+
+
+def retire(state: State, creator: Creator) -> Event:
+    """Their items go to group storage."""
+    if creator.order and creator.order.draft:
+        raise Refusal(f"{creator.name}'s order is rolled. Post the turn first.", Rule.CORRECTIONS)
+    manifest = Manifest()
+    put_out(state, creator, manifest)
+    state.creators.remove(creator)
+    text = f"{creator.name} leaves the ship for good, and their items go to group storage."
+    return Event(kind="retire", text=text, facts=manifest.facts)

@@ -59,7 +59,7 @@ class Hold:
         return lot
 
     def reserved(self, lot: Lot) -> int:
-        order = self.owner.standing_order if self.owner else None
+        order = self.owner.order_in_hand if self.owner else None
         return order.goods.get(lot.name, 0) if order else 0
 
     def free_lot(self, name: str, count: int | None) -> tuple[Lot, int]:
@@ -68,7 +68,7 @@ class Hold:
         free = lot.count - self.reserved(lot)
         if free < (count or 1):
             raise Refusal(
-                f"A standing order reserves {describe(lot.name, self.reserved(lot))}, which "
+                f"This turn's order reserves {describe(lot.name, self.reserved(lot))}, which "
                 f"leaves {free:,} free. The order has to change first.",
                 Rule.ORDERS,
             )

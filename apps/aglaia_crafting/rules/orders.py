@@ -24,7 +24,7 @@ def why_not_order(state: State, creator: Creator) -> Refusal | None:
         return refusal
     if state.phase == "ended":
         return Refusal("The cycle is over. Wait for the GM to start the next.", Rule.CYCLE)
-    returned = creator.order is not None and creator.standing_order is None
+    returned = creator.order is not None and creator.order_in_hand is None
     if state.phase == "rolled" or (state.phase == "locked" and not returned):
         return Refusal("Orders are locked. They open again when the turn is posted.", Rule.LOCK)
     return None
@@ -75,6 +75,7 @@ def _lapsed_modifier(creator: Creator, former: Order | None) -> Iterator[Event]:
 
 class MainAction(AglaiaMove):
     test: bool = False
+    standing: bool = False  # and in every later turn that they miss
     text: Prose = ""
 
     @abstractmethod
@@ -97,7 +98,7 @@ class MainAction(AglaiaMove):
                 Rule.EQUIPMENT,
             )
         # Otherwise, sending the same order again would shake off the GM's ruling.
-        former = creator.standing_order
+        former = creator.order_in_hand
         if former and _substance(former) == _substance(order):
             order.modifier, order.modifier_reason = former.modifier, former.modifier_reason
         return order
@@ -108,10 +109,13 @@ class MainAction(AglaiaMove):
             raise refusal
         former, creator.order = creator.order, self.order_for(creator)
         state.orders_given += 1
+        if self.standing:
+            creator.standing_order = self.bare_order(creator)
+        also = " That is now their standing order." if self.standing else ""
         will = "changes their order, and will" if former else "will"
         yield Event(
             kind="order",
-            text=f"{creator.name} {will} {describe_order(creator.order)}.",
+            text=f"{creator.name} {will} {describe_order(creator.order)}.{also}",
             prose="" if former and former.text == self.text else self.text,
             in_character=True,
         )
@@ -151,9 +155,36 @@ class WithdrawOrder(AglaiaMove):
         creator = own_creator(state, context)
         if refusal := why_not_order(state, creator):
             raise refusal
-        if creator.standing_order is None:
-            raise Refusal("You have no standing order to withdraw.", Rule.ORDERS)
+        if creator.order_in_hand is None:
+            raise Refusal("You have no order to withdraw.", Rule.ORDERS)
         former, creator.order = creator.order, None
         state.orders_given += 1
         yield Event(kind="withdraw_order", text=f"{creator.name} withdraws their order.")
         yield from _lapsed_modifier(creator, former)
+
+
+class DropStandingOrder(AglaiaMove):
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        creator = own_creator(state, context)
+        if creator.standing_order is None:
+            raise Refusal("You have no standing order.", Rule.STANDING_ORDERS)
+        creator.standing_order = None
+        yield Event(kind="drop_standing_order", text=f"{creator.name} drops their standing order.")
+
+
+def follow_standing_orders(state: State) -> Iterator[Event]:
+    """One that cannot be followed, for want of goods or as the ship is bored, is a plain gather."""
+    for creator in state.creators:
+        order = creator.standing_order
+        if order is None or creator.order or creator.out or creator.ashore:
+            continue
+        held = {lot.name: lot.count for lot in creator.inventory}
+        stocked = all(held.get(name, 0) >= count for name, count in order.goods.items())
+        fits = stocked and not (order.item and fold(order.item) == fold(bored_of(creator)))
+        creator.order = (
+            order.model_copy(deep=True) if fits else Order(action="gather", skill="gather")
+        )
+        state.orders_given += 1
+        how = "By standing order" if fits else "As their standing order cannot be followed"
+        text = f"{how}, {creator.name} will {describe_order(creator.order)}."
+        yield Event(kind="standing_order", text=text, rule=Rule.STANDING_ORDERS)

@@ -34,7 +34,7 @@ TONES: dict[Result, Tone] = {
 def settle_orders(state: State, manifest: Manifest) -> dict[SeatId, Card]:
     return {
         creator.seat: Settlement(state, creator, order, order.draft, manifest).settle()
-        for creator, order in state.standing_orders()
+        for creator, order in state.orders_in_hand()
         if order.draft
     }
 

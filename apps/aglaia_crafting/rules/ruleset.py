@@ -1,5 +1,6 @@
 """Aglaia, as the site sees it."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -19,19 +20,22 @@ from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.holds import Manifest
 from apps.aglaia_crafting.rules.house_rules import HouseRules
 from apps.aglaia_crafting.rules.moves import AglaiaMove, GmMove
+from apps.aglaia_crafting.rules.sheets import sheets
 from apps.aglaia_crafting.rules.state import State
 from apps.aglaia_crafting.rules.themes import propose_worlds
 from apps.aglaia_crafting.rules.view import View, build_view
-from apps.engine.audiences import EVERYONE, Audience, Roster, SeatId, Viewer
+from apps.engine.audiences import Roster, SeatId, Viewer
 from apps.engine.calendars import describe_days
 from apps.engine.desk import DESK_MOVES, TurnClock
-from apps.engine.events import Refusal
+from apps.engine.events import Event, Refusal
 from apps.engine.moves import Move, by_name
-from apps.engine.protocol import Context, Duty, Outcome, Stage, on_a_copy
+from apps.engine.protocol import Context, Duty, Fate, Outcome, Stage, on_a_copy
+from apps.engine.sheets import Sheet
 
 MOVES: list[type[Move]] = [
     creators.CreateCreator,
     *(orders.Gather, orders.Craft, orders.Trade, orders.WithdrawOrder),
+    orders.DropStandingOrder,
     *(items.Give, items.Stow, items.Claim, items.Drop, equipment.BuyEquipment),
     *(voyage.Start, voyage.NextCycle, voyage.EditWorld),
     *DESK_MOVES,
@@ -44,7 +48,7 @@ MOVES: list[type[Move]] = [
 class Aglaia(TurnClock[State]):
     desk = turn.DESK
     state_type = State
-    state_version = 1
+    state_version = 2
     house_rules_type = HouseRules
     moves = by_name(MOVES)
 
@@ -56,7 +60,8 @@ class Aglaia(TurnClock[State]):
         return state
 
     def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
-        raise ValueError(f"Aglaia has no state version before 1, so none follows {version}")
+        crew = [each | {"standing_order": None} for each in stored["creators"]]
+        return stored | {"creators": crew, "coming_rules": None}
 
     def apply(self, state: State, move: Move, context: Context) -> Outcome[State]:
         if isinstance(move, GmMove) and not context.by_gm:
@@ -66,9 +71,6 @@ class Aglaia(TurnClock[State]):
 
     def reseat(self, state: State, context: Context) -> Outcome[State]:
         return on_a_copy(state, context, creators.follow_roster, self.desk.reopen_if_stuck)
-
-    def may_correct(self, state: State, viewer: Viewer) -> bool:
-        return viewer.is_gm
 
     def view(self, state: State, viewer: Viewer) -> View:
         return build_view(state, viewer)
@@ -82,18 +84,38 @@ class Aglaia(TurnClock[State]):
     def characters(self, state: State) -> dict[SeatId, str]:
         return {creator.seat: creator.name for creator in state.creators}
 
-    def listeners(self, state: State, seat: SeatId, thread: str) -> Audience:
-        return EVERYONE
-
-    def roles(self, state: State) -> dict[str, frozenset[SeatId]]:
-        return {}
-
     def sealed_rolls(self, state: State) -> frozenset[int]:
-        drafts = [order.draft for _, order in state.standing_orders() if order.draft]
+        drafts = [order.draft for _, order in state.orders_in_hand() if order.draft]
         return frozenset(die.roll for each in drafts for die in (each.attempt, *each.reward_dice))
 
     def house_rules(self, state: State) -> HouseRules:
         return state.house_rules
+
+    def coming_house_rules(self, state: State) -> HouseRules | None:
+        return state.coming_rules
+
+    def change_house_rules(self, state: State, house_rules: HouseRules) -> State:
+        if state.phase not in ("waiting", "ended"):
+            return state.model_copy(update={"coming_rules": house_rules})
+        state.house_rules = house_rules
+        if state.phase == "waiting":
+            voyage.restock(state, Manifest())
+        return state
+
+    def sheets(self, state: State, context: Context) -> list[Sheet]:
+        return list(sheets(state, context))
+
+    def why_not_begin(self, state: State) -> str:
+        return "" if state.creators else "Nobody is aboard yet. Add a creator."
+
+    def settle_seat(
+        self, state: State, seat: SeatId, fate: Fate, context: Context
+    ) -> Outcome[State]:
+        def step(state: State, context: Context) -> Iterator[Event]:
+            if fate == "retire" and (creator := state.creator_of(seat)):
+                yield creators.retire(state, creator)
+
+        return on_a_copy(state, context, step)
 
     def pace(self, state: State) -> str:
         rules = state.house_rules

@@ -27,9 +27,9 @@ class Ruling(GmMove):
 
     def ruled_on(self, state: State) -> tuple[Creator, Order]:
         creator = creator_at(state, self.creator)
-        if creator.standing_order is None:
-            raise Refusal(f"{creator.name} has no standing order.", Rule.RULINGS)
-        return creator, creator.standing_order
+        if creator.order_in_hand is None:
+            raise Refusal(f"{creator.name} has no order this turn.", Rule.RULINGS)
+        return creator, creator.order_in_hand
 
     def drafted(self, state: State) -> tuple[Creator, Order, Draft]:
         turn.DESK.refuse_unless_rolled(state)

@@ -80,6 +80,7 @@ class Creator(BaseModel):
     tests_passed: dict[Action, int] = dict.fromkeys(ACTIONS, 0)  # the level of the last one
     inventory: list[Lot] = []
     order: Order | None = None
+    standing_order: Order | None = None  # given for them in any turn that they miss
     last_result: Result | None = None
     failed_item: str = ""
     failures: int = 0  # running, at `failed_item`
@@ -88,7 +89,7 @@ class Creator(BaseModel):
     standing_by_turn: list[int | None] = []  # this cycle's, from its start; None before boarding
 
     @property
-    def standing_order(self) -> Order | None:
+    def order_in_hand(self) -> Order | None:
         return None if self.order is None or self.order.returned else self.order
 
 
@@ -103,6 +104,7 @@ class State(TurnState):
     """It is `waiting` while creators board, and `ended` between cycles."""
 
     house_rules: HouseRules
+    coming_rules: HouseRules | None = None
     route_seed: int  # picks the worlds, without spending dice on them
     cycle: int = 1
     world: int = 1
@@ -133,5 +135,5 @@ class State(TurnState):
     def creator_of(self, seat: SeatId | None) -> Creator | None:
         return next((creator for creator in self.creators if creator.seat == seat), None)
 
-    def standing_orders(self) -> list[tuple[Creator, Order]]:
-        return [(each, each.standing_order) for each in self.creators if each.standing_order]
+    def orders_in_hand(self) -> list[tuple[Creator, Order]]:
+        return [(each, each.order_in_hand) for each in self.creators if each.order_in_hand]

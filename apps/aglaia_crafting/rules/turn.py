@@ -6,8 +6,9 @@ from apps.aglaia_crafting.rules import attempt, results, rewards, voyage
 from apps.aglaia_crafting.rules.anchors import DESK_PAGE, Rule
 from apps.aglaia_crafting.rules.holds import Manifest
 from apps.aglaia_crafting.rules.numbers import DIE
+from apps.aglaia_crafting.rules.orders import follow_standing_orders
 from apps.aglaia_crafting.rules.state import Creator, Die, Draft, Order, State
-from apps.engine.desk import Desk
+from apps.engine.desk import TURN_POSTED, Desk
 from apps.engine.events import Card, Event
 from apps.engine.protocol import Context
 from apps.engine.text import listed
@@ -25,7 +26,7 @@ def _die(creator: Creator, purpose: str, context: Context) -> Die:
 
 
 def _roll(state: State, context: Context) -> None:
-    for creator, order in state.standing_orders():
+    for creator, order in state.orders_in_hand():
         order.draft = Draft(
             attempt=_die(creator, f"{order.action} attempt", context),
             terms=attempt.standing_terms(creator, order, state.here),
@@ -39,14 +40,14 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
     sleepers = [
         creator.name
         for creator in state.creators
-        if not (creator.standing_order or creator.out or creator.ashore)
+        if not (creator.order_in_hand or creator.out or creator.ashore)
     ]
     manifest = Manifest()
     cards = list(results.settle_orders(state, manifest).values())
     if sleepers:
         cards.append(Card(title=f"{listed(sleepers)} slept", verdict="No order"))
     yield Event(
-        kind="turn_posted",
+        kind=TURN_POSTED,
         text=f"{state.here.name}, turn {state.turn}",
         headline=True,
         prose=state.story,
@@ -57,7 +58,16 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
         creator.order = None
         creator.standing_by_turn.append(creator.standing)
     state.claimed_by = {}
+    state.house_rules, state.coming_rules = state.coming_rules or state.house_rules, None
     yield from voyage.sail_on(state, context)
 
 
-DESK = Desk("turn", DESK_PAGE, Rule.LOCK, Rule.ROLL, roll=_roll, publish=_publish)
+DESK = Desk(
+    "turn",
+    DESK_PAGE,
+    Rule.LOCK,
+    Rule.ROLL,
+    roll=_roll,
+    publish=_publish,
+    fill_in=follow_standing_orders,
+)

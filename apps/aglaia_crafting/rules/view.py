@@ -63,6 +63,7 @@ class CreatorView(BaseModel):
     tests_due: list[Action]
     inventory: dict[str, LotView]
     order: OrderView | None
+    standing_order: str
     last_result: Result | None
     bored_of: str
     out: bool
@@ -187,6 +188,7 @@ def _creator(creator: Creator, world: World, place: int) -> CreatorView:
         tests_due=[action for action in ACTIONS if awaits_test(creator, action)],
         inventory=_lots(inventory(creator)),
         order=_order(creator, creator.order, world) if creator.order else None,
+        standing_order=describe_order(creator.standing_order) if creator.standing_order else "",
         last_result=creator.last_result,
         bored_of=bored_of(creator),
         out=creator.out,
@@ -198,7 +200,7 @@ def _creator(creator: Creator, world: World, place: int) -> CreatorView:
 def _draft(state: State) -> dict[SeatId, DraftView]:
     cards = results.settle_orders(state.model_copy(deep=True), Manifest())
     drafts = {}
-    for creator, order in state.standing_orders():
+    for creator, order in state.orders_in_hand():
         draft = order.draft
         assert draft is not None
         result = attempt.result_of(draft)

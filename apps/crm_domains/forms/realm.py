@@ -84,6 +84,7 @@ class AccountForm(OnDomainForm):
 
 class CorrectionForm(OnDomainForm):
     move, title, button = storytelling.Correct, "Change {}", "Make the change"
+    shows_effect = True
     intro = "It takes effect at once, and the season's budget follows."
 
     def fit(self) -> None:
@@ -125,6 +126,7 @@ class RaidForm(OnDomainForm):
 
 
 class PactForm(OnDomainForm):
+    shows_effect = True
     partner = Pick(label="With")
 
     def fit(self) -> None:
@@ -180,7 +182,7 @@ class ClaimantsForm(OnDomainForm):
 
 class DestroyForm(OnDomainForm):
     move, title, button, drastic = storytelling.Destroy, "Destroy {}", "Destroy it", True
-    intro = "Its Routes, Works and debts end with it. Only a rewind can bring it back."
+    intro, shows_effect = "Its Routes, Works and debts end with it.", True
     reason = reason_field()
 
 

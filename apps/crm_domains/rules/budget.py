@@ -100,7 +100,7 @@ def order_in_effect(state: State, domain: Domain, claimant: Claimant) -> Order:
     silent = Order(
         serial=state.orders_given + 1, works=repeated, dragons_at_war=claimant.dragons_at_war
     )
-    return claimant.standing_order or silent
+    return claimant.order_in_hand or silent
 
 
 @dataclass(frozen=True)

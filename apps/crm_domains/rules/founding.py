@@ -60,21 +60,24 @@ def describe_traits(traits: Traits) -> str:
     return ", ".join(f"{title(trait)} {traits[trait]}" for trait in TRAITS)
 
 
-def _check_name(state: State, name: str, *, but: Application | None) -> None:
-    taken = [each.name for each in state.domains] + [
-        a.name for a in state.applications if a is not but
-    ]
+def check_name(state: State, name: str, *, but: Application | Domain | None) -> None:
+    holders: list[Application | Domain] = [*state.domains, *state.applications]
+    taken = [each.name for each in holders if each is not but]
     if fold(name) in map(fold, taken):
         raise Refusal(f"The name {name} is taken. Pick another.", Rule.FOUNDING)
-    if len(state.domains) >= MOST_DOMAINS:
+    if len(state.domains) >= MOST_DOMAINS and not isinstance(but, Domain):
         raise Refusal(f"A game holds at most {MOST_DOMAINS} Domains.", Rule.FOUNDING)
 
 
-def _enter(state: State, domain: Domain, text: str, *effects: Notify) -> Event:
+def admit(state: State, domain: Domain) -> None:
     if state.phase == "rolled":
         raise Refusal("The season is rolled. Post it before a new Domain enters.", Rule.SEASON)
     domain.history = [] if state.phase == "waiting" else [domain.traits]
     state.domains.append(domain)
+
+
+def _enter(state: State, domain: Domain, text: str, *effects: Notify) -> Event:
+    admit(state, domain)
     lines = tuple(filter(None, [describe_traits(domain.traits) + ".", domain.description]))
     return Event(
         kind="founded", text=text, cards=(Card(title=domain.name, lines=lines),), effects=effects
@@ -92,7 +95,7 @@ class Apply(MandateMove):
         seat, traits = context.actor, from_ones(self.traits)
         assert seat is not None
         former = next((each for each in state.applications if each.seat == seat), None)
-        _check_name(state, self.name, but=former)
+        check_name(state, self.name, but=former)
         check_points(traits, self.backgrounds)
         application = Application(
             number=state.next_number(),
@@ -170,7 +173,7 @@ class CreateDomain(StorytellerMove):
     leader: Sheet
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        _check_name(state, self.name, but=None)
+        check_name(state, self.name, but=None)
         domain = Domain(
             name=self.name,
             description=self.description,

@@ -144,7 +144,7 @@ class Plan:
                 f"{counted(order.dragons_at_war, 'Dragon')} to war."
             )
         for asked, funded in zip(order.works, ledger.works, strict=True):
-            if asked.talents and not funded.talents and claimant.standing_order:
+            if asked.talents and not funded.talents and claimant.order_in_hand:
                 yield f"{who} has no Talents left for “{works.describe(asked)}”."
         if len(self._actions(domain, claimant, order)) < len(order.actions):
             yield f"{who} takes fewer actions than ordered, for want of an allowed Charm."

@@ -17,14 +17,16 @@ from apps.crm_domains.rules import (
 )
 from apps.crm_domains.rules.anchors import DESK_PAGE, FOUNDING_FORM, PLANNER, Rule
 from apps.crm_domains.rules.moves import MandateMove, StorytellerMove, knows_plans_of, plays
+from apps.crm_domains.rules.sheets import sheets
 from apps.crm_domains.rules.state import HouseRules, State
 from apps.crm_domains.rules.view import View, build_view
-from apps.engine.audiences import EVERYONE, Audience, Roster, SeatId, Viewer
+from apps.engine.audiences import Roster, SeatId, Viewer
 from apps.engine.calendars import describe_days
 from apps.engine.desk import DESK_MOVES, TurnClock
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, by_name
-from apps.engine.protocol import Context, Duty, Outcome, Stage, on_a_copy
+from apps.engine.protocol import Context, Duty, Fate, Outcome, Stage, on_a_copy
+from apps.engine.sheets import Sheet
 from apps.engine.text import counted
 
 MOVES: list[type[Move]] = [
@@ -54,7 +56,7 @@ def waiting_for(state: State, viewer: Viewer) -> int:
 class Mandate(TurnClock[State]):
     desk = turn.DESK
     state_type = State
-    state_version = 1
+    state_version = 2
     house_rules_type = HouseRules
     moves = by_name(MOVES)
 
@@ -62,7 +64,7 @@ class Mandate(TurnClock[State]):
         return State(house_rules=house_rules)
 
     def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
-        raise ValueError(f"No state version follows {version}")
+        return stored | {"coming_rules": None}
 
     def apply(self, state: State, move: Move, context: Context) -> Outcome[State]:
         if isinstance(move, StorytellerMove) and not context.by_gm:
@@ -74,14 +76,13 @@ class Mandate(TurnClock[State]):
         return on_a_copy(state, context, play, turn.draw_any_more, self.desk.reopen_if_stuck)
 
     def reseat(self, state: State, context: Context) -> Outcome[State]:
-        return on_a_copy(state, context, founding.follow_roster)
+        return on_a_copy(
+            state, context, founding.follow_roster, turn.draw_any_more, self.desk.reopen_if_stuck
+        )
 
     def rewind(self, *, past: State, present: State) -> State:
         state = super().rewind(past=past, present=present)
         return state.model_copy(update={"last_number": present.last_number})
-
-    def may_correct(self, state: State, viewer: Viewer) -> bool:
-        return viewer.is_gm
 
     def view(self, state: State, viewer: Viewer) -> View:
         return build_view(state, viewer)
@@ -143,17 +144,30 @@ class Mandate(TurnClock[State]):
             c.seat: c.leader.name if c.leader else "" for _, c in reversed(state.claims())
         }
 
-    def listeners(self, state: State, seat: SeatId, thread: str) -> Audience:
-        return EVERYONE
-
-    def roles(self, state: State) -> dict[str, frozenset[SeatId]]:
-        return {}
-
     def sealed_rolls(self, state: State) -> frozenset[int]:
         return frozenset(each.roll for drawn in state.dice.values() for each in drawn)
 
     def house_rules(self, state: State) -> HouseRules:
         return state.house_rules
+
+    def coming_house_rules(self, state: State) -> HouseRules | None:
+        return state.coming_rules
+
+    def change_house_rules(self, state: State, house_rules: HouseRules) -> State:
+        field = "house_rules" if state.phase == "waiting" else "coming_rules"
+        return state.model_copy(update={field: house_rules})
+
+    def sheets(self, state: State, context: Context) -> list[Sheet]:
+        return list(sheets(state, context))
+
+    def why_not_begin(self, state: State) -> str:
+        return "" if state.living else "No Domain stands yet. Add one."
+
+    def settle_seat(
+        self, state: State, seat: SeatId, fate: Fate, context: Context
+    ) -> Outcome[State]:
+        steps = [partial(storytelling.retire, seat)] if fate == "retire" else []
+        return on_a_copy(state, context, *steps)
 
     def pace(self, state: State) -> str:
         rules = state.house_rules

@@ -63,9 +63,9 @@ class OnOrder(StorytellerMove):
         if len(named) != 1:
             raise Refusal(f"Say which of {domain.name}'s claimants.", Rule.CLAIMANTS)
         require_sight(state, context, named[0].seat)
-        if named[0].standing_order is None:
+        if named[0].order_in_hand is None:
             raise Refusal(f"No order stands for {domain.name}.", Rule.ORDERS)
-        return domain, named[0], named[0].standing_order
+        return domain, named[0], named[0].order_in_hand
 
 
 class RuleLeader(OnOrder):
@@ -103,9 +103,7 @@ class ReturnOrder(OnOrder):
 
 def changes_to_the_world(state: State) -> Iterator[tuple[Domain, Claimant, Work]]:
     for domain, claimant in state.claims():
-        for work in (
-            claimant.standing_order.works if claimant.standing_order else claimant.unfinished
-        ):
+        for work in claimant.order_in_hand.works if claimant.order_in_hand else claimant.unfinished:
             if work.kind == "change":
                 yield domain, claimant, work
 

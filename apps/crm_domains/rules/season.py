@@ -112,11 +112,11 @@ class Season:
     def _budget(self) -> None:
         for domain, claimant, order, ledger in self.plan.ledgers:
             report, who = self.reports[domain.name], leader_name(claimant)
-            if claimant.standing_order is None and claimant.seat != STORYTELLER:
+            if claimant.order_in_hand is None and claimant.seat != STORYTELLER:
                 self._say(domain, f"No order came from {who}, so things go on as before.")
             elif order.text:
                 self._say(domain, f"{who}: “{order.text}”")
-            if ledger.short and claimant.standing_order:
+            if ledger.short and claimant.order_in_hand:
                 self._say(
                     domain,
                     f"{who} has {counted(ledger.short, 'Talent')} "

@@ -120,7 +120,7 @@ class Claimant(BaseModel):
         return Edge()
 
     @property
-    def standing_order(self) -> Order | None:
+    def order_in_hand(self) -> Order | None:
         return None if self.order is None or self.order.returned else self.order
 
 
@@ -243,6 +243,7 @@ class Drawn(BaseModel):
 
 class State(TurnState):
     house_rules: HouseRules
+    coming_rules: HouseRules | None = None
     season: int = 1
     domains: list[Domain] = []  # in the order of approval, which is the order of the dice
     applications: list[Application] = []

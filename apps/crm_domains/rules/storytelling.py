@@ -35,7 +35,7 @@ def _news(state: State, domain: Domain, kind: str, text: str) -> Iterator[Event]
     warnings = [
         Notify(only(claimant.seat), trouble, DOMAINS)
         for claimant in domain.claimants
-        if (order := claimant.standing_order)
+        if (order := claimant.order_in_hand)
         and (trouble := trouble_with(state, domain, claimant, order))
     ]
     effects = (Notify(everyone, text, DOMAINS), *warnings)
@@ -142,20 +142,50 @@ class SetClaimants(OnDomain):
         yield from _news(state, domain, "set_claimants", f"{domain.name} now heeds {held}.")
 
 
+def end_domain(state: State, domain: Domain) -> None:
+    """Its Routes, Works and debts end with it."""
+    domain.destroyed, domain.routes, domain.progress = True, {}, []
+    for claimant in domain.claimants:
+        claimant.order = None
+    for other in state.living:
+        for by_name in (other.routes, other.tribute_owed, other.tribute_paid):
+            by_name.pop(domain.name, None)
+        other.progress = [each for each in other.progress if each.work.partner != domain.name]
+    state.interventions = [each for each in state.interventions if each.domain != domain.name]
+    state.orders_given += 1
+
+
+def retire(seat: SeatId, state: State, context: Context) -> Iterator[Event]:
+    """Fellow claimants take up the share. A Domain that nobody else claims leaves the story."""
+    if state.phase == "rolled":
+        raise Refusal("The season is rolled. Post it first.", Rule.SEASON)
+    for domain in (each for each in state.living if each.claimant(seat)):
+        if others := [each for each in domain.claimants if each.seat != seat]:
+            domain.claimants, state.orders_given = others, state.orders_given + 1
+            yield from _news(state, domain, "retire", f"A claim to {domain.name} is given up.")
+            continue
+        partners = [
+            d
+            for d in state.living
+            if domain.name in {*d.routes, *d.tribute_owed} or d.name in domain.tribute_owed
+        ]
+        told = only(*{each.seat for partner in partners for each in partner.claimants})
+        end_domain(state, domain)
+        text = f"{domain.name} fades from the story, and its Routes and tribute end."
+        yield Event(kind="retire", text=text, effects=(Notify(told, text, DOMAINS),))
+    state.heroes = [each for each in state.heroes if each.seat != seat]
+    state.interventions = [each for each in state.interventions if each.seat != seat]
+    state.invocations = [
+        each for each in state.invocations if seat not in (each.seat, each.drain, each.gain)
+    ]
+
+
 class Destroy(OnDomain):
     reason: Reason
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         domain = domain_named(state, self.domain)
-        domain.destroyed, domain.routes, domain.progress = True, {}, []
-        for claimant in domain.claimants:
-            claimant.order = None
-        for other in state.living:
-            for by_name in (other.routes, other.tribute_owed, other.tribute_paid):
-                by_name.pop(domain.name, None)
-            other.progress = [each for each in other.progress if each.work.partner != domain.name]
-        state.interventions = [each for each in state.interventions if each.domain != domain.name]
-        state.orders_given += 1
+        end_domain(state, domain)
         yield from _news(
             state, domain, "destroy", f"{domain.name} is destroyed. Reason: {self.reason}"
         )

@@ -9,7 +9,7 @@ from apps.crm_domains.rules.moves import StorytellerMove
 from apps.crm_domains.rules.season import Season
 from apps.crm_domains.rules.state import STORYTELLER, State
 from apps.engine.audiences import EVERYONE, GMS, only
-from apps.engine.desk import Desk
+from apps.engine.desk import TURN_POSTED, Desk
 from apps.engine.events import Card, Event, Notify, Refusal
 from apps.engine.protocol import Context
 from apps.engine.text import Prose
@@ -35,7 +35,7 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
     if state.amendments:
         cards.append(Card(title="Changed after the roll", lines=tuple(state.amendments)))
     yield Event(
-        kind="turn_posted",
+        kind=TURN_POSTED,
         text=f"The report of season {state.season}",
         headline=True,
         prose=state.story,
@@ -54,6 +54,7 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
         domain.raids, domain.tribute_received = 0, received[domain.name]
     state.interventions, state.invocations, state.dice, state.amendments = [], [], {}, []
     state.season, state.called_off = state.season + 1, []
+    state.house_rules, state.coming_rules = state.coming_rules or state.house_rules, None
     yield _open_season(state, context, news="The season's report is posted.")
 
 

@@ -179,8 +179,8 @@ def _domain(state: State, domain: Domain, number: int, viewer: Viewer) -> Domain
         for each in domain.claimants
     }
     at_war = sum(
-        each.standing_order.dragons_at_war
-        if each.standing_order and speaks_for(viewer, each.seat)
+        each.order_in_hand.dragons_at_war
+        if each.order_in_hand and speaks_for(viewer, each.seat)
         else each.dragons_at_war
         for each in domain.claimants
     )
@@ -223,7 +223,7 @@ def _domain(state: State, domain: Domain, number: int, viewer: Viewer) -> Domain
         claimants=claimants,
         mine=mine is not None,
         order=claimants[(mine or domain.claimants[0]).seat].order if mine or viewer.is_gm else None,
-        offers=offers_to(state, domain, mine.standing_order)
+        offers=offers_to(state, domain, mine.order_in_hand)
         if mine and knows_plans_of(state, viewer, mine.seat)
         else [],
     )

@@ -5,7 +5,9 @@ from apps.turns import forms
 
 class HouseRulesForm(forms.HouseRulesForm):
     beat_days = WeekdaysField(label="The Heart beats on")
-    beat_time = ClockTimeField(label="At", help_text="From then on, only a vote can change this.")
+    beat_time = ClockTimeField(
+        label="At", help_text="Once play begins, a vote can change this, or a GM who is not a Mage."
+    )
 
     @staticmethod
     def describe(house_rules: HouseRules) -> list[str]:

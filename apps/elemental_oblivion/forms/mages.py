@@ -145,6 +145,7 @@ class FixFields(MoveForm):
 
 class CorrectionForm(FixFields):
     move, heading, button = keeper.Correct, "Correct the World", "Make the correction"
+    shows_effect = True
     intro = "Change only what is wrong. Powers are sorted again at once."
 
     def prepare(self) -> None:

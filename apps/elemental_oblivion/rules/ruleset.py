@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from typing import Any
+from functools import partial
 
 from apps.elemental_oblivion.rules import (
     agenda,
@@ -17,15 +17,18 @@ from apps.elemental_oblivion.rules import (
     world,
 )
 from apps.elemental_oblivion.rules.anchors import Topic
+from apps.elemental_oblivion.rules.beat import FEWEST_MAGES
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.hierarchy import Hierarchy, Mechanism
 from apps.elemental_oblivion.rules.moves import OblivionMove
+from apps.elemental_oblivion.rules.sheets import sheets
 from apps.elemental_oblivion.rules.state import HouseRules, State
 from apps.elemental_oblivion.rules.view import View, build_view
 from apps.engine.audiences import Audience, Roster, SeatId, Viewer, only
 from apps.engine.events import Event, Refusal
 from apps.engine.moves import by_name
-from apps.engine.protocol import Context, Deadline, Duty, Outcome, Stage, on_a_copy
+from apps.engine.protocol import Context, Deadline, Duty, Fate, Outcome, Ruleset, Stage, on_a_copy
+from apps.engine.sheets import Sheet
 
 MOVES: list[type[OblivionMove]] = [
     *(mages.Join, mages.StandDown, mages.Sponsor, mages.DealPawns, mages.Start),
@@ -49,7 +52,7 @@ def _heart(state: State) -> Mechanism:
     return heart
 
 
-class ElementalOblivion:
+class ElementalOblivion(Ruleset[State]):
     state_type = State
     state_version = 1
     house_rules_type = HouseRules
@@ -60,9 +63,6 @@ class ElementalOblivion:
         state = State(hierarchy=rules, strengths={}, pawns_each=rules.number(Law.PAWNS))
         world.reset(state)
         return state
-
-    def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
-        raise ValueError(f"No state version follows {version}")
 
     def apply(self, state: State, move: OblivionMove, context: Context) -> Outcome[State]:
         return on_a_copy(state, context, move.play, *AFTERWARDS)
@@ -134,13 +134,29 @@ class ElementalOblivion:
     def roles(self, state: State) -> dict[str, frozenset[SeatId]]:
         return {mages.KEEPER: frozenset({state.keeper})}
 
-    def sealed_rolls(self, state: State) -> frozenset[int]:
-        return frozenset()
-
     def house_rules(self, state: State) -> HouseRules:
         return HouseRules.model_validate(
             {"beat_days": _heart(state).days, "beat_time": _heart(state).at}
         )
+
+    def change_house_rules(self, state: State, house_rules: HouseRules) -> State:
+        """The beat that is already due keeps its time."""
+        _heart(state).days, _heart(state).at = list(house_rules.beat_days), house_rules.beat_time
+        return state
+
+    def sheets(self, state: State, context: Context) -> list[Sheet]:
+        return list(sheets(state, context))
+
+    def take_up(self, state: State) -> State:
+        return state.model_copy(update={"phase": "heartbeat", "heartbeat": 1})
+
+    def why_not_begin(self, state: State) -> str:
+        return "" if len(state.active) >= FEWEST_MAGES else "It takes two Mages to begin."
+
+    def settle_seat(
+        self, state: State, seat: SeatId, fate: Fate, context: Context
+    ) -> Outcome[State]:
+        return on_a_copy(state, context, partial(mages.settle_seat, seat, fate), *AFTERWARDS)
 
     def pace(self, state: State) -> str:
         return _heart(state).wording.rstrip(".")

@@ -118,7 +118,7 @@ class ActionForm(PickingForm):
         action = self._move()
         if not isinstance(action, Action):
             return None
-        return action.attempt(action.moment(self.table.state, self.no_dice()))
+        return action.attempt(action.moment(self.table.state, self.table.context))
 
     def _mark(self, attempt: Attempt | None) -> str:
         """What was asked for, and what the preview said of it."""

@@ -50,6 +50,7 @@ class ReviseForm(SheetForm):
 
 
 class CorrectForm(MoveForm):
+    shows_effect = True
     move, button = characters.Correct, "Correct the sheet"
     kind = Pick()
     praxis = WholeNumberField(max_value=TOP_PRAXIS)

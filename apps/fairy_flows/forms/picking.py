@@ -6,15 +6,12 @@ from typing import Any, ClassVar, NamedTuple
 from django import forms
 
 from apps.accounts.fields import Pick
-from apps.engine.dice import Dice, ScriptedSource
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
-from apps.engine.protocol import Context
 from apps.engine.text import sentence
 from apps.fairy_flows.diagram import Diagram
 from apps.fairy_flows.forms.base import SceneForm
 from apps.fairy_flows.rules.actions import Attempt
-from apps.games.access import roster
 
 TOKENS = {"power": "power", "mist": "mist"}
 
@@ -105,16 +102,6 @@ class PickingForm(SceneForm):
 
     def built(self, **more: Any) -> Move:
         return parse(self.chosen().move, self.arguments() | more)
-
-    def no_dice(self) -> Context:
-        table = self.table
-        return Context(
-            table.viewer.seat,
-            roster(table.seats),
-            table.now,
-            table.game.zone,
-            Dice(ScriptedSource([])),
-        )
 
 
 def stopped(diagram: Diagram, refusal: Refusal) -> Preview:

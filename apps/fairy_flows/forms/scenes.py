@@ -48,6 +48,7 @@ class OpeningForm(MoveForm):
         label="Private: only the GMs and its cast can read it", required=False
     )
     text = narration()
+    kept_with_draft = ("name", "flow", "cast", "private")
     readers_note = "those who can read the scene"
 
     def prepare(self) -> None:

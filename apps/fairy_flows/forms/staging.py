@@ -75,7 +75,7 @@ class StagingForm(PickingForm):
         """The change is tried on a copy, and marked on the picture as it stands."""
         web, chosen = self.scene.web, self.chosen_ends()
         try:
-            tried = self.table.rules.apply(self.table.state, self.built(), self.no_dice())
+            tried = self.table.rules.apply(self.table.state, self.built(), self.table.context)
         except Refusal as refusal:
             return stopped(draw(web, chosen=chosen), refusal)
         after = next(each.web for each in tried.state.scenes if each.number == self.scene.number)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from apps.engine.events import Event, Refusal
+from apps.engine.events import Event, Notify, Refusal
 from apps.engine.protocol import Context
 from apps.engine.text import Name, Prose, Reason, listed
 from apps.engine.wording import named
@@ -16,6 +16,7 @@ from apps.fairy_flows.rules.moves import (
     character_named,
     check_name,
     own_character,
+    players_of,
 )
 from apps.fairy_flows.rules.numbers import KINDS, TOP_PRAXIS, USUAL_PRAXIS, Kind
 from apps.fairy_flows.rules.state import THE_GM, Character, State
@@ -29,7 +30,7 @@ def _sheet(character: Character) -> str:
     return f"{KINDS[character.kind].title.lower()}, Praxis {character.praxis}"
 
 
-def _check_free(state: State, name: str, but: Character | None = None) -> None:
+def check_free(state: State, name: str, but: Character | None = None) -> None:
     check_name(name)
     if (other := state.character(name)) and other is not but:
         raise Refusal(f"There is already a character called {other.name}.", Rule.CHARACTERS)
@@ -45,7 +46,7 @@ class CreateCharacter(FairyMove):
         assert context.actor
         if not context.by_gm and (own := state.character_of(context.actor)):
             raise Refusal(f"You play {own.name}. Retire them to make another.", Rule.CHARACTERS)
-        _check_free(state, self.name)
+        check_free(state, self.name)
         owner = THE_GM if context.by_gm else context.actor
         character = Character(number=state.next_number(), owner=owner, **dict(self))
         state.characters.append(character)
@@ -78,7 +79,7 @@ class Revise(FairyMove):
                 "correct their kind or Praxis.",
                 Rule.CHARACTERS,
             )
-        _check_free(state, self.name or was, but=character)
+        check_free(state, self.name or was, but=character)
         for field, value in changes.items():
             setattr(character, field, value)
         text = f"{was} is now {character.name} ({_sheet(character)})."
@@ -99,7 +100,8 @@ class Correct(GmMove):
         if was == _sheet(character):
             raise Refusal("That would change nothing.", Rule.GM)
         text = f"The GM corrects {character.name} from {was} to {_sheet(character)}: {self.reason}"
-        yield Event(kind="correct", text=text, rule=Rule.GM)
+        told = Notify(players_of([character]), text)
+        yield Event(kind="correct", text=text, rule=Rule.GM, effects=(told,))
 
 
 class ClearBurns(GmMove):

@@ -38,6 +38,7 @@ def spend(state: State, scene: Scene, character: Character, context: Context) ->
 
 
 def _next_round(state: State, scene: Scene, context: Context, prose: str = "") -> Event:
+    state.adopt_coming_rules()
     scene.round, scene.stirred = scene.round + 1, False
     scene.round_ends = round_end(state, context)
     text = f"Round {scene.round} runs until {timed(scene.round_ends)}."

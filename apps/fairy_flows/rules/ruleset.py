@@ -5,10 +5,11 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from apps.engine.audiences import Audience, Roster, SeatId, Viewer
+from apps.engine.audiences import HOST, Audience, Roster, SeatId, Viewer
 from apps.engine.events import Refusal
 from apps.engine.moves import by_name
-from apps.engine.protocol import Context, Deadline, Duty, Outcome, Stage, on_a_copy
+from apps.engine.protocol import Context, Deadline, Duty, Fate, Outcome, Ruleset, Stage, on_a_copy
+from apps.engine.sheets import Sheet
 from apps.engine.text import counted
 from apps.fairy_flows.rules import (
     acting,
@@ -24,7 +25,8 @@ from apps.fairy_flows.rules import (
 )
 from apps.fairy_flows.rules.anchors import Rule
 from apps.fairy_flows.rules.moves import FairyMove, GmMove
-from apps.fairy_flows.rules.state import HouseRules, State
+from apps.fairy_flows.rules.sheets import sheets
+from apps.fairy_flows.rules.state import THE_GM, HouseRules, State
 from apps.fairy_flows.rules.view import View, build_view
 
 MOVES: list[type[FairyMove]] = [
@@ -49,9 +51,9 @@ def _mark_redrawing(before: State, outcome: Outcome[State]) -> Outcome[State]:
     return Outcome(outcome.state, marked)
 
 
-class FairyFlows:
+class FairyFlows(Ruleset[State]):
     state_type = State
-    state_version = 1
+    state_version = 2
     house_rules_type = HouseRules
     moves = by_name(MOVES)
 
@@ -59,15 +61,13 @@ class FairyFlows:
         return State(house_rules=house_rules)
 
     def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
-        raise ValueError(f"No state version follows {version}")
+        cast = [c | {"owner": THE_GM} if c["owner"] == HOST else c for c in stored["characters"]]
+        return stored | {"characters": cast, "coming_rules": None}
 
     def apply(self, state: State, move: FairyMove, context: Context) -> Outcome[State]:
         if isinstance(move, GmMove) and not context.by_gm:
             raise Refusal("Only a GM can do that.", Rule.GM)
         return _mark_redrawing(state, on_a_copy(state, context, move.play))
-
-    def reseat(self, state: State, context: Context) -> Outcome[State]:
-        return Outcome(state, [])
 
     def deadlines(self, state: State) -> list[Deadline]:
         return list(rounds.deadlines(state))
@@ -87,9 +87,6 @@ class FairyFlows:
 
     def restart_clock(self, state: State, context: Context) -> State:
         return on_a_copy(state, context, rounds.restart).state
-
-    def may_correct(self, state: State, viewer: Viewer) -> bool:
-        return viewer.is_gm
 
     def view(self, state: State, viewer: Viewer) -> View:
         return build_view(state, viewer)
@@ -154,14 +151,30 @@ class FairyFlows:
                 return scene.audience
         raise Refusal("This scene was undone by a rewind.", Rule.GM)
 
-    def roles(self, state: State) -> dict[str, frozenset[SeatId]]:
-        return {}
-
-    def sealed_rolls(self, state: State) -> frozenset[int]:
-        return frozenset()
-
     def house_rules(self, state: State) -> HouseRules:
         return state.house_rules
+
+    def coming_house_rules(self, state: State) -> HouseRules | None:
+        return state.coming_rules
+
+    def change_house_rules(self, state: State, house_rules: HouseRules) -> State:
+        state.coming_rules = house_rules
+        if not state.open_scenes:
+            state.adopt_coming_rules()
+        return state
+
+    def sheets(self, state: State, context: Context) -> list[Sheet]:
+        return list(sheets(state, context))
+
+    def take_up(self, state: State) -> State:
+        return state.model_copy(update={"started": True})
+
+    def settle_seat(
+        self, state: State, seat: SeatId, fate: Fate, context: Context
+    ) -> Outcome[State]:
+        return _mark_redrawing(
+            state, on_a_copy(state, context, partial(scenes.settle_seat, seat, fate))
+        )
 
     def pace(self, state: State) -> str:
         return f"A round lasts up to {counted(state.house_rules.round_hours, 'hour')}"

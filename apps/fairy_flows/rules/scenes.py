@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from math import ceil
 from typing import Any
 
+from apps.engine.audiences import SeatId
 from apps.engine.events import Effect, Event, OpenThread, Refusal
 from apps.engine.moves import Count
-from apps.engine.protocol import Context
+from apps.engine.protocol import Context, Fate
 from apps.engine.text import Line, Name, Prose, listed
 from apps.fairy_flows.rules import burn
 from apps.fairy_flows.rules.acting import ways
@@ -50,7 +51,7 @@ def remove_member(scene: Scene, name: str) -> list[str]:
     return lines + record(scene, before, cuts + settle(web, before))
 
 
-def _admit(state: State, scene: Scene, character: Character) -> None:
+def admit(state: State, scene: Scene, character: Character) -> None:
     if character.retired:
         raise Refusal(f"{character.name} has retired.", Rule.CHARACTERS)
     if elsewhere := state.scene_of(character):
@@ -63,7 +64,7 @@ def _admit(state: State, scene: Scene, character: Character) -> None:
         scene.readers = sorted({*scene.readers, character.owner})
 
 
-def _thread(scene: Scene) -> Effect:
+def thread_for(scene: Scene) -> Effect:
     return OpenThread(scene.thread, scene.name, True, scene.audience, SCENES_TAB)
 
 
@@ -107,6 +108,7 @@ class OpenScene(GmMove):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         if not state.started:
             raise Refusal("Start the game first.", Rule.GM)
+        state.adopt_coming_rules()
         state.last_scene += 1
         scene = Scene(
             number=state.last_scene,
@@ -117,14 +119,14 @@ class OpenScene(GmMove):
             deeper=self.deeper,
         )
         for character in (character_named(state, name) for name in self.cast):
-            _admit(state, scene, character)
+            admit(state, scene, character)
         # Down one side of the diagram and then the other, so that neighbours in the cast stay so.
         rows = ceil(len(scene.web.members) / 2)
         for index, member in enumerate(scene.web.members):
             member.place = 2 * (index % rows) + index // rows
         state.scenes.append(scene)
         cast, flow = state.cast(scene), f"The flow: {scene.flows[0]}"
-        effects = (_thread(scene), tell(scene, players_of(cast), f"The scene opens. {flow}"))
+        effects = (thread_for(scene), tell(scene, players_of(cast), f"The scene opens. {flow}"))
         yield news(
             scene,
             "open_scene",
@@ -148,7 +150,7 @@ class Enter(FairyMove):
         character = own_character(state, context, self.character, or_gm=True)
         scene = scene_numbered(state, context, self.scene)
         first = character.name not in scene.visited
-        _admit(state, scene, character)
+        admit(state, scene, character)
         tokens = {sort: scene.web.total(sort) if first else 0 for sort in SORTS}
         text = f"{character.name} enters."
         yield news(
@@ -156,7 +158,7 @@ class Enter(FairyMove):
             "enter",
             text,
             cards=tuple(burn.check(state.house_rules, scene, character, tokens, context)),
-            effects=(_thread(scene), tell(scene, players_of([character]), text)),
+            effects=(thread_for(scene), tell(scene, players_of([character]), text)),
             **spoken_by(character, context, self.text),
         )
 
@@ -193,3 +195,17 @@ def spoken_by(character: Character, context: Context, text: str) -> dict[str, An
     """A GM who moves a player's character speaks as the GM."""
     own = character.is_played_by(context.viewer)
     return {"prose": text, "in_character": own, "voice": character.name if own else ""}
+
+
+def settle_seat(seat: SeatId, fate: Fate, state: State, context: Context) -> Iterator[Event]:
+    """A character who is parked or retired leaves their scene, and their links end."""
+    character = state.character_of(seat)
+    if character is None or fate == "resume":
+        return
+    if scene := state.scene_of(character):
+        yield news(
+            scene, "leave_scene", f"{character.name} leaves.", remove_member(scene, character.name)
+        )
+    if fate == "retire":
+        character.retired = True
+        yield Event(kind="retire", text=f"{character.name} leaves the story.")

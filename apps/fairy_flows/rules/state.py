@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from apps.engine.audiences import EVERYONE, HOST, Audience, SeatId, Viewer
+from apps.engine.audiences import EVERYONE, Audience, SeatId, Viewer
 from apps.engine.events import Term
 from apps.engine.moves import Arguments
 from apps.engine.text import fold
@@ -13,7 +13,7 @@ from apps.fairy_flows.rules.numbers import DIFFICULTY, Kind
 from apps.fairy_flows.rules.praxis import Bar, Notation
 from apps.fairy_flows.rules.web import Link, Web
 
-THE_GM = HOST  # as an owner: any GM plays these characters
+THE_GM = "*gms"  # as an owner: any GM plays these characters. No seat has such a key
 LONGEST_WAIT_HOURS = 24 * 30
 Ending = Literal["answered", "fizzled", "shut"]
 
@@ -116,12 +116,16 @@ class Scene(BaseModel):
 
 class State(BaseModel):
     house_rules: HouseRules
+    coming_rules: HouseRules | None = None
     started: bool = False
     characters: list[Character] = []
     scenes: list[Scene] = []
     last_scene: int = 0
     last_link: int = 0
     last_number: int = 0  # of characters, deeds and bids
+
+    def adopt_coming_rules(self) -> None:
+        self.house_rules, self.coming_rules = self.coming_rules or self.house_rules, None
 
     def next_number(self) -> int:
         self.last_number += 1

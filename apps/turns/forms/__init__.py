@@ -5,12 +5,13 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField, ZoneField
+from apps.accounts.fields import DayField, LineField, Pick, ProseField, WholeNumberField, ZoneField
+from apps.engine.desk import TurnClock
 from apps.engine.moves import Arguments
-from apps.engine.text import LONGEST_REASON
+from apps.engine.text import LONGEST_REASON, listed
 from apps.games.models import Game
 from apps.turns.composer import PostField
-from apps.turns.moves import clock, listing, rewind, seating
+from apps.turns.moves import clock, listing, reopening, rewind
 from apps.turns.submitting import MoveForm
 
 
@@ -73,6 +74,11 @@ class ListingFields(forms.Form):
 
 class NewGameForm(ListingFields):
     timezone = ZoneField(help_text="Deadlines keep to this clock, through summer and winter time.")
+    moving_in = forms.BooleanField(
+        label="We are already playing, elsewhere",
+        help_text="You will enter where the game stands, and your players will claim their seats.",
+        required=False,
+    )
 
 
 class NewTableForm(forms.Form):
@@ -95,68 +101,6 @@ class TableForm(MoveForm):
     """About the table and not the turn, so it does not go stale."""
 
     tied_to_turn = False
-
-
-class JoinForm(TableForm):
-    move, button = seating.Join, "Take a seat"
-    message = ProseField(
-        label="Your application",
-        help_text="Only the GMs see this. Say who you would like to play, and how often you post.",
-        max_length=seating.LONGEST_APPLICATION,
-        required=False,
-    )
-
-    def prepare(self) -> None:
-        if self.table.game.admission == Game.Admission.APPLICATION:
-            self.button, self.done = "Apply for a seat", "Your application is with the GM."
-        else:
-            del self.fields["message"]
-
-
-class WithdrawRequestForm(TableForm):
-    move, done = seating.WithdrawRequest, "Your application is withdrawn."
-
-
-class AdmitForm(TableForm):
-    move, heading, button, done = seating.Admit, "Admit an applicant", "Admit", "They have a seat."
-
-
-class DeclineForm(TableForm):
-    move, heading, button = seating.Decline, "Decline an application", "Decline"
-    done = "The applicant has been told."
-    reason = reason_field(required=False, help_text="Only the applicant will see it.")
-
-
-class LeaveForm(TableForm):
-    move, done, drastic = seating.Leave, "You have left the game.", True
-    heading = button = "Leave this game"
-    intro = (
-        "Your posts stay, and your character waits for you. To come back you will need a free "
-        "seat and, unless the game is open to all, a GM's say-so."
-    )
-
-
-class RemoveSeatForm(TableForm):
-    move, button, drastic = seating.RemoveSeat, "Remove them", True
-    intro = "They cannot rejoin, even by invitation, until a GM lets them."
-    reason = reason_field()
-
-    def prepare(self) -> None:
-        self.heading = f"Remove {self.table.name_of(self.fixed['seat'])}"
-
-
-class LiftBarForm(TableForm):
-    move, done = seating.LiftBar, "They may join again."
-    heading = button = "Let them rejoin"
-
-
-class AppointGmForm(TableForm):
-    move = seating.AppointGm
-    intro = "A co-GM can do all that you can, except appoint GMs and change the game's settings."
-
-    def prepare(self) -> None:
-        name = self.table.name_of(self.fixed["seat"])
-        self.heading = self.button = f"Make {name} a {'co-GM' if self.fixed['gm'] else 'player'}"
 
 
 class RenewInvitationForm(TableForm):
@@ -186,13 +130,29 @@ class DiscordForm(TableForm):
 class PauseForm(TableForm):
     move = clock.Pause
     heading = button = "Pause the clock"
-    intro = "Every timer stands still until you resume. People can still post and make moves."
+    intro = "Every timer keeps the time that it has left. People can still post and make moves."
+    first_day = DayField(help_text="Leave it empty to pause now.")
+    last_day = DayField(help_text="Leave it empty to resume by hand. Days are the game's own.")
     reason = reason_field(required=False)
 
 
 class ResumeForm(TableForm):
     move = clock.Resume
     heading = button = "Resume the clock"
+
+    def prepare(self) -> None:
+        if self.table.game.moving_in:
+            self.heading = self.button = "Start the clock"
+            waiting = [seat.name for seat in self.table.present_seats if seat.claim]
+            self.intro = "Play begins. From then on, a change to a sheet is a public correction."
+            self.intro += f" Yet to claim a seat, and still able to: {listed(waiting)}." * bool(
+                waiting
+            )
+
+
+class CallOffPauseForm(TableForm):
+    move = clock.CallOffPause
+    heading = button = "Call off the planned pause"
 
 
 class ExtendForm(MoveForm):
@@ -216,10 +176,7 @@ class ExtendForm(MoveForm):
 class FinishForm(TableForm):
     move, drastic = clock.Finish, True
     heading = button = "Finish the game"
-    intro = (
-        "This cannot be undone, and a turn not yet posted never will be. The story closes and "
-        "stays readable; table talk stays open."
-    )
+    intro = "The story closes and stays readable. An epilogue opens, and a GM can reopen the game."
     text = PostField(label="Closing words")
 
 
@@ -231,3 +188,18 @@ class JumpClockForm(MoveForm):
 class RewindForm(MoveForm):
     move, heading, button, drastic = rewind.Rewind, "Rewind the game", "Rewind", True
     reason = reason_field()
+
+
+class ReviveForm(TableForm):
+    move = clock.Revive
+    heading = button = "Reopen the game"
+    intro = "It goes on from where it stopped. Its clock is paused until you resume it."
+
+
+class ReopenForm(MoveForm):
+    move = reopening.ReopenTurn
+    reason = reason_field()
+
+    def prepare(self) -> None:
+        noun = self.table.rules.desk.noun if isinstance(self.table.rules, TurnClock) else "turn"
+        self.heading = self.button = f"Reopen the last {noun}"

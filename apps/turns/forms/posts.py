@@ -19,7 +19,7 @@ SHOWN_OF_A_POST = 300
 
 
 class PostForm(TableForm):
-    move = speech.Speak
+    move, kept_with_draft = speech.Speak, ("aside", "voice")
     text = PostField(label="Your post", required=True)
     aside = forms.BooleanField(label="Out of character", required=False)
     voice = LineField(
@@ -34,7 +34,7 @@ class PostForm(TableForm):
 
 
 class ThreadForm(TableForm):
-    move = speech.StartThread
+    move, kept_with_draft = speech.StartThread, ("title", "readers", "in_character")
     heading, button = "Start a thread", "Start the thread"
     title = LineField()
     readers_note = "those that you tick above or, if none, all who can read the game"
@@ -81,6 +81,7 @@ class OnPostForm(TableForm):
 
 class EditForm(OnPostForm):
     move, heading, button = posts.EditPost, "Edit your post", "Save the edit"
+    restores_drafts = False  # or Cancel would not cancel
     intro = "The post will be marked as edited, and its readers can see what changed."
     text = PostField(label="Your post", required=True, rows=10)
 

@@ -39,9 +39,13 @@ class TableMove(Move):
         return Event(kind=self.move_name(), text=text, effects=effects)
 
     def announcement(self, text: str, reason: str = "") -> Event:
-        text += f" Reason: {reason}" if reason else ""
-        return self.event(text, Notify(EVERYONE, text))
+        return announce(self.move_name(), text, reason)
 
 
 def who(seat: Seat | None) -> str:
     return named(seat.key) if seat else "The site"
+
+
+def announce(kind: str, text: str, reason: str = "") -> Event:
+    text += f" Reason: {reason}" if reason else ""
+    return Event(kind=kind, text=text, effects=(Notify(EVERYONE, text),))

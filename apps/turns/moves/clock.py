@@ -1,44 +1,87 @@
 """Pausing, resuming, extending and finishing; and the jump of a table's own clock."""
 
 from collections.abc import Iterable, Iterator
-from datetime import timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime, Field
 
-from apps.engine.events import Event, Refusal
+from apps.accounts.models import Invitation
+from apps.engine.events import Event, OpenThread, Refusal
 from apps.engine.text import Line, Prose, counted
 from apps.engine.wording import timed
 from apps.games.models import Seat
+from apps.posts.models import EPILOGUE
 from apps.turns import deadlines
 from apps.turns.book import Book
 from apps.turns.moves.base import TableMove, who
 
 LONGEST_EXTENSION_HOURS = 24 * 60
+FURTHEST_PAUSE_DAYS = 366
 
 
 class Pause(TableMove):
     reason: Line = ""
+    first_day: date | None = None  # by default, at once
+    last_day: date | None = None  # by default, until a GM resumes
 
     def perform(self, book: Book, seat: Seat | None) -> Iterator[Event]:
-        if book.game.paused_at:
+        game = book.game
+        if game.moving_in or (game.paused_at and not self.last_day):
             raise Refusal("The clock is already paused.")
-        book.game.paused_at = book.now
-        yield self.announcement(f"{who(seat)} pauses the clock.", self.reason)
+        start, game.resume_at = self._span(book)
+        if start > book.now:
+            game.pause_at = start
+            until = f" until {timed(game.resume_at)}" if game.resume_at else ""
+            yield self.announcement(
+                f"The clock will be paused from {timed(start)}{until}.", self.reason
+            )
+        else:
+            yield deadlines.pause(book, seat, at=book.now, reason=self.reason)
+
+    def _span(self, book: Book) -> tuple[datetime, datetime | None]:
+        zone, first, last = book.game.zone, self.first_day, self.last_day
+        today = book.now.astimezone(zone).date()
+        if (first or last) and not book.game.is_live:
+            raise Refusal(
+                "A practice table's clock waits for you anyway, so its pauses need no dates."
+            )
+        if max(first or today, last or today) > today + timedelta(days=FURTHEST_PAUSE_DAYS):
+            raise Refusal(f"A pause's dates can be {FURTHEST_PAUSE_DAYS} days ahead at most.")
+        if last and last < max(first or today, today):
+            raise Refusal("The last day has to be today or later, and not before the first.")
+        start = datetime.combine(max(first or today, today), time.min, zone).astimezone(UTC)
+        if last is None:
+            return start, None
+        return start, datetime.combine(last + timedelta(days=1), time.min, zone).astimezone(UTC)
+
+
+class CallOffPause(TableMove):
+    def perform(self, book: Book, seat: Seat | None) -> Iterator[Event]:
+        if not book.game.pause_at:
+            raise Refusal("No pause is planned.")
+        book.game.pause_at = book.game.resume_at = None
+        yield self.announcement(f"{who(seat)} calls off the planned pause.")
 
 
 class Resume(TableMove):
     def perform(self, book: Book, seat: Seat | None) -> Iterator[Event]:
-        game = book.game
-        if not game.paused_at:
+        if not book.game.paused_at:
             raise Refusal("The clock is already running.")
-        if game.needs_fresh_deadlines:
-            book.state = book.rules.restart_clock(book.state, book.context(None))
-        game.paused_at, game.needs_fresh_deadlines = None, False
-        public = (each for each in book.rules.deadlines(book.state) if each.audience.everyone)
-        deadline = min(public, key=lambda each: each.at, default=None)
-        due = f" {deadline.label}: {timed(deadline.at)}." if deadline else ""
-        yield self.announcement(f"{who(seat)} starts the clock again.{due}")
+        if why := book.game.moving_in and book.rules.why_not_begin(book.state):
+            raise Refusal(why)
+        yield deadlines.resume(book, seat)
+
+
+class ChangeZone(TableMove):
+    """Deadlines that are already running keep their instants."""
+
+    zone: ZoneInfo
+
+    def perform(self, book: Book, seat: Seat | None) -> Iterator[Event]:
+        book.game.timezone = self.zone.key
+        yield self.announcement(f"From the next turn, this game keeps {self.zone.key} time.")
 
 
 class Extend(TableMove):
@@ -67,13 +110,29 @@ class Finish(TableMove):
 
     def perform(self, book: Book, seat: Seat | None) -> Iterator[Event]:
         game = book.game
-        game.finished_at, game.paused_at = book.now, None
+        game.finished_at, game.paused_at, game.pause_at, game.resume_at = book.now, None, None, None
         game.seat_requests.all().delete()
         if game.invitation:
             game.invitation.delete()
             game.invitation = None
         ending = self.announcement(f"{who(seat)} brings the game to an end.")
-        yield ending.model_copy(update={"prose": self.text, "headline": True})
+        effects = (*ending.effects, OpenThread(EPILOGUE, "Epilogue", in_character=True))
+        yield ending.model_copy(update={"prose": self.text, "headline": True, "effects": effects})
+
+
+class Revive(TableMove):
+    outlasts_the_game = True
+
+    def perform(self, book: Book, seat: Seat | None) -> Iterator[Event]:
+        game = book.game
+        if not game.finished_at:
+            raise Refusal("This game is not finished.")
+        game.finished_at, game.paused_at, game.needs_fresh_deadlines = None, book.now, True
+        game.invitation = Invitation.objects.create() if game.is_live else None
+        yield self.announcement(
+            f"{who(seat)} reopens the game. Its clock waits until they resume it."
+        )
+        yield from book.catch_up()
 
 
 class JumpClock(TableMove):

@@ -61,7 +61,7 @@ class DeletePost(OnPost):
 
 
 def _count_reports(book: Book) -> None:
-    book.game.open_reports = book.game.reports.filter(to_staff=False).count()
+    book.game.open_reports = book.game.reports.filter(to_staff=False, upheld=False).count()
     book.game.save(update_fields=["open_reports"])
 
 
@@ -107,7 +107,9 @@ class HidePost(OnPost):
             text = f"A GM hid one of your posts. Reason: {self.reason}"
             notice = Notify(only(post.seat), text, "post", (post.pk,))
             book.newsroom.tell(notice, but=seat.key if seat else None)
-        reports.delete()
+            reports.update(upheld=True)
+        else:
+            reports.delete()
         _count_reports(book)
         return ()
 

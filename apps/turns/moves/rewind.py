@@ -32,13 +32,15 @@ class Rewind(TableMove):
         book.state = book.rules.rewind(past=past, present=book.state)
         undoable.filter(number__gte=first.number).update(void=True)
         game.rewinds += 1
+        if game.set_aside and first.number <= game.set_aside[0]:
+            game.set_aside = []  # they followed from a turn that is now undone
         game.paused_at, game.needs_fresh_deadlines = book.now, True
         yield self.announcement(
             f"{who(seat)} rewinds the game to just before a move of {timed(first.at)}, and pauses "
             "the clock. What was undone is marked void.",
             self.reason,
         )
-        yield from book.take(book.rules.reseat(book.state, book.context(None)))
+        yield from book.catch_up()
 
 
 def rewind_if_ordered(book: Book, events: list[Event]) -> None:

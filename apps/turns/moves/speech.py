@@ -40,8 +40,8 @@ class Speak(TableMove):
     def perform(self, book: Book, seat: Seat | None) -> Iterable[Event]:
         assert seat is not None
         thread, rules = thread_at(book, seat, self.thread), book.rules
-        if book.game.finished_at and thread.in_character:
-            raise Refusal("This game is finished, and its story closed. Table talk stays open.")
+        if book.game.finished_at and thread.closes_with_the_game:
+            raise Refusal("This game is finished. Its epilogue and table talk stay open.")
         in_character = self.in_character and thread.in_character
         post = Post(
             thread=thread,

@@ -4,12 +4,13 @@ from typing import Any
 
 from apps.accounts.models import User
 from apps.engine import audiences
+from apps.engine.amending import moves_of
 from apps.engine.dice import RandomSource, ScriptedSource, ScriptError
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, UnknownArgument, by_name, parse
 from apps.games.models import Game, Seat
 from apps.turns.founding import lay_table
-from apps.turns.moves import clock, rewind, seating, speech
+from apps.turns.moves import clock, reopening, rewind, seating, speech, succession
 from apps.turns.moves.listing import Listing
 from apps.turns.newsroom import worded
 from apps.turns.rulesets import installed_rulesets
@@ -27,7 +28,8 @@ from apps.turns.write import write
 
 TABLE_MOVES: list[type[Move]] = [
     *(speech.Speak, speech.Chat, speech.StartThread, speech.WritePage, rewind.Rewind),
-    *(clock.Pause, clock.Resume, clock.Extend, clock.Finish),
+    *(clock.Pause, clock.Resume, clock.Extend, clock.Finish, clock.Revive),
+    *(reopening.ReopenTurn, succession.SettleSeat),
     *(seating.Leave, seating.RemoveSeat, seating.AppointGm),
 ]
 
@@ -51,7 +53,7 @@ class Playing:
         if scenario.ruleset not in apps:
             raise ScenarioError(f"unknown ruleset '{scenario.ruleset}' (known: {', '.join(apps)})")
         self.app = apps[scenario.ruleset]
-        self.moves = {**by_name(TABLE_MOVES), **self.app.rules.moves}
+        self.moves = {**by_name(TABLE_MOVES), **moves_of(self.app.rules)}
         self.seeded = RandomSource(seed=0)
         try:
             house_rules = parse(self.app.rules.house_rules_type, scenario.house_rules or {})

@@ -12,8 +12,9 @@ from django.utils.safestring import SafeString
 from apps.accounts import addresses, zones
 from apps.engine import text
 from apps.engine.protocol import Duty
+from apps.engine.sheets import Blank
 from apps.games.access import audience_column
-from apps.markup.render import render_post
+from apps.markup.render import render_post, section_anchor
 from apps.turns.rulesets import RulesetApp, installed_rulesets
 from apps.turns.shown import shown
 from apps.turns.table import Table
@@ -22,6 +23,7 @@ register = template.Library()
 register.filter("signed", text.signed)
 register.filter("counted", text.counted)
 register.filter("listed", text.listed)
+register.filter("anchor", section_anchor)
 register.filter("shown", shown)
 register.filter("column", audience_column)
 register.filter("absolute", addresses.absolute)
@@ -151,3 +153,10 @@ def duration(minutes: int) -> str:
 @register.filter
 def left(time: timedelta) -> str:
     return f"{duration(time // timedelta(minutes=1))} left" if time > timedelta(0) else "due now"
+
+
+@register.filter
+def in_words(blank: Blank) -> list[str]:
+    return (
+        blank.say_each(blank.value) if blank.kind in ("rows", "lines") else [blank.say(blank.value)]
+    )

@@ -20,7 +20,7 @@ from apps.posts.composing import Composition
 from apps.posts.drafts import save_draft
 from apps.posts.models import Post
 from apps.posts.reading import posts_for
-from apps.turns.composer import DRAFT, Box
+from apps.turns.composer import DRAFT, beside_the_box
 from apps.turns.forms.posts import PostForm
 from apps.turns.moves.posts import is_by
 from apps.turns.submitting import back_to
@@ -43,6 +43,7 @@ def _look_over(table: Table, text: str, audience: Audience, editing: Post | None
     return seen | {
         "html": table.shelf.linked(showing.html_for(body, table.viewer, company)),
         "circles": list(dict.fromkeys(circles)),
+        "secret_dice": any(not each.audience.everyone for each in body.throws),
         "all_private": body.passages and not body.html,
     }
 
@@ -57,17 +58,14 @@ def _tag_for(request: HttpRequest, table: Table) -> str:
 
 def try_out(request: HttpRequest, form: PostForm) -> dict[str, Any]:
     """A preview without JavaScript, which also takes in a picture and saves the draft."""
-    table, box, replacing = form.table, form["text"], number_in(request.POST, DRAFT)
-    assert table.seat
-    assert isinstance(box, Box)
+    (box,) = form.boxes
     try:
-        form.addition = _tag_for(request, table) if "picture" in request.FILES else ""
+        form.addition = _tag_for(request, form.table) if "picture" in request.FILES else ""
         text = tidy_prose(box.value() or "")
-        draft = save_draft(table.seat, box.place, text, replacing=replacing, now=timezone.now())
+        box.keep(text)
     except Refusal as refusal:
         return {"hitch": refusal.text, "readers": box.readers}
-    box.restored, form.addition = draft, ""
-    return _look_over(table, text, form.audience, None)
+    return _look_over(form.table, text, form.audience, None)
 
 
 @require_POST
@@ -75,9 +73,10 @@ def try_out(request: HttpRequest, form: PostForm) -> dict[str, Any]:
 def draft(request: HttpRequest, table: Table) -> HttpResponse:
     assert table.seat
     sent, text = request.POST, tidy_prose(request.POST.get("text", ""))
-    place, replacing = tidy_line(sent.get("place", ""))[:64], number_in(sent, DRAFT)
+    place, shown = tidy_line(sent.get("place", ""))[:64], sent.get(DRAFT, "")
+    beside = beside_the_box(sent, sent.get("keeps", "").split())
     try:
-        saved = save_draft(table.seat, place, text, replacing=replacing, now=timezone.now())
+        saved = save_draft(table.seat, place, text, beside=beside, shown=shown, now=timezone.now())
     except Refusal as refusal:
         return JsonResponse({"error": refusal.text}, status=400)
     editing = posts_for(table.game, table.viewer).filter(pk=number_in(sent, "editing") or 0).first()

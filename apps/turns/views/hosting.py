@@ -42,7 +42,8 @@ def _founding_page(
             lay = partial(
                 found, app=app, house_rules=rules, now=timezone.now(), **form.cleaned_data
             )
-            return redirect(then, found_once(user, one_use_key(request), lay).pk)
+            game = found_once(user, one_use_key(request), lay)
+            return redirect("sheets" if game.moving_in else then, game.pk)
         except Refusal as refusal:
             form.add_error(None, refusal.text)
     context = {"app": app, "form": form, "house_form": house_form, "practice": then == "story"}
@@ -52,11 +53,23 @@ def _founding_page(
 @signed_in
 def new_game(request: HttpRequest, user: User, slug: str) -> HttpResponse:
     def found(
-        *, app: RulesetApp, house_rules: Any, now: datetime, timezone: str, **listed: Any
+        *,
+        app: RulesetApp,
+        house_rules: Any,
+        now: datetime,
+        timezone: str,
+        moving_in: bool,
+        **listed: Any,
     ) -> Game:
         listing = parse(Listing, listed)
         return host_game(
-            app=app, host=user, listing=listing, house_rules=house_rules, zone=timezone, now=now
+            app=app,
+            host=user,
+            listing=listing,
+            house_rules=house_rules,
+            zone=timezone,
+            now=now,
+            moving_in=moving_in,
         )
 
     form = NewGameForm(posted(request), initial={"timezone": user.timezone})

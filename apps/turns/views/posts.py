@@ -11,7 +11,7 @@ from apps.markup.diff import word_diff
 from apps.posts.body import Body
 from apps.posts.models import Post
 from apps.posts.reading import posts_for
-from apps.turns.forms.posts import HideForm, OnPostForm, ReportForm
+from apps.turns.forms.posts import HideForm, OnPostForm, ReportForm, UnhideForm
 from apps.turns.moves.posts import is_by
 from apps.turns.submitting import form_page
 from apps.turns.table import Table, at_table
@@ -55,13 +55,15 @@ def report(request: HttpRequest, table: Table, post_id: int) -> HttpResponse:
 @at_table("gm")
 def reports(request: HttpRequest, table: Table) -> HttpResponse:
     waiting = table.game.reports.filter(to_staff=False).select_related("post", "reporter")
-    return table.render(request, "posts/reports.html", tab="table", reports=waiting.order_by("pk"))
+    return table.render(
+        request, "posts/reports.html", tab="table", reports=waiting.order_by("upheld", "-pk")
+    )
 
 
 @at_table("gm")
 def hide_reported(request: HttpRequest, table: Table, report_id: int) -> HttpResponse:
     found = get_object_or_404(table.game.reports, pk=report_id, to_staff=False)
-    form = HideForm(posted(request), table, post=found.post)
+    form = (UnhideForm if found.upheld else HideForm)(posted(request), table, post=found.post)
     form.quote = found.text
     return form_page(request, form, then=table.url("reports"), tab="table")
 

@@ -9,7 +9,9 @@ from apps.engine.events import Event
 from apps.games import journal
 from apps.games.models import Entry
 from apps.games.rolls import read_rolls
-from apps.turns.forms import RewindForm
+from apps.turns import foresight
+from apps.turns.forms import ReopenForm, RewindForm
+from apps.turns.moves import reopening
 from apps.turns.submitting import form_page
 from apps.turns.table import Table, at_table
 
@@ -18,7 +20,7 @@ ROWS = 60
 
 @at_table()
 def rolls(request: HttpRequest, table: Table) -> HttpResponse:
-    sealed = frozenset() if table.game.finished_at else table.rules.sealed_rolls(table.state)
+    sealed = table.rules.sealed_rolls(table.state)
     found = read_rolls(
         table.game, table.viewer, sealed=sealed, up_to=query_number(request, "from"), count=ROWS + 1
     )
@@ -49,11 +51,30 @@ def history(request: HttpRequest, table: Table) -> HttpResponse:
 @at_table("seat")
 def rewind(request: HttpRequest, table: Table, number: int) -> HttpResponse:
     undone = journal.undoable(table.game).filter(number__gte=number)
+    lines, first = _lines(table, undone), undone.order_by("number").first()
+    past = foresight.state_before(first.number, table) if first else table.state
     return form_page(
         request,
         RewindForm(posted(request), table, before=number),
         then=table.url("story") + "#latest",
         template="turns/rewind.html",
         tab="table",
-        lines=_lines(table, undone),
+        lines=lines,
+        changes=foresight.changes_to(past, table),
+    )
+
+
+@at_table("gm")
+def reopen(request: HttpRequest, table: Table) -> HttpResponse:
+    posting = None if table.game.set_aside else reopening.last_posting(table.game)
+    past = foresight.state_before(posting.number, table) if posting else table.state
+    return form_page(
+        request,
+        ReopenForm(posted(request), table),
+        then=table.url(table.desk_page or "story"),
+        template="turns/reopen.html",
+        tab="table",
+        turn=posting and table.rules.stage(past).label,
+        later=reopening.moves_since(posting).defer("patch", "snapshot") if posting else (),
+        changes=foresight.changes_to(past, table),
     )

@@ -1,12 +1,16 @@
 """The Table tab, and the ways in and out of a game."""
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from apps.accounts import invitations
-from apps.accounts.requests import ask_to_sign_in, posted, user_of
-from apps.games.models import Game
-from apps.turns import forms
+from apps.accounts.models import User
+from apps.accounts.requests import ask_to_sign_in, posted, signed_in, user_of
+from apps.games.access import games_open_to, games_run
+from apps.games.models import Game, Seat, SeatRequest
+from apps.turns.forms import seats as forms
+from apps.turns.moves.succession import why_not_claim
 from apps.turns.submitting import MoveForm, submit
 from apps.turns.table import Table, at_table
 
@@ -16,7 +20,13 @@ def seats(request: HttpRequest, table: Table) -> HttpResponse:
     requests = table.game.seat_requests.select_related("user") if table.viewer.is_gm else []
     house_rules = table.app.house_rules_form.describe(table.rules.house_rules(table.state))
     return table.render(
-        request, "turns/seats.html", tab="table", seat_requests=requests, house_rules=house_rules
+        request,
+        "turns/seats.html",
+        tab="table",
+        seat_requests=requests,
+        house_rules=house_rules,
+        rules_will_change=table.rules.coming_house_rules(table.state) is not None,
+        gone=[s for s in table.seats if not s.present and (s.barred or s.key in table.characters)],
     )
 
 
@@ -51,3 +61,54 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     assert game.invitation is not None
     invitations.hold(request, game.invitation)
     return _join(request, Table(game, user_of(request)), token)
+
+
+@signed_in
+def application(request: HttpRequest, user: User, game_id: int, application: int) -> HttpResponse:
+    """Open to the applicant, who may not be able to see the game yet, and to its GMs."""
+    asked = SeatRequest.objects.filter(Q(user=user) | Q(game__in=games_run(user)))
+    found = asked.filter(pk=application, game=game_id).first()
+    if found is None:  # an old notice leads here, after the answer
+        return redirect(get_object_or_404(games_open_to(user), pk=game_id))
+    table = Table(found.game, user)
+    form = forms.RemarkForm(posted(request), table, application=found.pk, user=user.pk)
+    if submit(request, form):
+        return redirect(request.path)
+    return table.render(request, "turns/application.html", form=form, application=found)
+
+
+def claim(request: HttpRequest, token: str) -> HttpResponse:
+    """The link shows one seat's sheets, and lets its holder sign up and take it."""
+    seat, user = get_object_or_404(Seat, claim__token=token), user_of(request)
+    assert seat.claim is not None
+    invitations.hold(request, seat.claim)
+    if user is None and request.method == "POST":
+        return ask_to_sign_in(request)
+    table = Table(seat.game, user)
+    form = forms.ClaimSeatForm(posted(request), table, user=user and user.pk, link=token)
+    if submit(request, form):
+        return redirect(table.url("recap"))
+    return table.render(
+        request,
+        "turns/claim.html",
+        form=form,
+        name=table.characters.get(seat.key) or seat.label,
+        sheets=[each for each in table.sheets if seat.key in each.seats and not each.new],
+        why_not=user and why_not_claim(table.seats, table.characters, user.pk),
+    )
+
+
+@at_table()
+def recap(request: HttpRequest, table: Table) -> HttpResponse:
+    return redirect(table.address + ("?recap#recap" if table.game.recap else "#latest"))
+
+
+@at_table("gm")
+def welcome(request: HttpRequest, table: Table, seat: str) -> HttpResponse:
+    theirs = (each for each in table.sheets if seat in each.seats and table.may_correct)
+    sheet = next(theirs, None)
+    then = f"{table.url('sheet', sheet.key)}?level" if sheet else table.address
+    form = forms.RecapForm(posted(request), table, welcomes=seat)
+    if submit(request, form):
+        return redirect(then)
+    return table.render(request, "turns/form_page.html", form=form, back=table.address, tab="table")

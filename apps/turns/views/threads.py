@@ -31,7 +31,7 @@ def _thread(threads: list[Thread], slug: str) -> Thread:
 
 def listeners(table: Table, thread: Thread) -> Audience | None:
     """Who would read a post made here now. None if this person cannot make one."""
-    if table.seat is None or (table.game.finished_at and thread.in_character):
+    if table.seat is None or (table.game.finished_at and thread.closes_with_the_game):
         return None
     if not thread.tab:
         return audience_of(thread.audience)

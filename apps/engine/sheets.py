@@ -1,0 +1,235 @@
+"""A game's position, laid out as sheets of blanks.
+
+A ruleset says once what its records hold and how to save them. From that come the forms for moving
+a game in and for correcting it, the account of what a correction or rewind changes, and the export.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from apps.engine.audiences import EVERYONE, Audience, SeatId
+from apps.engine.calendars import WallTime
+from apps.engine.events import Effect, Refusal
+from apps.engine.moves import LARGEST_NUMBER
+from apps.engine.text import LONGEST_NAME, LONGEST_REASON, fold, listed, tidy_line, tidy_prose
+
+MOST_ROWS = 100
+
+Kind = Literal["whole", "line", "prose", "lines", "tick", "time", "choice", "choices", "rows"]
+Values = dict[str, Any]
+Save = Callable[[Values], Iterable[Effect] | None]
+
+
+@dataclass(frozen=True)
+class Blank:
+    name: str
+    label: str
+    value: Any
+    kind: Kind
+    least: int = 0
+    most: int = LARGEST_NUMBER  # for text, characters
+    options: Mapping[str, str] = field(default_factory=dict)
+    columns: Sequence["Blank"] = ()  # each holds its default. A row is there if its first is filled
+    optional: bool = False
+    hint: str = ""
+    follows: bool = False  # other sheets shift it, and that is not worth a line of its own
+
+    def read(self, value: Any) -> Any:
+        """A value from outside, tidied, or a refusal."""
+        if value in (None, "") and self.optional:
+            return "" if self.kind in ("line", "prose", "choice") else None
+        try:
+            return self._read(value)
+        except ValidationError as invalid:
+            raise Refusal(f"{self.label}: {invalid.errors()[0]['msg']}.") from None
+
+    def _read(self, value: Any) -> Any:
+        def as_a(kind: Any, **limits: Any) -> Any:
+            return TypeAdapter(Annotated[kind, Field(**limits)]).validate_python(value)
+
+        match self.kind:
+            case "whole":
+                return as_a(int, strict=True, ge=self.least, le=self.most)
+            case "tick":
+                return as_a(bool, strict=True)
+            case "time":
+                return f"{as_a(WallTime):%H:%M}"
+            case "choice":
+                return self._option(as_a(str))
+            case "choices":
+                chosen = set(map(self._option, as_a(list[str])))
+                return [option for option in self.options if option in chosen]
+            case "lines":
+                return [self._text(each) for each in as_a(list[str], max_length=MOST_ROWS)]
+            case "rows":
+                rows = as_a(list[Values], max_length=MOST_ROWS)
+                return [
+                    {c.name: c.read(r.get(c.name, c.value)) for c in self.columns} for r in rows
+                ]
+        return self._text(as_a(str))
+
+    def _option(self, chosen: str) -> str:
+        if chosen not in self.options:
+            raise Refusal(f"{self.label}: that is not one of the choices now.")
+        return chosen
+
+    def _text(self, typed: str) -> str:
+        text = tidy_prose(typed) if self.kind == "prose" else tidy_line(typed)
+        if not (text or self.optional) or len(text) > self.most:
+            raise Refusal(f"{self.label} needs from 1 to {self.most:,} characters.")
+        return text
+
+    def say(self, value: Any) -> str:
+        """In words, with gaps for seats' names."""
+        if self.kind == "tick":
+            return "yes" if value else "no"
+        if value in (None, "", []):
+            return "none"
+        if self.kind in ("rows", "lines"):
+            return "; ".join(self.say_each(value))
+        if self.kind in ("choice", "choices"):
+            chosen = [value] if self.kind == "choice" else value
+            return listed([self.options.get(each, each) for each in chosen])
+        return f"{value:,}".replace("-", "−") if self.kind == "whole" else str(value)
+
+    def say_each(self, value: Any) -> list[str]:
+        return [self._say_row(each) if self.kind == "rows" else each for each in value]
+
+    def _say_row(self, row: Values) -> str:
+        first, *rest = self.columns
+        details = [
+            each.label.lower() + ("" if each.kind == "tick" else f" {each.say(row[each.name])}")
+            for each in rest
+            if row[each.name] not in (None, "", []) and row[each.name] is not False
+        ]
+        return first.say(row[first.name]) + (f" ({', '.join(details)})" if details else "")
+
+
+def whole(name: str, label: str, value: int | None = 0, **more: Any) -> Blank:
+    return Blank(name, label, value, "whole", **more)
+
+
+def line(name: str, label: str, value: str = "", most: int = LONGEST_NAME, **more: Any) -> Blank:
+    return Blank(name, label, value, "line", most=most, **more)
+
+
+def prose(name: str, label: str, value: str, most: int, **more: Any) -> Blank:
+    return Blank(name, label, value, "prose", most=most, **more)
+
+
+def lines(name: str, label: str, value: Iterable[str], **more: Any) -> Blank:
+    return Blank(name, label, list(value), "lines", most=LONGEST_REASON, **more)
+
+
+def tick(name: str, label: str, value: bool = False, **more: Any) -> Blank:
+    return Blank(name, label, value, "tick", **more)
+
+
+def choice(name: str, label: str, value: str, options: Mapping[Any, str], **more: Any) -> Blank:
+    return Blank(name, label, value, "choice", options=options, **more)
+
+
+def choices(name: str, label: str, value: Collection[str], options: Mapping[Any, str]) -> Blank:
+    return Blank(name, label, [e for e in options if e in value], "choices", options=options)
+
+
+def rows(
+    name: str, label: str, value: Iterable[Sequence[Any]], *columns: Blank, hint: str = ""
+) -> Blank:
+    """Each row of `value` has one item for each column."""
+    names = [column.name for column in columns]
+    table = [dict(zip(names, row, strict=True)) for row in value]
+    return Blank(name, label, table, "rows", columns=columns, hint=hint)
+
+
+def titled(words: Iterable[str]) -> dict[str, str]:
+    return {word: word.replace("_", " ").capitalize() for word in words}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`save` and `remove` change the state that the sheet was drawn from, or refuse."""
+
+    key: str  # in addresses
+    section: str
+    title: str
+    blanks: Sequence[Blank]
+    save: Save
+    remove: Callable[[], None] | None = None
+    new: bool = False  # saving it adds a record
+    seats: Collection[SeatId] = ()  # whose it is
+    audience: Audience = EVERYONE
+    thread: str = "story"  # where a correction to it is announced
+    head_start: Values = field(default_factory=dict)  # what would bring a latecomer level
+
+    @property
+    def values(self) -> Values:
+        return {blank.name: blank.value for blank in self.blanks}
+
+
+def copy_into(record: BaseModel, values: Values) -> None:
+    """The blanks that are named after its fields and hold plain values."""
+    for name, value in values.items():
+        if name in type(record).model_fields and not isinstance(value, list):
+            setattr(record, name, value)
+
+
+def distinct(names: Iterable[str], what: str) -> None:
+    seen: set[str] = set()
+    for name in names:
+        if fold(name) in seen:
+            raise Refusal(f"{name} appears twice among {what}.")
+        seen.add(fold(name))
+
+
+def rename(model: BaseModel, old: str, new: str, *, fields: Collection[str]) -> None:
+    """Wherever, at any depth, a field of one of these names holds `old` or has it as a key."""
+
+    def walk(value: Any, named: bool) -> Any:
+        if isinstance(value, dict):
+            return {
+                new if named and key == old else key: walk(inner, not named and key in fields)
+                for key, inner in value.items()
+            }
+        if isinstance(value, list | tuple):
+            return [walk(each, named) for each in value]
+        return new if named and value == old else value
+
+    for name, value in model.model_validate(walk(model.model_dump(), False)):
+        setattr(model, name, value)
+
+
+@dataclass(frozen=True)
+class Difference:
+    sheet: Sheet
+    lines: list[str]
+
+
+def differences(
+    before: Iterable[Sheet], after: Iterable[Sheet], *, about: str = ""
+) -> Iterator[Difference]:
+    old, new = ({each.key: each for each in sheets if not each.new} for sheets in (before, after))
+    for key in {**new, **old}:
+        if key not in new:
+            yield Difference(old[key], ["Removed."])
+        elif found := list(_changes(old.get(key), new[key], whole=about in ("", key))):
+            yield Difference(new[key], found)
+
+
+def _changes(before: Sheet | None, after: Sheet, *, whole: bool) -> Iterator[str]:
+    was = {blank.name: blank for blank in before.blanks} if before else {}
+    for blank in after.blanks:
+        old = was.get(blank.name)
+        if old is None:
+            yield from [f"{blank.label}: {blank.say(blank.value)}"] if blank.value else []
+        elif old.value != blank.value and blank.kind in ("rows", "lines"):
+            had, has = old.say_each(old.value), blank.say_each(blank.value)
+            yield from (f"{blank.label}, out: {each}" for each in had if each not in has)
+            yield from (f"{blank.label}, in: {each}" for each in has if each not in had)
+            if {*had} == {*has}:
+                yield f"{blank.label}: now {blank.say(blank.value)}"
+        elif old.value != blank.value and (whole or not blank.follows):
+            yield f"{blank.label}: {old.say(old.value)} → {blank.say(blank.value)}"

@@ -1,0 +1,134 @@
+"""What becomes of a seat whose player has gone, and how someone new takes it or joins late."""
+
+from collections.abc import Container, Iterable, Iterator
+from typing import Literal
+
+from pydantic import Field
+
+from apps.accounts.models import Invitation, User
+from apps.engine.audiences import GMS, SeatId, only
+from apps.engine.events import Event, Notify, Refusal
+from apps.engine.protocol import Fate
+from apps.engine.text import Prose
+from apps.engine.wording import named
+from apps.games import journal
+from apps.games.models import Seat
+from apps.markup.render import render_post
+from apps.posts.bequest import bequeath
+from apps.turns.book import Book
+from apps.turns.moves.applications import application_slug
+from apps.turns.moves.base import TableMove, who
+from apps.turns.moves.seating import revoke_claim, stand_up
+from apps.wiki.models import Revision
+
+
+def _pass_on_the_past(book: Book, old: Seat, new: Seat) -> None:
+    bequeath(old, new, rooms_are_talk=book.app.live_rooms)
+    journal.credit(book.game, old.key, new.key)
+    Revision.objects.filter(page__game=book.game, seat=old.key).update(seat=new.key)
+    book.game.threads.filter(slug=application_slug(old.key)).update(slug=application_slug(new.key))
+
+
+def _vacate(book: Book, seat: Seat) -> None:
+    """Its last holder gets a seat of their own, away from the table, for all that was theirs."""
+    if seat.user is None and not seat.minded and seat.present:
+        return  # it was only ever kept for somebody
+    kept = {name: getattr(seat, name) for name in ("user", "label", "barred", "mail", "portraits")}
+    _pass_on_the_past(book, seat, book.add_seat(present=False, **kept))
+    seat.user, seat.label, seat.barred, seat.minded = None, "", False, False
+    seat.mail, seat.portraits = Seat.Mail.AT_ONCE, {k: v for k, v in seat.portraits.items() if k}
+
+
+def _settle(book: Book, seat: Seat, fate: Fate) -> list[Event]:
+    caught_up = book.catch_up()
+    outcome = book.rules.settle_seat(book.state, seat.key, fate, book.context(None))
+    return [*caught_up, *book.take(outcome), *book.catch_up()]
+
+
+def may_be_settled(seat: Seat) -> bool:
+    return not seat.is_host and (not seat.present or seat.minded or seat.claim_id is not None)
+
+
+class SettleSeat(TableMove):
+    seat: SeatId
+    fate: Literal["park", "play", "hand_over", "retire"]
+
+    def perform(self, book: Book, seat: Seat | None) -> Iterator[Event]:
+        left = book.seat(self.seat)
+        if left is None or not may_be_settled(left):
+            raise Refusal("Somebody is playing that seat.")
+        whom = book.company.characters.get(left.key) or "a character whose player has gone"
+        revoke_claim(left)
+        if self.fate == "hand_over":
+            left.claim = Invitation.objects.create()
+            yield self.event(f"{who(seat)} looks for a new player for {whom}.")
+        elif self.fate == "play":
+            _vacate(book, left)
+            name = book.company.characters.get(left.key) or f"Seat {left.key.removeprefix('s')}"
+            left.present, left.minded, left.label = True, True, f"{name[:45]} (by the GMs)"
+            yield self.announcement(f"The GMs will play {whom}.")
+            yield from _settle(book, left, "resume")
+        else:
+            done = "parks" if self.fate == "park" else "retires"
+            yield self.event(f"{who(seat)} {done} {whom}.")
+            yield from stand_up(book, left)
+            yield from _settle(book, left, self.fate)
+        left.needs_gm = False
+        left.save()
+
+
+def why_not_claim(seats: list[Seat], playing: Container[SeatId], user_id: int) -> str:
+    own = [seat for seat in seats if seat.user_id == user_id]
+    if any(seat.barred for seat in own):
+        return "A GM removed you from this game. They can let you back in."
+    if any(seat.present and (seat.is_gm or seat.key in playing) for seat in own):
+        return "You already have a part in this game, so this link is for someone else."
+    return ""
+
+
+class ClaimSeat(TableMove):
+    needs = "nobody"
+    user: int = Field(exclude=True)
+    link: str = Field(exclude=True)
+
+    def perform(self, book: Book, seat: Seat | None) -> Iterator[Event]:
+        wanted = next((s for s in book.seats if s.claim and s.claim.token == self.link), None)
+        if wanted is None:
+            raise Refusal("That seat has been taken, or its link withdrawn.")
+        if why := why_not_claim(book.seats, book.company.characters, self.user):
+            raise Refusal(why)
+        if wanted.user_id != self.user:
+            _vacate(book, wanted)
+        for own in [each for each in book.company.present if each.user_id == self.user]:
+            yield from stand_up(book, own)  # they joined first, and have no character yet
+            _pass_on_the_past(book, own, wanted)
+            own.user = None
+            own.save()
+        wanted.user, wanted.label = User.objects.get(pk=self.user), ""
+        wanted.present, wanted.needs_gm = True, False
+        revoke_claim(wanted)
+        book.game.seat_requests.filter(user=self.user).delete()
+        character = book.company.characters.get(wanted.key)
+        text = f"{named(wanted.key)} takes a seat" + (
+            f", and plays {character}." if character else "."
+        )
+        yield self.event(text, Notify(GMS, text, "seats"))
+        yield from _settle(book, wanted, "resume")
+
+
+class WriteRecap(TableMove):
+    outlasts_the_game = True
+    text: Prose
+    welcomes: SeatId = ""  # a latecomer, who is told of it
+
+    def perform(self, book: Book, seat: Seat | None) -> Iterable[Event]:
+        game = book.game
+        game.recap, game.recap_html = self.text, render_post(self.text)
+        game.save(update_fields=["recap", "recap_html"])
+        if (late := book.seat(self.welcomes)) and late.present:
+            late.needs_gm = False
+            late.save()
+            if self.text:
+                text = "A recap of the story so far is pinned for you."
+                book.newsroom.tell(Notify(only(late.key), text, "recap"))
+        return ()
