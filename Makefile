@@ -4,9 +4,8 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Django's settings keep a key in the data folder, and a check should not touch the real one.
 SCRATCH := TURNHALL_DATA_DIR=.venv/scratch
 TEST_DATABASE_URL ?= postgres://postgres@127.0.0.1:5432/postgres
-TEST_REDIS_URL ?= redis://127.0.0.1:6379/9
 
-.PHONY: run test test-postgres lint lock
+.PHONY: run test test-postgres test-faults bench lint lock
 
 run: .venv/runs
 	@exec $(BIN)/turnhall serve $(if $(PORT),--port $(PORT))
@@ -15,8 +14,13 @@ test: .venv/tests
 	$(BIN)/pytest -n auto --maxprocesses 4
 
 test-postgres: .venv/tests
-	TEST_DATABASE_URL=$(TEST_DATABASE_URL) TEST_REDIS_URL=$(TEST_REDIS_URL) \
-		$(BIN)/pytest -n auto --maxprocesses 4 -m ""
+	TEST_DATABASE_URL=$(TEST_DATABASE_URL) $(BIN)/pytest -n auto --maxprocesses 4
+
+test-faults: .venv/tests
+	TEST_DATABASE_URL=$(TEST_DATABASE_URL) $(BIN)/pytest -m faults
+
+bench: .venv/tests
+	TEST_DATABASE_URL=$(TEST_DATABASE_URL) $(BIN)/python -m benchmarks $(ONLY)
 
 lint: .venv/tests
 	$(BIN)/ruff check .

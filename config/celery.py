@@ -18,7 +18,7 @@ app.conf.update(
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     beat_schedule={
-        task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": 10 * SWEEP_SECONDS}}
+        task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": 5 * SWEEP_SECONDS}}
         for task in ("apps.turns.tasks.sweep", "apps.notices.tasks.deliver")
     },
 )

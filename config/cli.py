@@ -10,6 +10,7 @@ from pathlib import Path
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command, execute_from_command_line
+from django.db import OperationalError
 
 from config import environment
 
@@ -26,7 +27,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="turnhall",
         description="A play-by-post site that knows the rules and keeps the clock.",
-        epilog="Any other word is a Django management command: see `turnhall help`.",
+        epilog="`turnhall backup FILE` and `turnhall restore FILE` copy the whole site. Any other "
+        "word is a Django management command: see `turnhall help`.",
     )
     parser.add_argument("--version", action="store_true", help="show the version")
     commands = parser.add_subparsers(dest="command")
@@ -78,5 +80,7 @@ def main() -> None:
         print(version("turnhall") if options.version else _parser().format_help())
     except ImproperlyConfigured as error:
         sys.exit(f"turnhall: {error}")
+    except OperationalError as error:
+        sys.exit(f"turnhall: The database cannot be used: {' '.join(str(error).split())}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,18 +1,20 @@
 """Web server, Celery worker and beat, as threads of one process."""
 
+import gc
 import signal
 import sys
 import threading
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from urllib.parse import urlsplit
+from pathlib import Path
 
+import redis
 from celery import beat
 from celery.worker import state as worker_state
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import ProgrammingError, connection
 from django.utils import timezone
 from waitress.server import create_server
 
@@ -37,7 +39,7 @@ def _web(*, host: str, port: int) -> Part:
             host=host,
             port=port,
             threads=6,
-            url_scheme=urlsplit(settings.SITE_URL).scheme,
+            clear_untrusted_proxy_headers=False,  # TURNHALL_PROXIES says how far they are believed
             max_request_body_size=2 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         )
     except (OSError, ValueError) as error:
@@ -69,8 +71,21 @@ def _beat() -> Part:
     return Part(service.start, service.stop)
 
 
+def _check_services() -> None:
+    connection.ensure_connection()
+    try:
+        if settings.REDIS_URL:
+            with redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=5) as broker:
+                broker.ping()
+    except redis.RedisError as error:
+        raise ImproperlyConfigured(f"REDIS_URL cannot be used: {error}") from error
+    if settings.STATIC_ROOT and not Path(settings.STATIC_ROOT, "staticfiles.json").exists():
+        raise ImproperlyConfigured("TURNHALL_STATIC_DIR is empty. Run `turnhall collectstatic`.")
+
+
 def serve(*, host: str, port: int, parts: Collection[str]) -> int:
     running: dict[str, Part] = {}
+    _check_services()
     try:
         if "web" in parts:
             # Bound first, so a second start on a busy port does not replace the first one's link.
@@ -79,11 +94,12 @@ def serve(*, host: str, port: int, parts: Collection[str]) -> int:
         if "worker" in parts:
             note_sweep(timezone.now())
             running["worker"] = _worker()
-    except OperationalError as error:
-        raise ImproperlyConfigured(f"The database cannot be used: {error}") from error
+    except ProgrammingError as error:
+        raise ImproperlyConfigured("The database is not set up. Start a web part first.") from error
     if "beat" in parts:
         running["beat"] = _beat()
     connection.close()
+    gc.freeze()  # what is loaded by now lives for good, and need not be searched for garbage
     return _run_until_stopped(running)
 
 

@@ -9,6 +9,7 @@ import environ
 from config import environment
 
 django_stubs_ext.monkeypatch()
+environment.check_names()
 env = environ.Env()
 
 RULESETS = [
@@ -34,7 +35,15 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if _public and _public.hostname:
     ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+_https = SITE_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
+SECURE_HSTS_SECONDS = 60 * 60 * 24 * 365 if _https else 0
+ALLAUTH_TRUSTED_PROXY_COUNT = environment.proxies(_public)
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
 SESSION_COOKIE_AGE = 60 * 60 * 24 * 90  # a season can be a month between visits
 CSRF_FAILURE_VIEW = "apps.home.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
@@ -52,6 +61,7 @@ INSTALLED_APPS = [
     "apps.home",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_htmx",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -64,6 +74,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.policy.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -71,7 +82,6 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "apps.accounts.zones.in_the_readers_zone",
 ]
 ROOT_URLCONF = "config.urls"
@@ -99,7 +109,13 @@ TEMPLATES = [
 FORM_RENDERER = "apps.accounts.fields.FormRenderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
-WHITENOISE_USE_FINDERS = True
+STATIC_ROOT = env.str("TURNHALL_STATIC_DIR", "") or None
+WHITENOISE_USE_FINDERS = STATIC_ROOT is None
+if STATIC_ROOT:  # built by `collectstatic`: compressed, and named so as to be cached for good
+    STORAGES = {
+        "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
+        "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = "en"
 USE_I18N = False
@@ -120,8 +136,9 @@ LOGGING = {
 
 _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3"}
 _database["NAME"] = DATA_DIR / "turnhall.sqlite3"
-if env.str("DATABASE_URL", ""):
-    _database = env.db_url("DATABASE_URL")
+_EXAMPLE = "postgres://user:password@host/name"
+if _url := environment.address("DATABASE_URL", _EXAMPLE, "postgres", "postgresql", "sqlite"):
+    _database = env.db_url_config(_url)
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
     # SQLite ignores row locks: IMMEDIATE makes each transaction take the one write lock instead.
     _database["OPTIONS"] = {
@@ -129,14 +146,32 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:
+    _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}}
 
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = environment.address("REDIS_URL", "redis://host:6379/0", "redis", "rediss")
+if REDIS_URL:  # the counts behind rate limits, shared by every web process
+    _patience = {"socket_connect_timeout": 1, "socket_timeout": 1}
+    CACHES = {
+        "default": {
+            "BACKEND": "config.cache.SharedCache",
+            "LOCATION": REDIS_URL,
+            "OPTIONS": _patience,
+        }
+    }
+else:
+    _room = {"MAX_ENTRIES": 20_000}
+    CACHES = {
+        "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": _room}
+    }
 
 # Mail waits in the outbox table, and a worker hands it to the real backend.
 
-HAS_MAIL_SERVER = bool(env.str("EMAIL_URL", ""))
-_mail = env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://")
+_EXAMPLE = "smtp+tls://user:password@host:587"
+_url = environment.address("EMAIL_URL", _EXAMPLE, "smtp", "smtps", "smtp+tls", "smtp+ssl")
+HAS_MAIL_SERVER = bool(_url)
+_mail = env.email_url_config(_url or "consolemail://")
 EMAIL_BACKEND = "apps.notices.outbox.OutboxBackend"
 DELIVERY_BACKEND = _mail["EMAIL_BACKEND"] if HAS_MAIL_SERVER else "apps.notices.outbox.Console"
 EMAIL_HOST = _mail["EMAIL_HOST"]
@@ -146,9 +181,7 @@ EMAIL_PORT = _mail["EMAIL_PORT"] or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_
 EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"] or ""
 EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"] or ""
 EMAIL_TIMEOUT = 15
-DEFAULT_FROM_EMAIL = env.str("TURNHALL_MAIL_FROM", "") or (
-    f"Turnhall <turnhall@{_public.hostname if _public else 'localhost'}>"
-)
+DEFAULT_FROM_EMAIL = environment.sender(_public)
 
 DISCORD_WEBHOOKS = "https://discord.com/api/webhooks/"
 
@@ -175,3 +208,9 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Turnhall] "
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
+# A club can share one address, so each of these is well above what one evening takes.
+ACCOUNT_RATE_LIMITS = {"login": "60/m/ip", "signup": "30/h/ip"}
+MFA_TOTP_ISSUER = "Turnhall"
+MFA_TOTP_TOLERANCE = 1  # a phone's clock can be half a minute out
+# With no mail server no address can be verified, so none can be taken from its owner either.
+MFA_ALLOW_UNVERIFIED_EMAIL = not HAS_MAIL_SERVER

@@ -48,7 +48,7 @@ class Game(models.Model):
     stage = models.CharField(max_length=200, blank=True)
     pace = models.CharField(max_length=200, blank=True)
 
-    next_deadline = models.DateTimeField(null=True, blank=True, db_index=True)
+    next_deadline = models.DateTimeField(null=True, blank=True)
     paused_at = models.DateTimeField(null=True, blank=True)  # the time that its timers stand at
     pause_at = models.DateTimeField(null=True, blank=True)
     resume_at = models.DateTimeField(null=True, blank=True)
@@ -56,10 +56,8 @@ class Game(models.Model):
     spared = models.JSONField(default=dict, blank=True)  # deadlines moved for an outage, by name
     # By deadline: when it falls and, until that is done, when to remind people of it.
     reminders = models.JSONField(default=dict, blank=True)
-    wake_at = models.DateTimeField(
-        null=True, blank=True, db_index=True
-    )  # to remind, pause or resume
-    handed_out_at = models.DateTimeField(null=True, blank=True)
+    # When the scheduler next has work here: a deadline, a reminder, a pause, or another try.
+    wake_at = models.DateTimeField(null=True, blank=True, db_index=True)
     failure = models.TextField(blank=True)
 
     # Practice tables and examples

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from django.contrib.staticfiles import finders
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
@@ -15,6 +16,8 @@ from django.utils.safestring import SafeString
 from django.utils.text import slugify
 
 from apps.accounts.addresses import absolute
+from apps.accounts.limits import Limit
+from apps.engine.events import Refusal
 from apps.games.rolls import LoggedRoll, read_rolls
 from apps.posts.models import Post, Thread
 from apps.posts.pictures import picture_for
@@ -28,6 +31,13 @@ STYLES = ("base.css", "game.css", "posts.css", "wiki.css")
 def _rolls(table: Table) -> list[LoggedRoll]:
     game, sealed = table.game, table.rules.sealed_rolls(table.state)
     return read_rolls(game, table.viewer, sealed=sealed, up_to=None, count=game.last_roll)[::-1]
+
+
+def _spend(table: Table) -> None:
+    try:
+        Limit.DOWNLOADS.spend(table.user)
+    except Refusal as refusal:
+        raise PermissionDenied(refusal.text) from None
 
 
 def _attached(response: HttpResponse, table: Table, ending: str) -> HttpResponse:
@@ -57,6 +67,7 @@ def _standing_alone(html: str, table: Table) -> str:
 
 @at_table("seat")
 def story(request: HttpRequest, table: Table) -> HttpResponse:
+    _spend(table)
     threads: dict[int, tuple[Thread, list[Post]]] = {each.pk: (each, []) for each in table.threads}
     for post in posts_for(table.game, table.viewer).order_by("pk"):
         threads.get(post.thread_id, (None, []))[1].append(post)
@@ -76,6 +87,7 @@ def story(request: HttpRequest, table: Table) -> HttpResponse:
 
 @at_table("seat")
 def data(request: HttpRequest, table: Table) -> HttpResponse:
+    _spend(table)
     game = table.game
 
     def worded(value: Any) -> Any:

@@ -14,5 +14,6 @@ urlpatterns = [
     path("accounts/delete/", account.delete, name="delete_account"),
     path("accounts/calendar/", calendar.change_address, name="change_calendar"),
     path("calendar/<slug:token>.ics", calendar.feed, name="calendar"),
+    path("health/", health.site_health, name="site_health"),
     path("healthz", health.healthz, name="healthz"),
 ]

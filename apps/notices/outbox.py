@@ -43,10 +43,11 @@ class Console(BaseEmailBackend):
         return len(email_messages)
 
 
-def deliver_due(*, now: datetime) -> None:
+def deliver_due(*, now: datetime) -> bool:
+    """One batch. Returns whether it is worth trying another."""
     letters = lease(Letter, now)
     if not letters:
-        return
+        return False
     try:
         with mail.get_connection(settings.DELIVERY_BACKEND) as server:
             while letters:
@@ -54,6 +55,8 @@ def deliver_due(*, now: datetime) -> None:
     except OSError as error:
         for letter in letters:
             put_off(letter, error, now)
+        return False
+    return True
 
 
 @transaction.atomic

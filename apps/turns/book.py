@@ -91,10 +91,8 @@ class Book:
         entry.save()
         Press(entry, self.company, self.dice, self.newsroom, repeats).publish(events)
         self._store_rolls(entry)
-        if game.is_live:
-            idle = kind == Entry.Kind.DEADLINE and all(event.quiet for event in events)
-            reminders.plan(game, self.running_deadlines(), now=self.now, idle=idle)
-        self._store_game(entry, stored)
+        idle = kind == Entry.Kind.DEADLINE and all(event.quiet for event in events)
+        self._store_game(entry, stored, idle=idle)
         self.app.sync(game, self.state, roster(self.seats))
 
     def send_news(self, *, but: SeatId | None = None) -> None:
@@ -137,11 +135,13 @@ class Book:
         )
         self.dice.drawn.clear()
 
-    def _store_game(self, entry: Entry, stored: journal.Stored) -> None:
+    def _store_game(self, entry: Entry, stored: journal.Stored, *, idle: bool) -> None:
         game, deadline = self.game, self.next_deadline()
         game.state, game.state_version = stored, entry.state_version
         game.last_entry, game.last_roll = entry.number, self.dice.last_number
         game.stage, game.pace = self.rules.stage(self.state).label, self.rules.pace(self.state)
         game.next_deadline = deadline.at if deadline else None
-        game.handed_out_at, game.failure = None, ""
+        game.failure = ""
+        if game.is_live:
+            reminders.plan(game, self.running_deadlines(), now=self.now, idle=idle)
         game.save()

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db import transaction
 
+from apps.accounts.limits import Limit
 from apps.accounts.models import Invitation, User
 from apps.engine.audiences import HOST, SeatId
 from apps.engine.dice import RandomSource
@@ -26,6 +27,7 @@ def found_once(user: User, key: UUID, found: Callable[[], Game]) -> Game:
     User.objects.select_for_update().get(pk=user.pk)
     if earlier := (games_run(user) | user.tables.all()).filter(usedkey__key=key).first():
         return earlier
+    Limit.GAMES.spend(user)
     return UsedKey.objects.create(game=found(), key=key).game
 
 

@@ -32,7 +32,9 @@ def plan(game: Game, deadlines: Iterable[Deadline], *, now: datetime, idle: bool
 
 def _note_next(game: Game) -> None:
     times = [datetime.fromtimestamp(at, UTC) for _, at in game.reminders.values() if at]
-    game.wake_at = min(filter(None, [*times, game.pause_at, game.resume_at]), default=None)
+    game.wake_at = min(
+        filter(None, [*times, game.next_deadline, game.pause_at, game.resume_at]), default=None
+    )
 
 
 def send_due(
@@ -47,5 +49,5 @@ def send_due(
     for name in due:
         game.reminders[name][1] = None
     _note_next(game)
-    game.handed_out_at = None
-    game.save(update_fields=["reminders", "wake_at", "handed_out_at"])
+    game.failure = ""
+    game.save(update_fields=["reminders", "wake_at", "failure"])

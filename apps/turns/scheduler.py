@@ -1,37 +1,35 @@
-"""The sweep finds games that are due. A lost or repeated task is harmless."""
+"""Workers take due games straight from the database, so a lost or repeated task is harmless."""
 
 import logging
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import QuerySet
 
 from apps.games.models import Game
-from apps.turns.outages import note_sweep
-from apps.turns.write import write
+from apps.turns.write import bring_up_to_date
 
 logger = logging.getLogger(__name__)
 
-# A game whose task was lost, or failed, is handed out again after this long.
-HAND_OUT_AGAIN = timedelta(seconds=60)
+TRY_AGAIN = timedelta(seconds=60)  # a game that raised an error
 
 
-def sweep(*, now: datetime) -> list[int]:
-    note_sweep(now)
-    with transaction.atomic():
-        due = Game.objects.select_for_update(skip_locked=True).filter(
-            Q(handed_out_at=None) | Q(handed_out_at__lte=now - HAND_OUT_AGAIN),
-            Q(next_deadline__lte=now) | Q(wake_at__lte=now),
-            kind=Game.Kind.LIVE,
-        )
-        game_ids = list(due.order_by("next_deadline").values_list("pk", flat=True)[:5000])
-        Game.objects.filter(pk__in=game_ids).update(handed_out_at=now)
-    return game_ids
+def due(now: datetime) -> QuerySet[Game]:
+    return Game.objects.filter(kind=Game.Kind.LIVE, wake_at__lte=now).order_by("wake_at")
 
 
-def settle_game(game_id: int, *, now: datetime) -> None:
+def settle_next(*, now: datetime) -> int | None:
+    """The game that has waited longest, of those that nobody else is at. None if there is none."""
+    game = None
     try:
-        write(game_id=game_id, now=now)
+        # If this process dies, the lock goes with it, and the game is simply due still.
+        with transaction.atomic():
+            game = next(iter(due(now).select_for_update(skip_locked=True)[:1]), None)
+            if game:
+                bring_up_to_date(game, now=now)
     except Exception as error:  # one game's failure must not hold up another
-        logger.exception("Game %s could not meet its deadline", game_id)
-        Game.objects.filter(pk=game_id).update(failure=type(error).__name__)
+        if game is None:
+            raise
+        logger.exception("Game %s could not meet its deadline", game.pk)
+        due(now).filter(pk=game.pk).update(failure=type(error).__name__, wake_at=now + TRY_AGAIN)
+    return game.pk if game else None

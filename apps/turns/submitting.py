@@ -17,6 +17,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString
 
 from apps.accounts.fields import Pick
+from apps.accounts.limits import Limit
 from apps.accounts.requests import posted
 from apps.engine.audiences import EVERYONE, Audience, SeatId
 from apps.engine.events import Refusal
@@ -118,6 +119,7 @@ def submit(request: HttpRequest, form: MoveForm) -> bool:
 def _make_moves(request: HttpRequest, form: MoveForm) -> bool:
     table = form.table
     try:
+        Limit.WRITING.spend(table.user)
         turn = request.POST.get("turn", "") if form.tied_to_turn else None
         ticket = Ticket(one_use_key(request), turn)
         # Asked first, because the first tap may have changed what the form would now accept.

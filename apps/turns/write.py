@@ -47,6 +47,15 @@ def refuse_if_stale(ticket: Ticket, game: Game, stage: Stage) -> None:
     )
 
 
+def bring_up_to_date(game: Game, *, now: datetime, source: Source | None = None) -> Book:
+    """Do all that has fallen due in a game whose row is locked."""
+    book = Book(game, now=now, source=source or RandomSource())
+    deadlines.settle(book)
+    book.remind()
+    book.send_news()
+    return book
+
+
 def write(
     *,
     game_id: int,
@@ -65,10 +74,7 @@ def write(
         game = Game.objects.select_for_update().get(pk=game_id)
         if game.is_example:
             raise Refusal("An example cannot be changed. Copy it to a practice table to play on.")
-        book = Book(game, now=now, source=source or RandomSource())
-        deadlines.settle(book)
-        book.remind()
-        book.send_news()
+        book = bring_up_to_date(game, now=now, source=source)
         if ticket and already_used(ticket, game):
             return False
         try:

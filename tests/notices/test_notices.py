@@ -59,9 +59,9 @@ def test_a_near_deadline_reminds_once_those_who_still_owe(game, cast):
 def test_a_paused_or_idle_game_does_not_nag(game, cast):
     for _ in range(2):
         do(game, "gm", "chat", text="Anyone?", now=game.next_deadline)
-    assert game.wake_at is None
+    assert game.wake_at == game.next_deadline
     do(game, "gm", "extend", hours=24)
-    assert game.wake_at
+    assert game.wake_at < game.next_deadline
     do(game, "gm", "pause")
     assert game.wake_at is None
 

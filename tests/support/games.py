@@ -1,6 +1,7 @@
 """Playing a stored game from a test."""
 
 from datetime import UTC, datetime
+from functools import partial
 
 from django.utils import timezone
 
@@ -8,7 +9,7 @@ from apps.engine.amending import moves_of
 from apps.engine.audiences import VISITOR
 from apps.engine.dice import ScriptedSource
 from apps.engine.moves import by_name, parse
-from apps.turns import scheduler
+from apps.turns import outages, scheduler
 from apps.turns.models import Pulse
 from apps.turns.rulesets import ruleset_app
 from apps.turns.scenarios.playing import TABLE_MOVES
@@ -57,7 +58,5 @@ def url(game, tail=""):
 def sweep(now, *, last=None):
     """One sweep, on a site that has been up all along or else since `last` was down."""
     Pulse.objects.update_or_create(pk=1, defaults={"swept_at": last or now})
-    due = scheduler.sweep(now=now)
-    for game_id in due:
-        scheduler.settle_game(game_id, now=now)
-    return due
+    outages.note_sweep(now)
+    return list(iter(partial(scheduler.settle_next, now=now), None))

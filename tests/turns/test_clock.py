@@ -5,7 +5,6 @@ import pytest
 from apps.aglaia_crafting.rules.ruleset import Aglaia
 from apps.engine.events import Refusal
 from apps.games.models import Game
-from apps.turns import scheduler
 from apps.turns.models import Outage, Pulse
 from tests.support.games import MONDAY, do, sweep, view, voyage
 
@@ -33,12 +32,8 @@ def test_the_sweep_locks_then_posts_and_tells_people_in_their_own_time(game, cas
     assert "The turn is posted." in cast.ben.notices.last().text
 
 
-def test_a_repeated_task_is_harmless_and_a_lost_one_is_handed_out_again(game):
-    assert scheduler.sweep(now=LOCK) == [game.pk]
-    assert scheduler.sweep(now=LOCK + timedelta(seconds=3)) == []
-    assert scheduler.sweep(now=LOCK + scheduler.HAND_OUT_AGAIN) == [game.pk]
-    for _ in range(3):
-        scheduler.settle_game(game.pk, now=LOCK + timedelta(minutes=2))
+def test_a_repeated_task_is_harmless(game):
+    assert [sweep(LOCK + timedelta(seconds=3 * n)) for n in range(3)] == [[game.pk], [], []]
     assert game.entries.filter(move="lock").count() == 1
 
 
@@ -54,6 +49,7 @@ def test_one_games_failure_holds_up_no_other(game, cast, monkeypatch):
     sweep(LOCK)
     assert (view(game).phase, game.failure) == ("orders", "ZeroDivisionError")
     assert view(other).phase == "locked"
+    assert [sweep(LOCK + timedelta(seconds=n)) for n in (59, 60)] == [[], [game.pk]]
 
     monkeypatch.undo()
     sweep(LOCK + 72 * HOUR)
@@ -91,7 +87,7 @@ def test_a_deadline_moves_once_and_an_outage_never_burns_two(game):
 def test_a_player_who_beats_the_first_sweep_is_not_locked_out(game):
     Pulse.objects.create(pk=1, swept_at=LOCK - HOUR)
     do(game, "s2", "gather", now=LOCK + HOUR)
-    scheduler.sweep(now=LOCK + HOUR + timedelta(seconds=1))
+    sweep(LOCK + HOUR + timedelta(seconds=1), last=LOCK - HOUR)
     assert view(game).creators["s2"].order
     assert game.next_deadline == LOCK + 3 * HOUR
 

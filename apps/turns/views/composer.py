@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from apps.accounts.limits import Limit
 from apps.accounts.requests import number_in
 from apps.engine.audiences import Audience, only
 from apps.engine.events import Refusal
@@ -50,6 +51,7 @@ def _look_over(table: Table, text: str, audience: Audience, editing: Post | None
 
 def _tag_for(request: HttpRequest, table: Table) -> str:
     assert table.seat
+    Limit.UPLOADS.spend(table.user)
     upload = request.FILES.get("picture")
     if upload is None:
         raise Refusal("Choose a picture first.")
@@ -76,6 +78,7 @@ def draft(request: HttpRequest, table: Table) -> HttpResponse:
     place, shown = tidy_line(sent.get("place", ""))[:64], sent.get(DRAFT, "")
     beside = beside_the_box(sent, sent.get("keeps", "").split())
     try:
+        Limit.DRAFTS.spend(table.user)
         saved = save_draft(table.seat, place, text, beside=beside, shown=shown, now=timezone.now())
     except Refusal as refusal:
         return JsonResponse({"error": refusal.text}, status=400)

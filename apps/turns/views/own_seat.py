@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from apps.accounts.fields import LineField
+from apps.accounts.limits import Limit
 from apps.accounts.requests import posted
 from apps.engine.events import Refusal
 from apps.engine.text import fold
@@ -37,6 +38,7 @@ def portraits(request: HttpRequest, table: Table) -> HttpResponse:
         return _set_portrait(request, seat, request.POST["remove"], "")
     if form.is_valid():
         try:
+            Limit.UPLOADS.spend(table.user)
             picture = store_picture(form.cleaned_data["picture"], seat, portrait=True)
             return _set_portrait(request, seat, form.cleaned_data["whose"], picture.token)
         except Refusal as refusal:

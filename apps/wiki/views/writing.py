@@ -7,7 +7,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from apps.accounts.requests import ask_to_sign_in, posted, query_number
+from apps.accounts.limits import Limit
+from apps.accounts.requests import ask_to_sign_in, posted, query_number, user_of
 from apps.engine.events import Refusal
 from apps.markup.diff import word_diff
 from apps.markup.render import render_page
@@ -47,6 +48,7 @@ def _form_page(
         context["preview"] = render_page(form.cleaned_data.get("source", "")).html
     elif form.is_valid():
         try:
+            Limit.WRITING.spend(user_of(request))
             page = save(**form.cleaned_data)
         except Refusal as refusal:
             form.add_error(None, refusal.text)

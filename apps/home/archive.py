@@ -1,0 +1,159 @@
+"""The whole site in one zip file, which either database can read.
+
+It holds a file of JSON lines for each table, and the migrations that gave the tables their shape.
+So a later release can rebuild that shape, load the rows, and migrate on.
+"""
+
+import base64
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from django.apps import apps
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError, call_command
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Model
+
+FORMAT = 1
+MANIFEST = "turnhall.json"
+BATCH = 200
+DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, NotImplementedError)
+
+Migrations = list[tuple[str, str]]
+
+
+def _models(applied: Migrations) -> list[type[Model]]:
+    state = MigrationExecutor(connection).loader.project_state(applied)
+    return list(state.apps.get_models(include_auto_created=True))
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, bytes | memoryview):
+        return base64.b64encode(value).decode()
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """One moment's view of every table, which holds up no writer."""
+    with connection.cursor() as cursor:
+        sqlite = connection.vendor == "sqlite"
+        cursor.execute("BEGIN" if sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def back_up(file: IO[bytes]) -> None:
+    with _snapshot(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        applied, tables = sorted(MigrationExecutor(connection).loader.applied_migrations), {}
+        if not applied:
+            raise CommandError("There is no site here. Check TURNHALL_DATA_DIR and DATABASE_URL.")
+        for model in _models(applied):
+            table, count = model._meta.db_table, 0
+            columns = [field.attname for field in model._meta.concrete_fields]
+            with archive.open(f"{table}.jsonl", "w", force_zip64=True) as rows:
+                for row in model._base_manager.order_by("pk").values_list(*columns).iterator(BATCH):
+                    rows.write(json.dumps(row, default=_as_text).encode() + b"\n")
+                    count += 1
+            tables[table] = {"columns": columns, "rows": count}
+        manifest = {"format": FORMAT, "migrations": applied, "tables": tables}
+        archive.writestr(MANIFEST, json.dumps(manifest | {"secret_key": settings.SECRET_KEY}))
+
+
+def is_a_backup(path: Path) -> bool:
+    try:
+        with ZipFile(path) as archive:
+            return MANIFEST in archive.namelist()
+    except (OSError, BadZipFile):
+        return False
+
+
+def restore(path: Path) -> str:
+    """All of it or none. Returns the secret key, which sign-ins and links in old mail rest on."""
+    try:
+        with ZipFile(path) as archive:
+            manifest = json.loads(archive.read(MANIFEST))
+            applied = [(app, name) for app, name in manifest["migrations"]]
+            known = MigrationExecutor(connection).loader.graph.nodes
+            if manifest["format"] != FORMAT or not known.keys() >= {*applied}:
+                raise CommandError("That backup is from a newer Turnhall. Upgrade this one first.")
+            with connection.constraint_checks_disabled(), transaction.atomic():
+                _clear_the_empty_site()
+                MigrationExecutor(connection).migrate(_last_of_each(applied))
+                _load(archive, manifest["tables"], _models(applied))
+                call_command("migrate", verbosity=0, interactive=False)
+            return str(manifest["secret_key"])
+    except OSError as error:
+        raise CommandError(f"{path} cannot be read: {error.strerror or error}.") from error
+    except (*DAMAGE, ValidationError, DataError, IntegrityError) as error:
+        raise CommandError(
+            f"{path} is damaged, or is not a backup. Nothing was changed."
+        ) from error
+
+
+def _last_of_each(applied: Migrations) -> Migrations:
+    return list(dict(sorted(applied)).items())
+
+
+def _clear_the_empty_site() -> None:
+    """A site that has been started has tables and example games, and nothing of anyone's."""
+    there, quoted = set(connection.introspection.table_names()), connection.ops.quote_name
+    owned = {
+        "accounts_user": "1 = 1",
+        "games_game": "kind <> 'example'",
+        "wiki_page": "game_id IS NULL",
+    }
+    ours = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
+    with connection.cursor() as cursor:
+        for table in there & owned.keys():
+            cursor.execute(f"SELECT 1 FROM {table} WHERE {owned[table]} LIMIT 1")
+            if cursor.fetchone():
+                raise CommandError(
+                    "This site has data, so nothing was changed. Restore to a new one."
+                )
+        for table in there & {*ours, *(f"{table}_fts" for table in ours), "django_migrations"}:
+            cursor.execute(
+                f"DROP TABLE {quoted(table)}{' CASCADE' * (connection.vendor != 'sqlite')}"
+            )
+
+
+def _load(archive: ZipFile, tables: dict[str, Any], models: list[type[Model]]) -> None:
+    quoted = connection.ops.quote_name
+    with connection.cursor() as cursor:
+        for model in models:
+            table, count = model._meta.db_table, 0
+            by_name = {field.attname: field for field in model._meta.concrete_fields}
+            fields = [by_name[name] for name in tables[table]["columns"]]
+            columns = ", ".join(quoted(str(field.column)) for field in fields)
+            insert = (
+                f"INSERT INTO {quoted(table)} ({columns}) VALUES "
+                f"({', '.join(['%s'] * len(fields))})"
+            )
+            with archive.open(f"{table}.jsonl") as lines:
+                while batch := [json.loads(line) for line in islice(lines, BATCH)]:
+                    rows = [
+                        [
+                            f.get_db_prep_save(f.to_python(v), connection)
+                            for f, v in zip(fields, row, strict=True)
+                        ]
+                        for row in batch
+                    ]
+                    cursor.executemany(insert, rows)
+                    count += len(rows)
+            if count != tables[table]["rows"]:
+                raise ValueError(f"{table} is incomplete")
+        for statement in connection.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
+    connection.check_constraints()

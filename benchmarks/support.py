@@ -1,0 +1,80 @@
+"""Databases, servers and a client for the benchmarks."""
+
+import os
+import socket
+import subprocess
+import time
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django
+import psycopg
+from django.core.management import call_command
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+@contextmanager
+def empty_database() -> Iterator[str]:
+    server, name = os.environ["TEST_DATABASE_URL"], f"test_turnhall_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(server)._replace(path=f"/{name}").geturl()
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def set_up_site() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    django.setup()
+    call_command("migrate", verbosity=0)
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def running(
+    words: Sequence[object], *, port: int = 0, cwd: Path = ROOT, env: Mapping[str, str] = {}
+) -> Iterator[subprocess.Popen[bytes]]:
+    process = subprocess.Popen(
+        list(map(str, words)), cwd=cwd, env=os.environ | dict(env), stdout=subprocess.DEVNULL
+    )
+    try:
+        while port:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            if process.poll() is not None:
+                raise RuntimeError(f"{words} stopped")
+            time.sleep(0.1)
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+class Client:
+    def __init__(self, port: int, session: str = "") -> None:
+        self.connection = HTTPConnection("127.0.0.1", port, timeout=60)
+        self.headers = {"Cookie": f"sessionid={session}; csrftoken={'a' * 32}"}
+
+    def get(self, path: str) -> bytes:
+        self.connection.request("GET", path, headers=self.headers)
+        with closing(self.connection.getresponse()) as response:
+            if response.status != 200:
+                raise RuntimeError(f"{path} answered {response.status}")
+            return response.read()
+
+    def milliseconds(self, path: str) -> float:
+        start = time.perf_counter()
+        self.get(path)
+        return 1000 * (time.perf_counter() - start)
