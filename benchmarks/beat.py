@@ -58,7 +58,7 @@ def measure(count: int, env: dict[str, str]) -> None:
     from apps.notices.models import Notice
 
     session, page = lay_out(count)
-    worlds, port = Game.objects.filter(ruleset="elemental_oblivion"), free_port()
+    worlds, port = Game.objects.filter(ruleset="elemental_oblivion", kind="live"), free_port()
     due = timezone.now() + LEAD * (1 + count // 2500)
     state = worlds[0].state | {"due_at": due.isoformat()}
     worlds.update(state=state, next_deadline=due, wake_at=due)

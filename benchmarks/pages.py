@@ -25,6 +25,7 @@ class Page(NamedTuple):
 
 
 def long_thread() -> tuple[str, dict[str, dict[str, str]]]:
+    from apps.posts.bookmarks import read_up_to
     from apps.posts.models import Post
     from benchmarks import games
 
@@ -43,6 +44,8 @@ def long_thread() -> tuple[str, dict[str, dict[str, str]]]:
         )
         for n in range(POSTS)
     )
+    game.threads.filter(slug="story").update(last_post=posts[-1].pk)
+    read_up_to(game.seats.get(key="s1"), story, posts[-1].pk)
     connection.cursor().execute("ANALYZE")
     address = game.get_absolute_url()
     return games.session_of(users[1]), {

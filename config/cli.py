@@ -58,7 +58,7 @@ def _serve(options: argparse.Namespace) -> int:
 
 def _play(options: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(TURNHALL_DATA_DIR=folder, DATABASE_URL="sqlite://:memory:")
+        os.environ.update(TURNHALL_DATA_DIR=folder, DATABASE_URL="sqlite:///:memory:")
         django.setup()
         from apps.turns.scenarios.report import play_files
 

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+from django.utils.safestring import SafeString
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -18,8 +19,12 @@ def zone_choices() -> list[tuple[str, str]]:
 
 
 def local_time(instant: datetime, zone: str | None = None) -> str:
-    there = timezone.localtime(instant, ZoneInfo(zone) if zone else None)
-    return f"{there:%a} {there.day} {there:%b, %H:%M %Z}"
+    there = instant.astimezone(ZoneInfo(zone) if zone else timezone.get_current_timezone())
+    return there.strftime(f"%a {there.day} %b, %H:%M %Z")
+
+
+def time_tag(instant: datetime, zone: str | None = None) -> SafeString:
+    return SafeString(f'<time datetime="{instant.isoformat()}">{local_time(instant, zone)}</time>')
 
 
 def in_the_readers_zone(get_response: View) -> View:

@@ -1,15 +1,15 @@
-"""The moves that every ruleset has: amending a sheet, and changing the house rules."""
+"""The moves that every ruleset has: on its sheets, its house rules and its leavers' characters."""
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import JsonValue
 
 from apps.engine.audiences import EVERYONE, only
 from apps.engine.events import Card, Event, Notify, Refusal
 from apps.engine.moves import Move, by_name, parse
-from apps.engine.protocol import AnyRuleset, Context, Outcome
+from apps.engine.protocol import AnyRuleset, Context, Outcome, copied
 from apps.engine.sheets import Sheet, Values, differences
 from apps.engine.text import Line
 from apps.engine.wording import named
@@ -25,12 +25,12 @@ class Amend(Move):
     reason: Line = ""
 
     def play(self, rules: AnyRuleset, state: Any, context: Context) -> Outcome[Any]:
-        after = state.model_copy(deep=True)
+        after = copied(state)
         sheet = next((s for s in rules.sheets(after, context) if s.key == self.sheet), None)
         if sheet is None or (self.remove and not sheet.remove):
             raise Refusal("That sheet is no longer there, or cannot be removed.")
         effects = sheet.remove() if self.remove and sheet.remove else sheet.save(self._read(sheet))
-        caught_up = rules.reseat(type(state).model_validate(after.model_dump()), context)
+        caught_up = rules.reseat(copied(after), context)
         events = list(self._tell(rules, state, caught_up.state, context))
         if not events:
             raise Refusal("That is what the sheet says already.")
@@ -58,7 +58,7 @@ class Amend(Move):
             rules.sheets(old, context), rules.sheets(new, context), about=self.sheet
         ):
             sheet = change.sheet
-            text = f"{named(context.actor)} corrects {sheet.title}. Reason: {self.reason}"
+            text = f"{named(context.actor)} amends {sheet.title}. Reason: {self.reason}"
             told = only(*sheet.seats) if sheet.seats else sheet.audience
             yield Event(
                 kind=AMENDED,
@@ -79,7 +79,7 @@ class ChangeHouseRules(Move):
         wanted = parse(rules.house_rules_type, present.model_dump() | self.house_rules)
         if wanted == present:
             raise Refusal("Those are the house rules already.")
-        after = rules.change_house_rules(state.model_copy(deep=True), wanted)
+        after = rules.change_house_rules(copied(state), wanted)
         old, new = present.model_dump(mode="json"), wanted.model_dump(mode="json")
         lines = tuple(
             f"{name.replace('_', ' ').capitalize()}: {_say(old[name])} → {_say(new[name])}"
@@ -97,6 +97,23 @@ class ChangeHouseRules(Move):
         return Outcome(after, [event])
 
 
+class SettleCharacter(Move):
+    """A move apart from the change of seats, so that a rewind undoes it with what it rested on."""
+
+    seat: Line
+    fate: Literal["park", "retire"]
+
+    def play(self, rules: AnyRuleset, state: Any, context: Context) -> Outcome[Any]:
+        if not context.by_gm or self.seat in context.roster.seats:
+            raise Refusal("A GM can do that only for a player who has left.")
+        settled = rules.settle_seat(state, self.seat, self.fate, context)
+        caught_up = rules.reseat(settled.state, context)
+        whom = rules.characters(state).get(self.seat) or f"{named(self.seat)}'s character"
+        text = f"{named(context.actor or '')} {self.fate}s {whom}."
+        told = Event(kind="settle_character", text=text)
+        return Outcome(caught_up.state, [told, *settled.events, *caught_up.events])
+
+
 def _say(value: JsonValue) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -106,11 +123,13 @@ def _say(value: JsonValue) -> str:
 
 
 def moves_of(rules: AnyRuleset) -> Mapping[str, type[Move]]:
-    return {**by_name([Amend, ChangeHouseRules]), **rules.moves}
+    return {**by_name([Amend, ChangeHouseRules, SettleCharacter]), **rules.moves}
 
 
 def make(rules: AnyRuleset, state: Any, move: Move, context: Context) -> Outcome[Any]:
     """Any of `moves_of(rules)`."""
+    if isinstance(move, SettleCharacter):
+        return move.play(rules, state, context)
     if not isinstance(move, Amend | ChangeHouseRules):
         return rules.apply(state, move, context)
     if not (rules.may_correct(state, context.viewer) or (context.moving_in and context.by_gm)):

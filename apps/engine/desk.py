@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from apps.engine.audiences import GMS
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Move
-from apps.engine.protocol import Context, Deadline, Outcome, Ruleset, on_a_copy
+from apps.engine.protocol import Context, Deadline, Outcome, Ruleset, copied, on_a_copy
 from apps.engine.text import Prose, counted
 from apps.engine.wording import timed
 
@@ -224,7 +224,7 @@ class TurnClock(Ruleset[TurnStateT]):
         return self.restart_clock(state, context)
 
     def restart_clock(self, state: TurnStateT, context: Context) -> TurnStateT:
-        state = state.model_copy(deep=True)
+        state = copied(state)
         if state.phase == "orders":
             state.open_orders(context)
         elif state.phase in ("locked", "rolled"):

@@ -42,11 +42,16 @@ class Outcome(Generic[StateT]):
     events: list[Event]
 
 
+def copied(model: StateT) -> StateT:
+    """A deep copy, made several times faster than `deepcopy` makes one."""
+    return model.model_validate(model.model_dump())
+
+
 def on_a_copy(
     state: StateT, context: Context, *steps: Callable[[StateT, Context], Iterable[Event]]
 ) -> Outcome[StateT]:
     """Rules read best as steps that change a state. Run on a copy, they are still pure."""
-    copy = state.model_copy(deep=True)
+    copy = copied(state)
     return Outcome(copy, [event for step in steps for event in step(copy, context)])
 
 

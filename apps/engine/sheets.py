@@ -163,7 +163,13 @@ class Sheet:
     seats: Collection[SeatId] = ()  # whose it is
     audience: Audience = EVERYONE
     thread: str = "story"  # where a correction to it is announced
+    gist: str = ""  # tells it from its neighbours, where the title does not
     head_start: Values = field(default_factory=dict)  # what would bring a latecomer level
+
+    @property
+    def removable(self) -> bool:
+        """For templates, which would call `remove` if they named it."""
+        return self.remove is not None
 
     @property
     def values(self) -> Values:
@@ -212,7 +218,8 @@ def differences(
     before: Iterable[Sheet], after: Iterable[Sheet], *, about: str = ""
 ) -> Iterator[Difference]:
     old, new = ({each.key: each for each in sheets if not each.new} for sheets in (before, after))
-    for key in {**new, **old}:
+    renamed = about in old and about in new and old[about].title != new[about].title
+    for key in [about] if renamed else {**new, **old}:  # a new name shows on others, and is no news
         if key not in new:
             yield Difference(old[key], ["Removed."])
         elif found := list(_changes(old.get(key), new[key], whole=about in ("", key))):

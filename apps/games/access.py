@@ -50,10 +50,9 @@ def games_run(user: User) -> QuerySet[Game]:
     return Game.objects.filter(pk__in=seats.values("game"))
 
 
-def games_open_to(user: User | None) -> QuerySet[Game]:
+def may_see(user: User | None, game: Game, seats: Iterable[Seat]) -> bool:
     """Staff are no exception: running the site gives no sight of a private game."""
-    public = Game.objects.filter(is_public=True)
-    return public | games_joined(user) | Game.objects.filter(owner=user) if user else public
+    return game.is_public or seat_of(user, game, seats) is not None
 
 
 def seat_of(user: User | None, game: Game, seats: Iterable[Seat], chair: str = "") -> Seat | None:

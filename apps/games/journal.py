@@ -12,6 +12,7 @@ from apps.engine.audiences import SeatId, Viewer
 from apps.engine.events import Event
 from apps.engine.wording import named
 from apps.games.models import Entry, Game
+from apps.games.patches import patch
 
 SNAPSHOT_EVERY = 100
 
@@ -23,7 +24,7 @@ def note_change(entry: Entry, *, before: Stored | None, after: Stored) -> None:
     if before is None or entry.number % SNAPSHOT_EVERY == 0:
         entry.snapshot = after
     else:
-        entry.patch = jsonpatch.make_patch(before, after).patch
+        entry.patch = list(patch(before, after))
 
 
 def state_after(game: Game, number: int) -> tuple[Stored, int]:
@@ -31,8 +32,8 @@ def state_after(game: Game, number: int) -> tuple[Stored, int]:
     entries = game.entries.filter(number__lte=number)
     base = entries.filter(snapshot__isnull=False).latest("number")
     state: Any = base.snapshot
-    for patch in entries.filter(number__gt=base.number).order_by("number").values_list("patch"):
-        state = jsonpatch.apply_patch(state, patch[0], in_place=True)
+    for steps in entries.filter(number__gt=base.number).order_by("number").values_list("patch"):
+        state = jsonpatch.apply_patch(state, steps[0], in_place=True)
     return state, base.state_version
 
 
@@ -58,5 +59,6 @@ def credit(game: Game, old: SeatId, new: SeatId) -> None:
     for entry in game.entries.only("events", "game").iterator(500):
         if was in (events := json.dumps(entry.events)):
             game.entries.filter(pk=entry.pk).update(events=json.loads(events.replace(was, now)))
-    game.entries.filter(actor=old).update(actor=new)
+    # A move keeps its seat, since a reopened turn may have to make it again.
+    game.entries.filter(actor=old, kind=Entry.Kind.TABLE).update(actor=new)
     game.rolls.update(label=Replace("label", Value(named(old)), Value(named(new))))

@@ -44,6 +44,7 @@ class Game(models.Model):
     rewinds = models.PositiveIntegerField(default=0)
     # While a turn is reopened: the entry that had posted it, and then the moves that followed.
     set_aside = models.JSONField(default=list, blank=True)
+    promised_until = models.DateTimeField(null=True, blank=True)  # the next turn's old lock
     # Copied from the state on each write, so that lists need not open it.
     stage = models.CharField(max_length=200, blank=True)
     pace = models.CharField(max_length=200, blank=True)
@@ -111,6 +112,7 @@ class Seat(models.Model):
     present = models.BooleanField(default=True)
     barred = models.BooleanField(default=False)
     claim = models.OneToOneField(Invitation, models.SET_NULL, null=True, blank=True)  # its link
+    has_drafts = models.BooleanField(default=False)  # spares most pages a query for them
     minded = models.BooleanField(default=False)  # the GMs play it
     needs_gm = models.BooleanField(default=False)  # a latecomer to welcome, or a leaver to settle
     mail = models.CharField(max_length=10, choices=Mail, default=Mail.AT_ONCE)

@@ -59,3 +59,5 @@ def bequeath(old: Seat, new: Seat, *, rooms_are_talk: bool) -> None:
     Bookmark.objects.filter(seat=new).delete()
     Bookmark.objects.filter(seat=old).update(seat=new)
     old.drafts.update(seat=new)
+    new.has_drafts = True
+    new.save()

@@ -1,9 +1,21 @@
 """How far each seat has read. Only posts that it may see are ever counted."""
 
 from collections import Counter
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import (
+    Count,
+    Exists,
+    F,
+    FilteredRelation,
+    Min,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+)
 from django.db.models.functions import Coalesce
 
 from apps.accounts.models import User
@@ -51,16 +63,21 @@ def was_up_to_date(seat: Seat, post: Post) -> bool:
 
 
 def threads_with_news(seat: Seat) -> dict[Thread, Unread | None]:
-    """Every thread that the seat may read, in one query."""
-    mark = Bookmark.objects.filter(seat=seat, thread=OuterRef("pk")).values("read_up_to")
-    by_others = _standing().filter(addressed_to(seat.viewer)).exclude(seat=seat.key)
-    news = by_others.filter(thread=OuterRef("pk"), pk__gt=OuterRef("mark")).values("thread")
-    threads = threads_for(seat.game, seat.viewer).annotate(
-        mark=Coalesce(Subquery(mark), 0),
-        news=Subquery(news.annotate(n=Count("pk")).values("n")),
-        first=Subquery(news.annotate(n=Min("pk")).values("n")),
-    )
-    return {each: Unread(each, each.news, each.first) if each.news else None for each in threads}
+    """Every thread that the seat may read. Each has `mark`, the last post read, or None."""
+    own = FilteredRelation("bookmarks", condition=Q(bookmarks__seat=seat))
+    marked = threads_for(seat.game, seat.viewer).alias(own=own).annotate(mark=F("own__read_up_to"))
+    news = news_in(seat, {each: each.mark or 0 for each in marked})
+    return {thread: news.get(thread) for thread in marked}
+
+
+def news_in(seat: Seat, marks: dict[Thread, int]) -> dict[Thread, Unread]:
+    behind = {thread.pk: thread for thread, mark in marks.items() if thread.last_post > mark}
+    if not behind:
+        return {}
+    past_the_mark = reduce(or_, (Q(thread=pk, pk__gt=marks[each]) for pk, each in behind.items()))
+    news = _standing().filter(addressed_to(seat.viewer), past_the_mark).exclude(seat=seat.key)
+    counts = news.values_list("thread").annotate(Count("pk"), Min("pk"))
+    return {behind[pk]: Unread(behind[pk], posts, first) for pk, posts, first in counts}
 
 
 def read_up_to(seat: Seat, thread: Thread, post_id: int) -> None:

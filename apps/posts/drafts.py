@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 from apps.engine.events import Refusal
 from apps.engine.text import LONGEST_POST
@@ -34,6 +35,12 @@ def drafts_at(seat: Seat, place: str) -> list[Draft]:
 
 def clear_drafts(seat: Seat, place: str, text: str, *, shown: str) -> None:
     seat.drafts.filter(pk__in=_spent(drafts_at(seat, place), text, shown)).delete()
+    note_drafts(seat)
+
+
+def note_drafts(seat: Seat) -> None:
+    any_left = Exists(Draft.objects.filter(seat=OuterRef("pk")))
+    Seat.objects.filter(pk=seat.pk).update(has_drafts=any_left)
 
 
 @transaction.atomic
@@ -45,4 +52,6 @@ def save_draft(
     clear_drafts(seat, place, text, shown=shown)
     if text and seat.drafts.count() >= MOST_DRAFTS:
         raise Refusal(f"You have {MOST_DRAFTS} drafts in this game. Discard some first.")
-    return seat.drafts.create(place=place, text=text, beside=beside, at=now) if text else None
+    draft = seat.drafts.create(place=place, text=text, beside=beside, at=now) if text else None
+    note_drafts(seat)
+    return draft

@@ -4,13 +4,16 @@ from django.db import models
 from django.urls import reverse
 
 from apps.accounts.models import User
+from apps.engine.audiences import NOBODY
 from apps.engine.events import Event
+from apps.games.access import audience_column
 from apps.games.models import Entry, Game, Seat
 from apps.posts.body import Body
 
 STORY = "story"
 TALK = "talk"
 EPILOGUE = "epilogue"
+NEVER_EDITED = audience_column(NOBODY)
 
 
 class Thread(models.Model):
@@ -21,6 +24,7 @@ class Thread(models.Model):
     tab = models.CharField(max_length=40, blank=True)  # set if it is one of the ruleset's rooms
     audience = models.TextField(blank=True)
     watchers = models.JSONField(default=list, blank=True)  # seats
+    last_post = models.BigIntegerField(default=0)  # an id, whoever may read it
 
     class Meta:
         ordering = ["pk"]
@@ -57,7 +61,9 @@ class Post(models.Model):
     event_index = models.PositiveSmallIntegerField(default=0)
     audience = models.TextField(blank=True)
     at = models.DateTimeField()
-    edited_for = models.TextField(blank=True, default="||")  # who can tell that it was edited
+    edited_for = models.TextField(
+        blank=True, default=NEVER_EDITED
+    )  # who can tell that it was edited
     gone = models.CharField(max_length=10, choices=Gone, blank=True)
     why_hidden = models.TextField(blank=True)
 
@@ -155,7 +161,7 @@ class Report(models.Model):
 
 class Bookmark(models.Model):
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="+", db_index=False)
-    thread = models.ForeignKey(Thread, models.CASCADE, related_name="+")
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="bookmarks")
     read_up_to = models.BigIntegerField()  # a post's id
 
     class Meta:

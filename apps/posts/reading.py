@@ -27,6 +27,15 @@ def posts_for(game: Game, viewer: Viewer) -> QuerySet[Post]:
     posts = Post.objects.filter(
         addressed_to(viewer), addressed_to(viewer, "thread__audience"), thread__game=game
     )
+    return _to_show(posts)
+
+
+def posts_in(thread: Thread, viewer: Viewer) -> QuerySet[Post]:
+    """`thread` has come from `threads_for`."""
+    return _to_show(thread.posts.filter(addressed_to(viewer)))
+
+
+def _to_show(posts: QuerySet[Post]) -> QuerySet[Post]:
     unread_columns = ("source", "entry__arguments", "entry__patch", "entry__snapshot")
     return posts.select_related("entry").defer(*unread_columns)
 
@@ -56,7 +65,7 @@ def page_of(posts: QuerySet[Post], *, before: int | None, after: int | None) -> 
     """The latest posts, unless a place is given. Paging by id costs the same at any depth."""
     if after is not None:
         found = list(posts.filter(pk__gt=after).order_by("pk")[: PAGE_SIZE + 1])
-        has_earlier = posts.filter(pk__lte=after).exists()
+        has_earlier = after > 0 and posts.filter(pk__lte=after).exists()
         return Page(found[:PAGE_SIZE], has_earlier, has_later=len(found) > PAGE_SIZE)
     earlier = posts if before is None else posts.filter(pk__lt=before)
     found = list(earlier.order_by("-pk")[: PAGE_SIZE + 1])

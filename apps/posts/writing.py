@@ -14,7 +14,7 @@ from apps.markup.render import render_post
 from apps.posts.body import Body, Passage, Throw, gap
 from apps.posts.company import Company
 from apps.posts.composing import Composition
-from apps.posts.models import Excerpt, Picture, Post
+from apps.posts.models import Excerpt, Picture, Post, Thread
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,8 @@ def _fill(post: Post, body: Body, within: Audience) -> None:
 
 def store(written: Sequence[Written]) -> None:
     Post.objects.bulk_create(each.post for each in written)
+    for thread, last in {each.post.thread_id: each.post.pk for each in written}.items():
+        Thread.objects.filter(pk=thread).update(last_post=last)
     _index(written)
 
 

@@ -106,7 +106,8 @@ class Book:
         if game.is_live and game.last_entry > entry and not (game.finished_at or game.moving_in):
             known = set(map(form_of, [] if was_moving_in else self.rules.duties(state, seats)))
             for duty in self.rules.duties(self.state, roster(self.seats)):
-                if duty.seat != but and form_of(duty) not in known:
+                waiting = game.set_aside and duty.seat not in seats.gms
+                if duty.seat != but and form_of(duty) not in known and not waiting:
                     self.newsroom.tell_of_duty(duty)
         self.newsroom.send(self.now)
 

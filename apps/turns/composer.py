@@ -46,7 +46,7 @@ class Box(forms.BoundField):
     @cached_property
     def _drafts(self) -> list[Draft]:
         seat = self.table.seat
-        return drafts_at(seat, self.place) if seat and self.table.has_drafts else []
+        return drafts_at(seat, self.place) if seat and seat.has_drafts else []
 
     @cached_property
     def restored(self) -> Draft | None:

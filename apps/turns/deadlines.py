@@ -24,6 +24,7 @@ def settle(book: Book) -> None:
                 kind=Entry.Kind.TABLE, move="resume", actor=None, events=[resume(book, None)]
             )
         elif pause_at and pause_at <= now and not (deadline and deadline.at < pause_at):
+            game.pause_at = None
             event = pause(book, None, at=pause_at)
             book.record(kind=Entry.Kind.TABLE, move="pause", actor=None, events=[event])
         elif deadline is None or deadline.at > now:
@@ -48,8 +49,8 @@ def _meet(book: Book, deadline: Deadline) -> None:
 
 def pause(book: Book, seat: Seat | None, *, at: datetime, reason: str = "") -> Event:
     game = book.game
-    game.paused_at, game.pause_at = game.paused_at or at, None
-    until = f" until {timed(game.resume_at)}" if game.resume_at else ""
+    game.paused_at = game.paused_at or at
+    until = f" until {timed(game.resume_at)}" if game.resume_at and not game.pause_at else ""
     return announce("pause", f"{who(seat)} pauses the clock{until}.", reason)
 
 

@@ -90,6 +90,7 @@ class Press:
         post.event, kept = event, first.body.throws if first else ()
         if self.repeats:  # as it has since been edited, deleted or hidden
             post.source = first.source if first and not first.gone else ""
+            post.seat = first.seat if first else post.seat  # the seat may have changed hands
         try:
             return write_post(post, self.company, self.dice, within=event.audience, kept=kept)
         except Refusal as refusal:

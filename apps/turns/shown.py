@@ -2,11 +2,16 @@
 
 from typing import Any
 
+from django.utils.safestring import SafeString
+
+from apps.accounts import zones
 from apps.engine.text import fold
 from apps.games.access import audience_of
 from apps.posts import showing
 from apps.posts.body import Body
-from apps.posts.models import Post
+from apps.posts.bookmarks import Unread
+from apps.posts.models import NEVER_EDITED, Post
+from apps.posts.reading import Page
 from apps.turns.moves.posts import is_by
 from apps.turns.table import Table
 
@@ -29,37 +34,51 @@ def may_open(post: Post, table: Table) -> bool:
     return post.gone != Post.Gone.HIDDEN or table.viewer.is_gm or is_by(post, table.seat)
 
 
-def shown(post: Post, table: Table) -> dict[str, Any]:
-    seat, prose, own = table.seat_at(post.seat), prose_of(post, table), is_by(post, table.seat)
-    name, live = table.name_of(post.seat), table.game.is_live
+def _menu(post: Post, table: Table, link: str, *, written: bool) -> SafeString:
+    """Built here, since 25 of these as templates cost more than the rest of a page's posts."""
+    own, live, is_gm = is_by(post, table.seat), table.game.is_live, table.viewer.is_gm
+    items = []
+    if table.seat and showing.may_quote(post):
+        items.append(f'<a href="?quote={post.pk}#reply" data-quote="{link}quote/">Quote</a>')
+    if table.seat and live and not own:
+        items.append(f'<button form="marking" formaction="{link}unread/">Mark unread</button>')
+    offered = {
+        ("Edit", "edit"): written and own,
+        ("Delete", "delete"): written and own,
+        ("Report", "report"): written and live and table.user and not own,
+        ("Hide", "hide"): written and is_gm and not own,
+        ("Show again", "unhide"): is_gm and post.gone == Post.Gone.HIDDEN,
+    }
+    items += [f'<a href="{link}{page}/">{label}</a>' for (label, page), so in offered.items() if so]
+    return SafeString("".join(items))  # of ids and fixed words alone
+
+
+def shown(post: Post, table: Table, page: Page | None, unread: Unread | None) -> dict[str, Any]:
+    seat, prose, event = table.seat_at(post.seat), prose_of(post, table), post.event
+    name, link = table.name_of(post.seat), f"{table.address}posts/{post.pk}/"
     portrait = seat.portraits.get(fold(post.voice)) if seat and seat.portraits else None
-    link, written = f"{table.address}posts/{post.pk}/", bool(post.html or prose) and not post.gone
-    actions = []
-    if written and own:
-        actions += [("Edit", f"{link}edit/"), ("Delete", f"{link}delete/")]
-    if written and live and table.user and not own:
-        actions.append(("Report", f"{link}report/"))
-    if written and table.viewer.is_gm and not own:
-        actions.append(("Hide", f"{link}hide/"))
-    if post.gone == Post.Gone.HIDDEN and table.viewer.is_gm:
-        actions.append(("Show again", f"{link}unhide/"))
+    signed, edited = bool(prose or post.gone), post.edited_for != NEVER_EDITED and not post.gone
     return {
-        "id": post.pk,
-        "link": link,
+        "id": SafeString(post.pk),
+        "link": SafeString(link),
+        "latest": page is not None and post.pk == page.latest_id,
+        "first_unread": unread is not None and post.pk == unread.first,
+        "kind": "chapter" if event and event.headline else "signed" if signed else "brief",
         "at": post.at,
-        "event": post.event,
+        "when": zones.time_tag(post.at, table.zone),
+        "event": event,
         "void": post.void,
         "prose": prose,
-        "signed": bool(prose or post.gone),
+        "signed": signed,
         "name": post.voice or name,
+        "initial": (post.voice or name)[0],
         "player": name if post.voice else "",
         "role": table.role_of(post.seat),
         "portrait": f"{table.address}pictures/{portrait['token']}/" if portrait else "",
-        "in_character": post.in_character,
-        "edited": not post.gone and audience_of(post.edited_for).admits(table.viewer),
+        "aside": not post.in_character,
+        "edited": edited and audience_of(post.edited_for).admits(table.viewer),
         "gone": post.gone,
         "why_hidden": post.why_hidden,
-        "quotable": table.seat is not None and showing.may_quote(post),
-        "markable": live and table.seat is not None and not own,
-        "actions": actions,
+        "menu": signed
+        and _menu(post, table, link, written=bool(post.html or prose) and not post.gone),
     }

@@ -111,7 +111,7 @@ def submit(request: HttpRequest, form: MoveForm) -> bool:
         if not done and text not in ("", box.initial):
             with suppress(Refusal):  # too long even for a draft; the page still holds it
                 box.keep(text)
-        elif done and seat and form.table.has_drafts:
+        elif done and seat and seat.has_drafts:
             clear_drafts(seat, box.place, text, shown=box.draft_id)
     return done
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
-from functools import cached_property, wraps
+from functools import cached_property, lru_cache, wraps
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -21,9 +20,10 @@ from apps.engine.protocol import Context, Deadline, Duty, Stage
 from apps.engine.sheets import Sheet
 from apps.games import access
 from apps.games.models import Game, Seat, SeatRequest
+from apps.notices.counting import unread_count
 from apps.posts import bookmarks
 from apps.posts.company import Company
-from apps.posts.models import Draft, Thread
+from apps.posts.models import Thread
 from apps.posts.reading import threads_for
 from apps.turns.moves.base import Rank, why_outranked
 from apps.turns.moves.seating import why_not_join
@@ -34,12 +34,27 @@ from apps.turns.write import turn_mark
 from apps.wiki.shelf import Shelf
 
 View = Callable[..., HttpResponse]
+UNSHOWN = (
+    "password",
+    "last_login",
+    "date_joined",
+    "about",
+    "email",
+    "first_name",
+    "last_name",
+    "calendar_token",
+)
 
 
-def with_users(seats: QuerySet[Seat]) -> QuerySet[Seat]:
-    """Knowing who has drafts here spares most pages a query for them."""
-    drafts = Draft.objects.filter(seat=OuterRef("pk"))
-    return seats.select_related("user", "claim").annotate(has_drafts=Exists(drafts))
+@lru_cache(maxsize=4096)
+def _address(name: str, *parts: object) -> str:
+    return reverse(name, args=parts)
+
+
+def seats_at(game: Game) -> list[Seat]:
+    """With as much of each user as a page shows."""
+    seats = game.seats.select_related("user").defer(*(f"user__{name}" for name in UNSHOWN))
+    return list(seats)
 
 
 class Table:
@@ -49,7 +64,7 @@ class Table:
         self.game, self.user = game, user
         self.app = ruleset_app(game.ruleset)
         self.rules = self.app.rules
-        self.seats = seats or list(with_users(game.seats.all()))
+        self.seats = seats or seats_at(game)
         self.seat = access.seat_of(user, game, self.seats, chair)
         self.viewer = self.seat.viewer if self.seat else VISITOR
         self.now: datetime = game.clock(timezone.now())
@@ -99,6 +114,10 @@ class Table:
         return [each for each in sheets if each.audience.admits(self.viewer)]
 
     @cached_property
+    def zone(self) -> str:
+        return timezone.get_current_timezone_name()
+
+    @cached_property
     def address(self) -> str:
         return self.url("story")
 
@@ -119,7 +138,10 @@ class Table:
     def duties(self) -> list[Duty]:
         if self.game.finished_at or self.game.moving_in:
             return []
-        return self.rules.duties(self.state, access.roster(self.seats))
+        roster = access.roster(self.seats)
+        duties = self.rules.duties(self.state, roster)
+        # While a turn is reopened, what a player seems to owe may be among the moves set aside.
+        return [each for each in duties if each.seat in roster.gms or not self.game.set_aside]
 
     @cached_property
     def threads(self) -> dict[Thread, bookmarks.Unread | None]:
@@ -127,7 +149,7 @@ class Table:
             return bookmarks.threads_with_news(self.seat)
         return dict.fromkeys(threads_for(self.game, self.viewer))
 
-    @property
+    @cached_property
     def unread(self) -> list[bookmarks.Unread]:
         """The oldest news first."""
         return sorted(filter(None, self.threads.values()), key=lambda each: each.first)
@@ -144,10 +166,6 @@ class Table:
     @property
     def has_applied(self) -> bool:
         return any(self.user and self.user.pk == each.user_id for each in self.seat_requests)
-
-    @property
-    def has_drafts(self) -> bool:
-        return bool(getattr(self.seat, "has_drafts", True))
 
     @cached_property
     def my_duties(self) -> list[Duty]:
@@ -176,7 +194,7 @@ class Table:
     def time_left(self) -> timedelta:
         return self.deadlines[0].at - (self.game.paused_at or self.now)
 
-    @property
+    @cached_property
     def turn_mark(self) -> str:
         return turn_mark(self.game, self.stage)
 
@@ -189,7 +207,7 @@ class Table:
         entering = self.game.moving_in and self.viewer.is_gm
         return self.may_play and (entering or self.rules.may_correct(self.state, self.viewer))
 
-    @property
+    @cached_property
     def present_seats(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.present]
 
@@ -239,7 +257,7 @@ class Table:
         return worded(text, self.seats)
 
     def url(self, name: str, *parts: object) -> str:
-        return reverse(name, args=[self.game.pk, *parts])
+        return _address(name, self.game.pk, *map(str, parts))
 
     def render(
         self, request: HttpRequest, template: str, status: int = 200, **context: Any
@@ -247,6 +265,8 @@ class Table:
         # A refused move may still have settled a deadline, so the page is drawn from afresh.
         table = self.afresh() if request.method == "POST" else self
         context |= {"table": table, "game": table.game}
+        if hasattr(table.game, "notices"):
+            context["unread_notices"] = table.game.notices
         return render(request, template, context, status=status)
 
 
@@ -267,13 +287,17 @@ def at_table(needs: Rank = "nobody") -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: HttpRequest, game_id: int, **parts: Any) -> HttpResponse:
             user = user_of(request)
-            game = access.games_open_to(user).filter(pk=game_id).first()
+            game = next(
+                iter(Game.objects.filter(pk=game_id).annotate(notices=unread_count(user))), None
+            )
+            seats = seats_at(game) if game else []
+            game = game if game and access.may_see(user, game, seats) else None
             if user is None and (game is None or needs != "nobody"):
                 return ask_to_sign_in(request)
             if game is None or _is_for_another_ruleset(request, game):
                 raise Http404
             taken = request.session.get(looking_key(game), "") if game.is_live else ""
-            table = Table(game, user, chair=request.POST.get("chair", taken))
+            table = Table(game, user, chair=request.POST.get("chair", taken), seats=seats)
             if table.seat and table.seat.minded and why_outranked(table.seat, needs):
                 table = Table(game, user, seats=table.seats)
             if needs == "nobody" and request.method == "GET":

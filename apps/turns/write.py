@@ -114,3 +114,5 @@ def _make(book: Book, actor: SeatId | None, move: Move) -> None:
     arguments = move.model_dump(mode="json", exclude_defaults=True)
     book.record(kind=kind, move=move.move_name(), actor=actor, events=events, arguments=arguments)
     reopening.resume_if_posted(book, events)
+    for sequel in at_table.sequel() if at_table else ():
+        _make(book, actor, sequel)

@@ -25,7 +25,7 @@ def chromium():
 def window(chromium, live_server, settings, client):
     """window(user) opens a browser of that person's own."""
     settings.SITE_URL = live_server.url
-    contexts = []
+    contexts, faults = [], []
 
     def open_window(user=None, **options):
         options.setdefault("viewport", {"width": 1280, "height": 900})
@@ -39,11 +39,16 @@ def window(chromium, live_server, settings, client):
             context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
         page = context.new_page()
         page.on("dialog", lambda dialog: dialog.accept())
+        page.on("pageerror", faults.append)
+        page.on(
+            "console", lambda said: "Content Security" in said.text and faults.append(said.text)
+        )
         return page
 
     yield open_window
     for context in contexts:
         context.close()
+    assert faults == []
 
 
 def press(page, name):

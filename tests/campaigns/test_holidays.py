@@ -40,6 +40,13 @@ def test_a_deadline_before_a_pause_is_met_and_one_inside_it_is_not_however_late_
     assert (view(game).phase, game.paused_at) == ("locked", datetime(2027, 1, 6, tzinfo=UTC))
 
 
+def test_a_pause_by_hand_leaves_a_planned_one_standing(game):
+    do(game, "gm", "pause", first_day=date(2027, 1, 5), last_day=date(2027, 1, 8))
+    do(game, "gm", "pause")
+    do(game, "gm", "resume")
+    assert (game.pause_at.day, game.resume_at.day) == (5, 9)
+
+
 def test_a_planned_pause_can_be_called_off(game, cast, visit):
     do(game, "gm", "pause", first_day=date(2027, 1, 5), last_day=date(2027, 1, 6))
     visit(cast.host).open(url(game, "table/")).click("Call off the pause").press("Call off")

@@ -101,3 +101,28 @@ def test_the_site_posts_a_reopened_turn_that_its_gm_forgets(game):
         do(game, "gm", "reopen_turn", reason="r")
     do(game, "gm", "chat", text="Later", now=game.next_deadline, dice=[])
     assert (view(game).turn, bool(view(game).creators["s2"].order), game.set_aside) == (2, True, [])
+
+
+def test_reposting_keeps_a_leavers_gift_their_retirement_and_an_extension(game):
+    post_a_turn(game, by_the_site=False)
+    find = next(iter(view(game).creators["s2"].inventory))
+    do(game, "s2", "give", item=find, count=1, to="s1")
+    do(game, "s2", "leave")
+    do(game, "gm", "settle_seat", seat="s2", fate="retire")
+    do(game, "gm", "extend", hours=72)
+    before = (view(game).creators, view(game).storage, game.next_deadline)
+    do(game, "gm", "reopen_turn", reason="r")
+    do(game, "gm", "post_turn")
+    assert (view(game).creators, view(game).storage, game.next_deadline) == before
+
+
+def test_a_rewind_voids_a_retirement_that_it_undoes(game):
+    do(game, "s1", "gather")
+    order = game.last_entry
+    do(game, "s2", "leave")
+    do(game, "gm", "settle_seat", seat="s2", fate="retire")
+    do(game, "gm", "rewind", before=order, reason="r")
+    assert (view(game).creators["s2"].ashore, game.entries.get(move="settle_character").void) == (
+        True,
+        True,
+    )

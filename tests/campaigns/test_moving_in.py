@@ -130,6 +130,9 @@ def test_oblivion_with_an_amended_hierarchy_and_a_vote_open(move):
         "masters": ["s1"],
     }
     moving.fill("Add a proposal", vote)
+    moving.fill("Add a proposal", {"number": "39", "text": "Nod.", "masters": ["s2"]})
+    vital = moving.host.open(url(moving.game, "sheets/rule-61/")).click("Remove it")
+    assert "has to stay enforced" in vital.press("Remove it").errors
     moving.start()
     game = moving.game
     assert (view(game).winning_mana, "200" in view(game).hierarchy[5].text) == (200, True)
@@ -151,6 +154,9 @@ def test_fairy_flows_with_a_scenes_links(move):
     link = {"link": "fast diode", "from": "Ember", "to": "Ivy", "rating": "27"}
     moving.fill("Edit the links and spells of Glade", rows("links", link))
     moving.fill("Edit Ivy", {"name": "Holly"})
+    moving.fill("Edit who and what", {"things.0.name": "Well"})
+    moving.fill("Edit the links", {f"links.1.{k}": v for k, v in (link | {"to": "Well"}).items()})
+    assert "to Old Well" in moving.fill("Edit who and what", {"things.0.name": "Old Well"}).text
     moving.start()
     assert view(moving.game).characters["Holly"].power == 2
     do(moving.game, "s1", "connect", character="Holly", to="Ember", speed="slow")

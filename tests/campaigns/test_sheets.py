@@ -123,7 +123,7 @@ def test_corrections_reach_every_field_and_leave_a_game_that_plays_on(table):
                 needed = {
                     b.name
                     for b in sheet.blanks
-                    if sheet.new and b.value == "" and b.kind != "choice"
+                    if sheet.new and (b.name == "masters" or (b.value == "" and b.kind != "choice"))
                 }
                 blanks = [b for b in sheet.blanks if b.name in {name, *needed}]
                 values = {blank.name: other_value(blank, blank.value, draw) for blank in blanks}
@@ -144,3 +144,10 @@ def test_corrections_reach_every_field_and_leave_a_game_that_plays_on(table):
         if due := min(rules.deadlines(state), key=lambda each: each.at, default=None):
             state = rules.meet_deadline(state, due.name, replace(table.context, now=due.at)).state
     assert rules.view(state, Viewer())
+
+
+def test_every_sheets_form_opens_and_offers_what_can_be_removed(table, cast, visit):
+    host = visit(cast.host)
+    for sheet in {(each.key[:6], each.removable): each for each in table.sheets}.values():
+        page = host.open(table.url("sheet", sheet.key))
+        assert (page.status, "Remove it" in page.html) == (200, sheet.removable), sheet.key

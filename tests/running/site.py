@@ -30,6 +30,7 @@ class Site:
         self.env = (
             os.environ | {"TURNHALL_DATA_DIR": str(folder / "data"), "DATABASE_URL": ""} | env
         )
+        self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)  # the browser tests' own
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]

@@ -1,14 +1,10 @@
-import os
 import re
 import stat
 import subprocess
 import sys
 import sysconfig
-import uuid
 import zipfile
-from urllib.parse import urlsplit
 
-import psycopg
 import pytest
 
 from tests.running.site import ROOT, Site, eventually
@@ -80,6 +76,13 @@ def test_play_exits_one_on_a_wrong_expectation_and_leaves_the_site_alone(tmp_pat
         ({"TURNHALL_URL": "games.example.org"}, [], "TURNHALL_URL must look like"),
         ({}, ["--host", "0.0.0.0"], "Set TURNHALL_URL"),
         ({}, ["--only", "worker"], "needs REDIS_URL"),
+        ({"DATABASE_URL": "mysql://a:hunter2@b/c"}, [], "DATABASE_URL must look like"),
+        ({"REDIS_URL": "localhost:6379"}, [], "REDIS_URL must look like"),
+        ({"EMAIL_URL": "smtp://a:hunter2@host:x"}, [], "EMAIL_URL must look like"),
+        ({"TURNHALL_MAIL_FROM": "Turnhall"}, [], "TURNHALL_MAIL_FROM must look like"),
+        ({"TURNHALL_SECRET_KEY": "hunter2"}, [], "needs 50 random characters"),
+        ({"TURNHALL_URL": "https://a.example", "TURNHALL_PROXIES": "0"}, [], "1 to 9"),
+        ({"TURNHALL_DATADIR": "x"}, [], "Did you mean TURNHALL_DATA_DIR?"),
     ],
 )
 def test_a_wrong_setting_stops_the_start_with_one_line(tmp_path, env, options, complaint):
@@ -87,29 +90,17 @@ def test_a_wrong_setting_stops_the_start_with_one_line(tmp_path, env, options, c
     assert done.returncode == 1
     (line,) = done.stderr.splitlines()
     assert complaint in line
+    assert "hunter2" not in line
 
 
-def test_a_public_address_is_used_in_links_and_closes_sign_up(tmp_path):
-    site = Site(tmp_path, TURNHALL_URL=" https://Games.example.org:443/ ")
+def test_a_public_address_is_used_in_links_and_brings_safe_defaults(tmp_path):
+    built = {"TURNHALL_STATIC_DIR": str(tmp_path / "static")}
+    site = Site(tmp_path, TURNHALL_URL=" https://Games.example.org:443/ ", **built)
+    assert "no issues (0 silenced)" in site.run("check", "--deploy").stdout
+    assert "Run `turnhall collectstatic`" in site.run("serve").stderr
+    site.run("collectstatic", "--no-input")
     with site.serving("--host", "127.0.0.1") as log:
         assert "https://games.example.org/setup/" in log.read_text()
-        assert "by invitation" in site.get("/accounts/signup/")
-
-
-@pytest.fixture
-def empty_postgres():
-    server, name = os.environ["TEST_DATABASE_URL"], f"test_turnhall_{uuid.uuid4().hex}"
-    with psycopg.connect(server, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        yield urlsplit(server)._replace(path=f"/{name}").geturl()
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
-@pytest.mark.redis
-def test_separate_processes_post_a_turn_through_redis(tmp_path, empty_postgres):
-    site = Site(tmp_path, DATABASE_URL=empty_postgres, REDIS_URL=os.environ["TEST_REDIS_URL"])
-    with site.serving("--only", "web"), site.serving("--only", "worker"):
-        game = site.game_about_to_post()
-        assert "Sarn gathers" not in site.get(game)
-        with site.serving("--only", "beat"):
-            eventually(lambda: "Sarn gathers" in site.get(game))
+        page = site.get("/accounts/signup/")
+        assert "by invitation" in page
+        assert site.get(re.search(r"/static/base\.\w{12}\.css", page)[0])

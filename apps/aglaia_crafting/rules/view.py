@@ -21,6 +21,7 @@ from apps.aglaia_crafting.rules.state import Creator, Critical, Order, State, Wo
 from apps.engine.audiences import SeatId, Viewer
 from apps.engine.desk import Phase
 from apps.engine.events import Card
+from apps.engine.protocol import copied
 
 
 class LotView(BaseModel):
@@ -198,7 +199,7 @@ def _creator(creator: Creator, world: World, place: int) -> CreatorView:
 
 
 def _draft(state: State) -> dict[SeatId, DraftView]:
-    cards = results.settle_orders(state.model_copy(deep=True), Manifest())
+    cards = results.settle_orders(copied(state), Manifest())
     drafts = {}
     for creator, order in state.orders_in_hand():
         draft = order.draft

@@ -16,6 +16,7 @@ from apps.crm_domains.rules.numbers import TOP_TRAIT, TRAITS
 from apps.crm_domains.rules.plan import Boosts, Check, Effort, Plan, total
 from apps.crm_domains.rules.season import corruption_pools
 from apps.crm_domains.rules.state import Claimant, Domain, Order, State, Work
+from apps.engine.protocol import copied
 
 Chances = dict[int, Fraction]
 
@@ -40,7 +41,7 @@ class Outlook:
 
 
 def _as_known(state: State, domain: Domain, seat: str, order: Order) -> State:
-    known = state.model_copy(deep=True)
+    known = copied(state)
     known.invocations = [each for each in known.invocations if each.seat == seat]
     known.interventions = [
         e for e in known.interventions if e.seat == seat and e.effect != "damage"

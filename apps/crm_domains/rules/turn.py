@@ -11,7 +11,7 @@ from apps.crm_domains.rules.state import STORYTELLER, State
 from apps.engine.audiences import EVERYONE, GMS, only
 from apps.engine.desk import TURN_POSTED, Desk
 from apps.engine.events import Card, Event, Notify, Refusal
-from apps.engine.protocol import Context
+from apps.engine.protocol import Context, copied
 from apps.engine.text import Prose
 from apps.engine.wording import timed
 
@@ -20,7 +20,7 @@ CHARTED_SEASONS = 60
 
 def draw_dice(state: State, context: Context) -> None:
     """All that the season calls for and has not drawn yet."""
-    state.dice = Season(state.model_copy(deep=True), context.dice).state.dice
+    state.dice = Season(copied(state), context.dice).state.dice
 
 
 def draw_any_more(state: State, context: Context) -> Iterator[Event]:

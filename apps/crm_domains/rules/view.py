@@ -25,6 +25,7 @@ from apps.crm_domains.rules.state import (
 from apps.engine.audiences import SeatId, Viewer
 from apps.engine.desk import Phase
 from apps.engine.events import Card
+from apps.engine.protocol import copied
 
 
 class WorkView(BaseModel):
@@ -132,7 +133,7 @@ def _known(state: State, viewer: Viewer, owner: SeatId) -> bool:
 
 
 def _draft(state: State) -> Draft:
-    season = Season(state.model_copy(deep=True))
+    season = Season(copied(state))
     return Draft(
         cards={domain.name: season.card(domain) for domain in state.living},
         flags={name: report.flags for name, report in season.reports.items()},

@@ -12,6 +12,7 @@ from apps.elemental_oblivion.rules.moves import names
 from apps.elemental_oblivion.rules.state import OPEN, State, Transfer
 from apps.engine.audiences import EVERYONE, Viewer, only
 from apps.engine.events import Card, Event, Notify, Term, Working
+from apps.engine.protocol import copied
 from apps.engine.text import counted, listed
 from apps.engine.wording import named
 
@@ -143,5 +144,5 @@ def begin_heartbeat(state: State) -> None:
 def forecast(state: State, viewer: Viewer) -> tuple[State, list[Event]]:
     """The next beat as one person can foresee it: without the Meetings that they are not in."""
     known = [meeting for meeting in state.meetings if only(*meeting.present).admits(viewer)]
-    after = state.model_copy(update={"meetings": known}).model_copy(deep=True)
+    after = copied(state.model_copy(update={"meetings": known}))
     return after, [event for event in steps(after) if event.audience.everyone]

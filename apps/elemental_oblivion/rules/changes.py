@@ -12,6 +12,7 @@ from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.hierarchy import Counter, Hierarchy, Rule
 from apps.engine.calendars import Weekday
 from apps.engine.events import Refusal
+from apps.engine.protocol import copied
 from apps.engine.text import counted, listed
 
 
@@ -25,7 +26,7 @@ class Change(BaseModel):
         return []
 
     def applied(self, rules: Hierarchy, *, free: bool) -> tuple[Hierarchy, str]:
-        after = rules.model_copy(deep=True)
+        after = copied(rules)
         gist = self.alter(after, free=free)
         limits.check_playable(after)
         return after, gist

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import time
+from functools import cache
 from string import Formatter
 from typing import Literal, NamedTuple
 
@@ -27,6 +28,14 @@ class Slot(NamedTuple):
     noun: str
 
 
+@cache
+def _charter_parts(law: Law) -> tuple[str | Slot, ...]:
+    parts: list[str | Slot] = []
+    for text, index, noun, _ in Formatter().parse(WORDINGS[law]):
+        parts += [text] if index is None else [text, Slot(law, int(index), noun or "")]
+    return tuple(parts)
+
+
 class Mechanism(BaseModel):
     law: Law
     numbers: list[int]
@@ -41,10 +50,7 @@ class Mechanism(BaseModel):
 
     @property
     def charter_parts(self) -> list[str | Slot]:
-        parts: list[str | Slot] = []
-        for text, index, noun, _ in Formatter().parse(WORDINGS[self.law]):
-            parts += [text] if index is None else [text, Slot(self.law, int(index), noun or "")]
-        return parts
+        return list(_charter_parts(self.law))
 
     @property
     def slots(self) -> list[Slot]:
@@ -78,8 +84,8 @@ class Rule(BaseModel):
     @property
     def applied_as(self) -> str:
         """What the engine does, if the text has come to say something else."""
-        wording = " ".join(mechanism.wording for mechanism in self.mechanisms)
-        return wording if self.reworded and wording != self.text else ""
+        wording = " ".join(each.wording for each in self.mechanisms) if self.reworded else ""
+        return wording if wording and wording != self.text else ""
 
     @property
     def reading(self) -> str:

@@ -115,7 +115,9 @@ def _rule(state: State, rule: Rule, cell: int, names: Names) -> Sheet:
     ]
     title = "a rule" if new else f"rule {cell}"
     key = f"rule-{rule.id or 'new'}"
-    return Sheet(key, "The Hierarchy", title, blanks, save, None if new else remove, new)
+    return Sheet(
+        key, "The Hierarchy", title, blanks, save, None if new else remove, new, gist=shown
+    )
 
 
 def _beat(heart: Mechanism) -> list[Blank]:
@@ -165,6 +167,8 @@ def _note_progress(proposal: Proposal, values: Values) -> None:
         raise Refusal("A Mage votes one way or the other.")
     if values["status"] == "modification" and (values["for"] or values["against"]):
         raise Refusal("It has votes, so its status should be that it is being voted on.")
+    if not (values["masters"] or proposal.masters):
+        raise Refusal("Choose its Masters: those who proposed it.")
     copy_into(proposal, values)
     if {*values["masters"]} != {*proposal.masters}:
         proposal.masters, proposal.request = values["masters"], None
@@ -210,13 +214,15 @@ def _new_proposal(state: State, names: Names, context: Context) -> Sheet:
         }
         act = parse(proposals.Propose, given).act(state, context.roster.seats)
         free = isinstance(act, Change) and act.applied(state.hierarchy, free=True)[1]
-        if values["number"] <= state.last.get("proposal", 0):
-            raise Refusal("Enter proposals in order. That number has been passed already.")
-        state.last["proposal"] = values["number"] - 1
+        if any(each.number == values["number"] for each in state.proposals):
+            raise Refusal(f"There is a proposal {values['number']} already.")
+        last = state.last.get("proposal", 0)
         power = "tertius" if act.kind == "question" else acts.power_of(acts.contest_of(act))
         _note_progress(
             proposals.publish(state, act, free or acts.check(state, act), power, masters=[]), values
         )
+        state.last["proposal"] = max(last, values["number"])
+        state.proposals.sort(key=lambda each: each.number)
 
     number = whole("number", "Its number", state.last.get("proposal", 0) + 1, least=1)
     blanks = [number, *terms, *_progress(None, names)]

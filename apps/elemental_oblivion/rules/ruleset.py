@@ -27,7 +27,17 @@ from apps.elemental_oblivion.rules.view import View, build_view
 from apps.engine.audiences import Audience, Roster, SeatId, Viewer, only
 from apps.engine.events import Event, Refusal
 from apps.engine.moves import by_name
-from apps.engine.protocol import Context, Deadline, Duty, Fate, Outcome, Ruleset, Stage, on_a_copy
+from apps.engine.protocol import (
+    Context,
+    Deadline,
+    Duty,
+    Fate,
+    Outcome,
+    Ruleset,
+    Stage,
+    copied,
+    on_a_copy,
+)
 from apps.engine.sheets import Sheet
 
 MOVES: list[type[OblivionMove]] = [
@@ -86,7 +96,7 @@ class ElementalOblivion(Ruleset[State]):
         return on_a_copy(state, context, step, *AFTERWARDS)
 
     def postpone(self, state: State, name: str, *, until: datetime) -> State:
-        state = state.model_copy(deep=True)
+        state = copied(state)
         next((each for each in state.meetings if each.room == name), state).due_at = until
         return state
 
@@ -103,7 +113,7 @@ class ElementalOblivion(Ruleset[State]):
         return state
 
     def restart_clock(self, state: State, context: Context) -> State:
-        state = state.model_copy(deep=True)
+        state = copied(state)
         epochs.set_clock(state, context, at_least=epochs.FIRST_HEARTBEAT)
         for meeting in state.meetings:
             if meeting.status == "open":

@@ -8,7 +8,17 @@ from typing import Any
 from apps.engine.audiences import HOST, Audience, Roster, SeatId, Viewer
 from apps.engine.events import Refusal
 from apps.engine.moves import by_name
-from apps.engine.protocol import Context, Deadline, Duty, Fate, Outcome, Ruleset, Stage, on_a_copy
+from apps.engine.protocol import (
+    Context,
+    Deadline,
+    Duty,
+    Fate,
+    Outcome,
+    Ruleset,
+    Stage,
+    copied,
+    on_a_copy,
+)
 from apps.engine.sheets import Sheet
 from apps.engine.text import counted
 from apps.fairy_flows.rules import (
@@ -76,7 +86,7 @@ class FairyFlows(Ruleset[State]):
         return on_a_copy(state, context, partial(rounds.meet_deadline, name))
 
     def postpone(self, state: State, name: str, *, until: datetime) -> State:
-        state = state.model_copy(deep=True)
+        state = copied(state)
         rounds.postpone(state, name, until)
         return state
 

@@ -71,10 +71,7 @@ def _character(state: State, character: Character, owners: dict[SeatId, str]) ->
             character.number = state.next_number()
             state.characters.append(character)
         for each in state.scenes if not new and name != old else ():
-            if member := each.web.member(old):
-                member.name = name
-                distinct((member.name for member in each.web.members), "those in a scene")
-            rename(each, old, name, fields=HOLD_A_NAME)
+            _rename_member(each, old, name)
         if scene and scene.readers is not None and character.owner != THE_GM:
             scene.readers = sorted({*scene.readers, character.owner})
         return [scenes.thread_for(scene)] if scene else []
@@ -90,6 +87,13 @@ def _character(state: State, character: Character, owners: dict[SeatId, str]) ->
     key = f"character-{character.number or 'for-' + character.owner.strip('*')}"
     title = f"a character for {owners[character.owner]}" if new else character.name
     return Sheet(key, "Characters", title, blanks, save, new=new, seats=[character.owner])
+
+
+def _rename_member(scene: Scene, old: str, new: str) -> None:
+    if member := scene.web.member(old):
+        member.name = new
+        distinct((each.name for each in scene.web.members), "those in a scene")
+    rename(scene, old, new, fields=HOLD_A_NAME)
 
 
 def _burns(state: State) -> Sheet:
@@ -150,14 +154,19 @@ def _members(state: State, scene: Scene) -> Sheet:
         distinct(
             (row["name"] for row in (*values["cast"], *values["things"])), "those in the scene"
         )
-        for name in [each.name for each in web.members if each.name not in wanted]:
+        things = [each.name for each in web.members if each.is_thing]
+        for old, row in zip(things, values["things"], strict=False):
+            if old not in wanted and row["name"] not in things:  # typed over, so the same thing
+                _check_thing(state, row["name"])
+                _rename_member(scene, old, row["name"])
+        for name in [each.name for each in scene.web.members if each.name not in wanted]:
             scenes.remove_member(scene, name)
         for name, row in wanted.items():
-            if web.member(name) is None:
+            if scene.web.member(name) is None:
                 _bring(state, scene, name, is_thing="acted" not in row)
             if "acted" in row and row["acted"] == scene.may_act(name):
                 scene.spent[name] = scene.round - (not row["acted"])
-        for member in web.members:
+        for member in scene.web.members:
             member.tokens = {
                 "power": wanted[member.name]["power"],
                 "mist": wanted[member.name]["mist"],
@@ -190,10 +199,14 @@ def _bring(state: State, scene: Scene, name: str, *, is_thing: bool) -> None:
     if not is_thing:
         scenes.admit(state, scene, character_named(state, name))
         return
+    _check_thing(state, name)
+    scenes.add_member(scene, name, is_thing=True)
+
+
+def _check_thing(state: State, name: str) -> None:
     check_name(name)
     if state.character(name):
         raise Refusal(f"{name} is a character, and cannot be a thing as well.")
-    scenes.add_member(scene, name, is_thing=True)
 
 
 def _links(state: State, scene: Scene, context: Context) -> Sheet:

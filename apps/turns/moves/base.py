@@ -35,6 +35,10 @@ class TableMove(Move):
     @abstractmethod
     def perform(self, book: Book, seat: Seat | None) -> Iterable[Event]: ...
 
+    def sequel(self) -> list[Move]:
+        """What its maker does next in the game itself."""
+        return []
+
     def event(self, text: str, *effects: Notify) -> Event:
         return Event(kind=self.move_name(), text=text, effects=effects)
 

@@ -30,7 +30,10 @@ class Pause(TableMove):
         game = book.game
         if game.moving_in or (game.paused_at and not self.last_day):
             raise Refusal("The clock is already paused.")
-        start, game.resume_at = self._span(book)
+        start, end = self._span(book)
+        if game.pause_at and (self.first_day or self.last_day):
+            raise Refusal("A pause is planned already. Call it off first.")
+        game.resume_at = end or (game.resume_at if game.pause_at else None)
         if start > book.now:
             game.pause_at = start
             until = f" until {timed(game.resume_at)}" if game.resume_at else ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from apps.accounts.models import Invitation
-from apps.engine.amending import Amend, ChangeHouseRules, make
+from apps.engine.amending import Amend, ChangeHouseRules, SettleCharacter, make
 from apps.engine.audiences import SeatId
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Move
@@ -17,7 +17,7 @@ from apps.turns.moves.listing import MOST_SEATS
 
 def draft(book: Book, move: Move, actor: SeatId | None) -> list[Event]:
     """Nobody is told, and the story shows nothing."""
-    if not isinstance(move, Amend | ChangeHouseRules):
+    if not isinstance(move, Amend | ChangeHouseRules | SettleCharacter):
         raise Refusal(
             "The GM is still entering the position. Play begins when they start the clock."
         )

@@ -11,18 +11,19 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from apps.engine.amending import make, moves_of
-from apps.engine.audiences import only
+from apps.engine.audiences import Roster, only
 from apps.engine.desk import TURN_POSTED, PostTurn
 from apps.engine.dice import Dice, ScriptedSource
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import parse
 from apps.engine.protocol import AnyRuleset, Context, Outcome
 from apps.engine.text import Reason
+from apps.engine.wording import timed
 from apps.games import journal
 from apps.games.models import Entry, Game, Seat
 from apps.posts.models import Post
 from apps.turns.book import Book
-from apps.turns.moves.base import TableMove, who
+from apps.turns.moves.base import TableMove, announce, who
 
 
 def last_posting(game: Game) -> Entry | None:
@@ -49,6 +50,7 @@ class ReopenTurn(TableMove):
                 if posting or game.set_aside
                 else "No turn has been posted yet."
             )
+        game.promised_until = getattr(book.state, "lock_at", None)
         book.state = self._draft(book, posting)
         game.set_aside = [posting.number, *moves_since(posting).values_list("number", flat=True)]
         journal.undoable(game).filter(number__gte=posting.number).update(void=True)
@@ -79,10 +81,27 @@ def set_aside(game: Game) -> QuerySet[Entry]:
 
 
 def again(rules: AnyRuleset, state: Any, entry: Entry, context: Context) -> Outcome[Any]:
-    if entry.actor not in context.roster.seats:
-        raise Refusal("Its maker has left the game.")
-    move = parse(moves_of(rules)[entry.move], entry.arguments)
-    return make(rules, state, move, replace(context, actor=entry.actor))
+    move, roster = parse(moves_of(rules)[entry.move], entry.arguments), context.roster
+    if entry.actor in roster.seats:
+        return make(rules, state, move, replace(context, actor=entry.actor))
+    # Its maker has left since, and is seated for just as long as it takes.
+    then = replace(
+        context, actor=entry.actor, roster=Roster(roster.seats | {entry.actor}, roster.gms)
+    )
+    made = make(rules, rules.reseat(state, then).state, move, then)
+    return Outcome(rules.reseat(made.state, context).state, made.events)
+
+
+def _keep_the_promised_time(book: Book) -> None:
+    """The next turn had a deadline already, which may have been extended."""
+    promised = book.game.promised_until
+    for deadline in book.rules.deadlines(book.state):
+        if promised and deadline.at < promised:
+            book.postpone(deadline, promised - deadline.at)
+            event = announce(
+                "extend", f"The time given before stands. {deadline.label}: {timed(promised)}."
+            )
+            book.record(kind=Entry.Kind.TABLE, move="extend", actor=None, events=[event])
 
 
 def resume_if_posted(book: Book, events: list[Event]) -> None:
@@ -91,6 +110,7 @@ def resume_if_posted(book: Book, events: list[Event]) -> None:
         return
     entries, game.set_aside = list(set_aside(game)), []
     game.save(update_fields=["set_aside"])
+    _keep_the_promised_time(book)
     for entry in entries:
         state = book.state
         try:

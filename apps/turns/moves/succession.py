@@ -6,9 +6,10 @@ from typing import Literal
 from pydantic import Field
 
 from apps.accounts.models import Invitation, User
+from apps.engine.amending import SettleCharacter
 from apps.engine.audiences import GMS, SeatId, only
 from apps.engine.events import Event, Notify, Refusal
-from apps.engine.protocol import Fate
+from apps.engine.moves import Move
 from apps.engine.text import Prose
 from apps.engine.wording import named
 from apps.games import journal
@@ -29,19 +30,21 @@ def _pass_on_the_past(book: Book, old: Seat, new: Seat) -> None:
     book.game.threads.filter(slug=application_slug(old.key)).update(slug=application_slug(new.key))
 
 
-def _vacate(book: Book, seat: Seat) -> None:
+def _vacate(book: Book, seat: Seat) -> Seat:
     """Its last holder gets a seat of their own, away from the table, for all that was theirs."""
     if seat.user is None and not seat.minded and seat.present:
-        return  # it was only ever kept for somebody
+        return seat  # it was only ever kept for somebody
     kept = {name: getattr(seat, name) for name in ("user", "label", "barred", "mail", "portraits")}
-    _pass_on_the_past(book, seat, book.add_seat(present=False, **kept))
+    former = book.add_seat(present=False, **kept)
+    _pass_on_the_past(book, seat, former)
     seat.user, seat.label, seat.barred, seat.minded = None, "", False, False
     seat.mail, seat.portraits = Seat.Mail.AT_ONCE, {k: v for k, v in seat.portraits.items() if k}
+    return former
 
 
-def _settle(book: Book, seat: Seat, fate: Fate) -> list[Event]:
+def _resume(book: Book, seat: Seat) -> list[Event]:
     caught_up = book.catch_up()
-    outcome = book.rules.settle_seat(book.state, seat.key, fate, book.context(None))
+    outcome = book.rules.settle_seat(book.state, seat.key, "resume", book.context(None))
     return [*caught_up, *book.take(outcome), *book.catch_up()]
 
 
@@ -57,24 +60,31 @@ class SettleSeat(TableMove):
         left = book.seat(self.seat)
         if left is None or not may_be_settled(left):
             raise Refusal("Somebody is playing that seat.")
-        whom = book.company.characters.get(left.key) or "a character whose player has gone"
+        character = book.company.characters.get(left.key)
+
+        def whom(holder: Seat) -> str:
+            return character or f"{named(holder.key)}'s character"
+
         revoke_claim(left)
         if self.fate == "hand_over":
             left.claim = Invitation.objects.create()
-            yield self.event(f"{who(seat)} looks for a new player for {whom}.")
+            yield self.event(f"{who(seat)} looks for a new player for {whom(left)}.")
         elif self.fate == "play":
-            _vacate(book, left)
-            name = book.company.characters.get(left.key) or f"Seat {left.key.removeprefix('s')}"
+            former = _vacate(book, left)
+            name = character or f"Seat {left.key.removeprefix('s')}"
             left.present, left.minded, left.label = True, True, f"{name[:45]} (by the GMs)"
-            yield self.announcement(f"The GMs will play {whom}.")
-            yield from _settle(book, left, "resume")
+            yield self.announcement(f"The GMs will play {whom(former)}.")
+            yield from _resume(book, left)
         else:
-            done = "parks" if self.fate == "park" else "retires"
-            yield self.event(f"{who(seat)} {done} {whom}.")
+            yield Event(kind="settle_seat", text="A seat is left empty.", quiet=True)
             yield from stand_up(book, left)
-            yield from _settle(book, left, self.fate)
         left.needs_gm = False
         left.save()
+
+    def sequel(self) -> list[Move]:
+        if self.fate == "park" or self.fate == "retire":
+            return [SettleCharacter(seat=self.seat, fate=self.fate)]
+        return []
 
 
 def why_not_claim(seats: list[Seat], playing: Container[SeatId], user_id: int) -> str:
@@ -113,7 +123,7 @@ class ClaimSeat(TableMove):
             f", and plays {character}." if character else "."
         )
         yield self.event(text, Notify(GMS, text, "seats"))
-        yield from _settle(book, wanted, "resume")
+        yield from _resume(book, wanted)
 
 
 class WriteRecap(TableMove):

@@ -1,7 +1,7 @@
 """Tags and filters that every template has without loading them."""
 
 import secrets
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django import template
@@ -15,6 +15,7 @@ from apps.engine.protocol import Duty
 from apps.engine.sheets import Blank
 from apps.games.access import audience_column
 from apps.markup.render import render_post, section_anchor
+from apps.posts.models import Post
 from apps.turns.rulesets import RulesetApp, installed_rulesets
 from apps.turns.shown import shown
 from apps.turns.table import Table
@@ -23,8 +24,8 @@ register = template.Library()
 register.filter("signed", text.signed)
 register.filter("counted", text.counted)
 register.filter("listed", text.listed)
+register.filter("when", zones.time_tag)
 register.filter("anchor", section_anchor)
-register.filter("shown", shown)
 register.filter("column", audience_column)
 register.filter("absolute", addresses.absolute)
 
@@ -133,13 +134,6 @@ def figure(number: int) -> str:
 
 
 @register.filter
-def when(instant: datetime) -> SafeString:
-    return format_html(
-        '<time datetime="{}">{}</time>', instant.isoformat(), zones.local_time(instant)
-    )
-
-
-@register.filter
 def duration(minutes: int) -> str:
     days, hours, minutes = minutes // (24 * 60), minutes // 60 % 24, minutes % 60
     parts = [
@@ -160,3 +154,23 @@ def in_words(blank: Blank) -> list[str]:
     return (
         blank.say_each(blank.value) if blank.kind in ("rows", "lines") else [blank.say(blank.value)]
     )
+
+
+@register.inclusion_tag("turns/posts.html", takes_context=True)
+def posts(
+    context: template.Context, given: Post | list[Post], arriving: bool = False
+) -> dict[str, Any]:
+    """`arriving` posts are not those that a thread's page opens with."""
+    table, thread = context["table"], context.get("thread")
+    page, unread = (None, None) if arriving else (context.get("page"), context.get("unread"))
+    return {
+        "posts": [
+            shown(each, table, page, unread)
+            for each in (given if isinstance(given, list) else [given])
+        ],
+        "table": table,
+        "game": table.game,
+        "in_a_thread": thread is not None,
+        "in_character": bool(thread and thread.in_character),
+        "live": bool(thread and thread.tab and table.app.live_rooms),
+    }

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from apps.accounts import invitations
 from apps.accounts.models import User
 from apps.accounts.requests import ask_to_sign_in, posted, signed_in, user_of
-from apps.games.access import games_open_to, games_run
+from apps.games.access import games_run
 from apps.games.models import Game, Seat, SeatRequest
 from apps.turns.forms import seats as forms
 from apps.turns.moves.succession import why_not_claim
@@ -69,7 +69,7 @@ def application(request: HttpRequest, user: User, game_id: int, application: int
     asked = SeatRequest.objects.filter(Q(user=user) | Q(game__in=games_run(user)))
     found = asked.filter(pk=application, game=game_id).first()
     if found is None:  # an old notice leads here, after the answer
-        return redirect(get_object_or_404(games_open_to(user), pk=game_id))
+        return redirect("story", game_id)
     table = Table(found.game, user)
     form = forms.RemarkForm(posted(request), table, application=found.pk, user=user.pk)
     if submit(request, form):

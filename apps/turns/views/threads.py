@@ -13,7 +13,7 @@ from apps.games.access import audience_of
 from apps.notices.sending import mark_followed
 from apps.posts import bookmarks
 from apps.posts.models import STORY, TALK, Thread
-from apps.posts.reading import SORTS, Page, page_of, posts_for, threads_for
+from apps.posts.reading import SORTS, Page, page_of, posts_for, posts_in, threads_for
 from apps.turns.forms.posts import PostForm, ThreadForm
 from apps.turns.submitting import submit
 from apps.turns.table import Table, at_table
@@ -44,12 +44,12 @@ def listeners(table: Table, thread: Thread) -> Audience | None:
 def _read(table: Table, thread: Thread, page: Page) -> bookmarks.Unread | None:
     """Move the reader's bookmark past this page. Returns what they had not read before."""
     news = table.threads[thread]
-    if table.seat and news and page.last_id >= news.first:
+    if table.seat and table.game.is_live and page.last_id > (getattr(thread, "mark", 0) or 0):
         bookmarks.read_up_to(table.seat, thread, page.last_id)
-        if page.has_later:
-            del table.threads
-        else:
-            table.threads[thread] = None
+        later = news and page.has_later
+        table.threads[thread] = (
+            bookmarks.news_in(table.seat, {thread: page.last_id}).get(thread) if later else None
+        )
     return news
 
 
@@ -73,7 +73,7 @@ def thread(request: HttpRequest, table: Table, slug: str = STORY) -> HttpRespons
     trying = request.POST.get("do") == "preview" or "picture" in request.FILES
     if not trying and submit(request, form):
         return redirect(f"{current.get_absolute_url()}#latest")
-    posts = posts_for(table.game, table.viewer).filter(thread=current)
+    posts = posts_in(current, table.viewer)
     if quoted := query_number(request, "quote"):
         form.addition = composer.quotation_of(table, posts, quoted)
     sort = request.GET.get("show", "") if request.GET.get("show") in SORTS else ""
@@ -114,7 +114,7 @@ def _news(request: HttpRequest, table: Table, slug: str) -> HttpResponse:
     current = _thread(list(table.threads), slug)
     rewound = query_number(request, "rewinds") != table.game.rewinds
     after = None if rewound else query_number(request, "after") or 0
-    posts = posts_for(table.game, table.viewer).filter(thread=current)
+    posts = posts_in(current, table.viewer)
     page = page_of(posts, before=None, after=after)
     seen, board_mark = request.GET.get("board", ""), _board_mark(table)
     if not page.posts and seen == board_mark:

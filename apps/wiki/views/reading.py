@@ -3,7 +3,7 @@ from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.db.models.functions import Lower
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from apps.engine.text import fold, tidy_line
@@ -65,8 +65,13 @@ def changes(request: HttpRequest, shelf: Shelf, page_id: int | None = None) -> H
 def revision(request: HttpRequest, shelf: Shelf, page_id: int, revision_id: int) -> HttpResponse:
     current = page_at(shelf, page_id)
     revisions = shelf.revisions().filter(page=current)
-    this = get_object_or_404(revisions, pk=revision_id)
-    before = revisions.filter(pk__lt=this.pk).first()
+    this, before, *_ = [
+        *revisions.select_related("user").filter(pk__lte=revision_id)[:2],
+        None,
+        None,
+    ]
+    if this is None or this.pk != revision_id:
+        raise Http404
     return show(
         request,
         shelf,
