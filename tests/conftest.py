@@ -1,3 +1,4 @@
+import gc
 import os
 from types import SimpleNamespace
 
@@ -7,6 +8,18 @@ from django.template import Template
 
 from tests.support.factories import UserFactory
 from tests.support.visitor import Visitor
+
+
+def pytest_collection_finish():
+    """Pages make many short-lived objects, and each full collection would walk all of Django."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests of processes and browsers mostly wait."""
+    return (os.cpu_count() or 1) + 1
 
 
 @pytest.hookimpl(wrapper=True)

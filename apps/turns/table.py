@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache, wraps
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db.models.expressions import RawSQL
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -19,7 +20,7 @@ from apps.engine.dice import Dice, NoDice
 from apps.engine.protocol import Context, Deadline, Duty, Stage
 from apps.engine.sheets import Sheet
 from apps.games import access
-from apps.games.models import Game, Seat, SeatRequest
+from apps.games.models import Game, Seat
 from apps.notices.counting import unread_count
 from apps.posts import bookmarks
 from apps.posts.company import Company
@@ -44,6 +45,8 @@ UNSHOWN = (
     "last_name",
     "calendar_token",
 )
+# Counted in the game's own query, which saves every page a second one.
+APPLICATIONS = RawSQL("SELECT count(*) FROM games_seatrequest WHERE game_id = games_game.id", ())
 
 
 @lru_cache(maxsize=4096)
@@ -159,13 +162,15 @@ class Table:
         return sum(each.posts for each in self.unread)
 
     @cached_property
-    def seat_requests(self) -> list[SeatRequest]:
-        by_application = self.game.admission == Game.Admission.APPLICATION
-        return list(self.game.seat_requests.all()) if by_application and self.user else []
+    def applications(self) -> int:
+        counted = getattr(self.game, "applications", None)
+        return len(self.game.seat_requests.all()) if counted is None else int(counted)
 
     @property
     def has_applied(self) -> bool:
-        return any(self.user and self.user.pk == each.user_id for each in self.seat_requests)
+        if self.user is None or self.seat or not self.applications:
+            return False
+        return any(each.user_id == self.user.pk for each in self.game.seat_requests.all())
 
     @cached_property
     def my_duties(self) -> list[Duty]:
@@ -287,9 +292,8 @@ def at_table(needs: Rank = "nobody") -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: HttpRequest, game_id: int, **parts: Any) -> HttpResponse:
             user = user_of(request)
-            game = next(
-                iter(Game.objects.filter(pk=game_id).annotate(notices=unread_count(user))), None
-            )
+            counts = {"notices": unread_count(user), "applications": APPLICATIONS}
+            game = next(iter(Game.objects.filter(pk=game_id).annotate(**counts)), None)
             seats = seats_at(game) if game else []
             game = game if game and access.may_see(user, game, seats) else None
             if user is None and (game is None or needs != "nobody"):

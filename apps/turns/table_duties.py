@@ -29,9 +29,9 @@ def table_duties(table: "Table") -> Iterator[Duty]:
         return
     if game.moving_in:
         yield owes("Enter the position, then start the clock.", "sheets", "Open the sheets")
-    if table.seat_requests:
+    if table.applications:
         yield owes(
-            f"Answer {counted(len(table.seat_requests), 'application')}.",
+            f"Answer {counted(table.applications, 'application')}.",
             "seats",
             "See who applied",
         )

@@ -115,7 +115,7 @@ def drafts(request: HttpRequest, table: Table) -> HttpResponse:
 
 
 def quotation_of(table: Table, posts: QuerySet[Post], post_id: int) -> str:
-    post = get_object_or_404(posts, pk=post_id)
+    post = get_object_or_404(posts.defer(None), pk=post_id)
     if not showing.may_quote(post):
         raise Http404
     return showing.quotation(post, by=post.voice or table.name_of(post.seat))

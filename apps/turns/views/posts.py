@@ -19,7 +19,7 @@ from apps.turns.table import Table, at_table
 
 def _post(table: Table, post_id: int) -> Post:
     posts = posts_for(table.game, table.viewer).exclude(gone=Post.Gone.DELETED)
-    return get_object_or_404(posts, pk=post_id)
+    return get_object_or_404(posts.defer(None).select_related("thread"), pk=post_id)
 
 
 def _page(request: HttpRequest, table: Table, kind: type[OnPostForm], post: Post) -> HttpResponse:
