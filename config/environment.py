@@ -6,13 +6,14 @@ import tempfile
 from contextlib import suppress
 from difflib import get_close_matches
 from email.utils import parseaddr
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-KNOWN = ("DATA_DIR", "URL", "PORT", "PROXIES", "MAIL_FROM", "SECRET_KEY", "STATIC_DIR")
+KNOWN = ("DATA_DIR", "URL", "PORT", "PROXIES", "MAIL_FROM", "SECRET_KEY", "STATIC_DIR", "RULESETS")
 SHORTEST_KEY = 50  # as `check --deploy` asks
 
 
@@ -63,6 +64,16 @@ def sender(public: SplitResult | None) -> str:
             "TURNHALL_MAIL_FROM must look like Turnhall <games@example.org>."
         )
     return given or f"Turnhall <turnhall@{public.hostname if public else 'localhost'}>"
+
+
+def more_rulesets() -> list[str]:
+    names = _given("TURNHALL_RULESETS").replace(",", " ").split()
+    for name in names:
+        with suppress(ImportError):
+            if find_spec(name):
+                continue
+        raise ImproperlyConfigured(f"TURNHALL_RULESETS: {name} is not installed.")
+    return names
 
 
 def data_dir() -> Path:

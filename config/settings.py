@@ -17,6 +17,7 @@ RULESETS = [
     "apps.elemental_oblivion",
     "apps.crm_domains",
     "apps.fairy_flows",
+    *environment.more_rulesets(),
 ]
 
 # A wheel carries templates and static files inside this package; a checkout has them beside it.

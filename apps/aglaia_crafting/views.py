@@ -12,8 +12,9 @@ from apps.aglaia_crafting.rules.orders import why_not_order
 from apps.aglaia_crafting.rules.view import View
 from apps.engine.text import tidy_line
 from apps.turns.charts import Chart, line_chart
+from apps.turns.door import at_table
 from apps.turns.submitting import form_page
-from apps.turns.table import Table, at_table
+from apps.turns.table import Table
 
 
 def _latest(table: Table) -> str:

@@ -14,8 +14,9 @@ from apps.crm_domains.rules.numbers import TRAITS, title
 from apps.crm_domains.rules.orders import why_not_order, why_not_plan
 from apps.crm_domains.rules.view import DomainView
 from apps.turns.charts import line_chart
+from apps.turns.door import View, at_table
 from apps.turns.submitting import MoveForm, form_page
-from apps.turns.table import Table, View, at_table
+from apps.turns.table import Table
 
 SCHEMES = "crm_domains:schemes"
 T = TypeVar("T")

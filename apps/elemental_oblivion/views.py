@@ -14,8 +14,9 @@ from apps.elemental_oblivion.rules.meetings import open_meeting_of
 from apps.elemental_oblivion.rules.state import OPEN, State
 from apps.markup.diff import word_diff
 from apps.posts.reading import threads_for
+from apps.turns.door import View, at_table
 from apps.turns.submitting import MoveForm, form_page, submit
-from apps.turns.table import Table, View, at_table
+from apps.turns.table import Table
 
 
 def _page(request: HttpRequest, table: Table, tab: str, **context: object) -> HttpResponse:

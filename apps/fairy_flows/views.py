@@ -15,8 +15,9 @@ from apps.fairy_flows.rules.ruleset import REDRAWS
 from apps.fairy_flows.rules.view import CharacterView, SceneView
 from apps.games import journal
 from apps.posts.reading import posts_for
+from apps.turns.door import View, at_table
 from apps.turns.submitting import MoveForm, form_page
-from apps.turns.table import Table, View, at_table
+from apps.turns.table import Table
 
 CAST = "fairy_flows:cast"
 POSTS_TO_ANSWER = 3

@@ -22,7 +22,8 @@ from apps.games.rolls import LoggedRoll, read_rolls
 from apps.posts.models import Post, Thread
 from apps.posts.pictures import picture_for
 from apps.posts.reading import posts_for
-from apps.turns.table import Table, at_table
+from apps.turns.door import at_table
+from apps.turns.table import Table
 
 FORMAT = 1
 STYLES = ("base.css", "game.css", "posts.css", "wiki.css")

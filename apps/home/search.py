@@ -19,7 +19,8 @@ from apps.games.models import Game
 from apps.home.agenda import my_tables
 from apps.posts import models as posts
 from apps.posts.writing import event_text
-from apps.turns.table import Table, at_table
+from apps.turns.door import at_table
+from apps.turns.table import Table
 from apps.wiki import models as wiki
 from apps.wiki.shelf import Shelf
 

@@ -56,9 +56,9 @@ def _times_sign(state: StateInline, silent: bool) -> bool:
 
 
 def _wiki_link(state: StateInline, silent: bool) -> bool:
-    """[[Title]], [[Title#Section]] or [[Title|label]]. Where it leads is settled on display."""
+    """[[Title]], [[Title#Section]], [[#Section]] or [[Title|label]], aimed on display."""
     found = WIKI_LINK.match(state.src, state.pos, state.posMax)
-    if not found or state.linkLevel or not tidy_line(found[1].partition("#")[0]):
+    if not found or state.linkLevel or not tidy_line(found[1].replace("#", "")):
         return False
     if not silent:
         state.push("link_open", "a", 1).attrs = {"data-wiki": tidy_line(found[1])}
@@ -130,5 +130,5 @@ def render_page(source: str, *, shipped: bool = False) -> RenderedPage:
             token.attrs["id"] = anchor = anchor if uses[anchor] == 1 else f"{anchor}.{uses[anchor]}"
             contents.append(Heading(int(token.tag[1]) - 3, anchor, text))
     targets = (child.attrs.get("data-wiki") for token in tokens for child in token.children or [])
-    links = {str(target).partition("#")[0] for target in targets if target}
+    links = {str(target).partition("#")[0] for target in targets if target} - {""}
     return RenderedPage(_html(parser, tokens), contents, links)

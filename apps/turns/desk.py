@@ -17,9 +17,10 @@ from apps.engine.moves import Move, parse
 from apps.engine.text import LONGEST_REASON, counted, tidy_prose
 from apps.posts.composing import Composition
 from apps.turns.composer import PostField
+from apps.turns.door import View, at_table
 from apps.turns.foresight import misfits
 from apps.turns.submitting import MoveForm, submit
-from apps.turns.table import Table, View, at_table
+from apps.turns.table import Table
 
 
 def line_field(label: str, initial: str = "", **options: Any) -> LineField:

@@ -26,8 +26,9 @@ from apps.engine.text import tidy_prose
 from apps.notices.sending import mark_followed
 from apps.posts.drafts import clear_drafts
 from apps.turns.composer import DRAFT, Box
+from apps.turns.door import View, at_table
 from apps.turns.foresight import Foreseen, effect_of
-from apps.turns.table import Table, View, at_table
+from apps.turns.table import Table
 from apps.turns.write import Ticket, already_used, refuse_if_stale, write
 
 UNTYPED = ("csrfmiddlewaretoken", DRAFT)

@@ -1,19 +1,16 @@
 """One person's look at one game: what every game page is drawn from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import datetime, timedelta
-from functools import cached_property, lru_cache, wraps
+from functools import cached_property, lru_cache
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
-from django.db.models.expressions import RawSQL
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 
 from apps.accounts.models import User
-from apps.accounts.requests import ask_to_sign_in, user_of
 from apps.engine.audiences import VISITOR, SeatId, Viewer
 from apps.engine.desk import TurnClock
 from apps.engine.dice import Dice, NoDice
@@ -21,20 +18,17 @@ from apps.engine.protocol import Context, Deadline, Duty, Stage
 from apps.engine.sheets import Sheet
 from apps.games import access
 from apps.games.models import Game, Seat
-from apps.notices.counting import unread_count
 from apps.posts import bookmarks
 from apps.posts.company import Company
 from apps.posts.models import Thread
 from apps.posts.reading import threads_for
-from apps.turns.moves.base import Rank, why_outranked
 from apps.turns.moves.seating import why_not_join
 from apps.turns.newsroom import worded
-from apps.turns.rulesets import installed_rulesets, ruleset_app
+from apps.turns.rulesets import ruleset_app
 from apps.turns.table_duties import table_duties
 from apps.turns.write import turn_mark
 from apps.wiki.shelf import Shelf
 
-View = Callable[..., HttpResponse]
 UNSHOWN = (
     "password",
     "last_login",
@@ -45,8 +39,6 @@ UNSHOWN = (
     "last_name",
     "calendar_token",
 )
-# Counted in the game's own query, which saves every page a second one.
-APPLICATIONS = RawSQL("SELECT count(*) FROM games_seatrequest WHERE game_id = games_game.id", ())
 
 
 @lru_cache(maxsize=4096)
@@ -273,44 +265,3 @@ class Table:
         if hasattr(table.game, "notices"):
             context["unread_notices"] = table.game.notices
         return render(request, template, context, status=status)
-
-
-def looking_key(game: Game) -> str:
-    """Where a GM's session holds the player whose view, or the minded seat, they have taken."""
-    return f"looking/{game.pk}"
-
-
-def _is_for_another_ruleset(request: HttpRequest, game: Game) -> bool:
-    section = request.resolver_match.app_name if request.resolver_match else ""
-    return section != game.ruleset and any(app.label == section for app in installed_rulesets())
-
-
-def at_table(needs: Rank = "nobody") -> Callable[[View], View]:
-    """Hand the view its `Table`. A game that one may not see answers like one that is not there."""
-
-    def decorate(view: View) -> View:
-        @wraps(view)
-        def guarded(request: HttpRequest, game_id: int, **parts: Any) -> HttpResponse:
-            user = user_of(request)
-            counts = {"notices": unread_count(user), "applications": APPLICATIONS}
-            game = next(iter(Game.objects.filter(pk=game_id).annotate(**counts)), None)
-            seats = seats_at(game) if game else []
-            game = game if game and access.may_see(user, game, seats) else None
-            if user is None and (game is None or needs != "nobody"):
-                return ask_to_sign_in(request)
-            if game is None or _is_for_another_ruleset(request, game):
-                raise Http404
-            taken = request.session.get(looking_key(game), "") if game.is_live else ""
-            table = Table(game, user, chair=request.POST.get("chair", taken), seats=seats)
-            if table.seat and table.seat.minded and why_outranked(table.seat, needs):
-                table = Table(game, user, seats=table.seats)
-            if needs == "nobody" and request.method == "GET":
-                table.look_as(taken)
-            if why := why_outranked(table.seat, needs):
-                raise PermissionDenied(why)
-            with timezone.override(user.timezone if user else game.timezone):
-                return view(request, table, **parts)
-
-        return guarded
-
-    return decorate

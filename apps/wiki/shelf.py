@@ -106,6 +106,8 @@ class Shelf:
     def _link(self, found: re.Match[str]) -> str:
         title, _, section = html.unescape(found[1]).partition("#")
         link, label = f"{self.url('index')}?{urlencode({'title': title})}", SafeString(found[2])
+        if not title.strip():
+            return format_html('<a href="#{}">{}</a>', section_anchor(section), label)
         if fold(title) not in self._keys:
             missing = '<a class="missing" href="{}" title="Not written yet" rel="nofollow">{}</a>'
             return format_html(missing, link, label)

@@ -141,6 +141,13 @@ def test_a_playing_gm_changes_no_sum_after_the_roll(ship):
     assert ship.view().creators["gm"].last_result == "failure"
 
 
+def test_a_playing_gm_does_not_change_their_own_critical(ship):
+    ship.do("gm", "create_creator", name="Boss", type="peasant")
+    ship.do("gm", "gather")
+    ship.do("gm", "roll_turn", dice=[99, 5, 5])
+    ship.refused("gm", "set_critical", "their own", creator="gm", influence=900)
+
+
 def test_only_an_unnamed_find_can_be_named(ship):
     ship.do("ada", "gather", search="silver")
     ship.do("ben", "gather")

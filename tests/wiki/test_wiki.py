@@ -64,6 +64,7 @@ def test_contents_and_links_to_sections(write, cast):
     assert anchors == ["#s-main", "#s-gods", "#s-gods.2"]
     assert all(page.soup.find(id=anchor[1:]) for anchor in anchors)
     assert page.soup.select_one(".document a")["href"].endswith("#s-gods")
+    assert write(cast.ada, "Self", "[[#Gods]]").soup.select_one(".document a")["href"] == "#s-gods"
 
 
 def test_a_preview_saves_nothing(game, cast, visit):

@@ -107,6 +107,8 @@ class SetCritical(Ruling):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         creator, _, draft = self.drafted(state)
         result = attempt.result_of(draft)
+        if creator is state.creator_of(context.actor):
+            raise Refusal("A GM does not change their own creator's critical.", Rule.CRITICALS)
         if result not in attempt.CRITICALS:
             raise Refusal(f"{creator.name}'s result is not a critical.", Rule.CRITICALS)
         if result == "critical_success" and (self.keep_items or self.put_out):

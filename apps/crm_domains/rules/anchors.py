@@ -23,5 +23,4 @@ class Rule(StrEnum):
     CLAIMANTS = "claimants"
     CHARMS = "charms"
     ARMIES = "armies"
-    PEOPLE = "the-people"
     STORYTELLER = "the-storyteller"

@@ -22,10 +22,11 @@ from apps.posts.drafts import save_draft
 from apps.posts.models import Post
 from apps.posts.reading import posts_for
 from apps.turns.composer import DRAFT, beside_the_box
+from apps.turns.door import at_table
 from apps.turns.forms.posts import PostForm
 from apps.turns.moves.posts import is_by
 from apps.turns.submitting import back_to
-from apps.turns.table import Table, at_table
+from apps.turns.table import Table
 
 
 def _look_over(table: Table, text: str, audience: Audience, editing: Post | None) -> dict[str, Any]:

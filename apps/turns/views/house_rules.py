@@ -9,10 +9,11 @@ from apps.accounts.requests import posted
 from apps.engine.amending import ChangeHouseRules
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
+from apps.turns.door import at_table
 from apps.turns.forms import TableForm
 from apps.turns.moves.clock import ChangeZone
 from apps.turns.submitting import form_page
-from apps.turns.table import Table, at_table
+from apps.turns.table import Table
 
 
 class ChangeForm(TableForm):

@@ -12,7 +12,8 @@ from apps.engine.events import Refusal
 from apps.engine.text import fold
 from apps.games.models import Seat
 from apps.posts.pictures import LARGEST_UPLOAD_MB, store_picture
-from apps.turns.table import Table, at_table, looking_key
+from apps.turns.door import at_table, looking_key
+from apps.turns.table import Table
 
 
 class PortraitForm(forms.Form):

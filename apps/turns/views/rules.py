@@ -8,8 +8,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from apps.accounts.requests import user_of
+from apps.turns.door import View, at_table
 from apps.turns.rulesets import RulesetApp, installed_rulesets, ruleset_by_slug
-from apps.turns.table import Table, View, at_table
+from apps.turns.table import Table
 from apps.wiki.editing import note_key
 from apps.wiki.rulebook import PAGES, render_rule_page
 from apps.wiki.shelf import Shelf

@@ -9,10 +9,11 @@ from apps.accounts.models import User
 from apps.accounts.requests import ask_to_sign_in, posted, signed_in, user_of
 from apps.games.access import games_run
 from apps.games.models import Game, Seat, SeatRequest
+from apps.turns.door import at_table
 from apps.turns.forms import seats as forms
 from apps.turns.moves.succession import why_not_claim
 from apps.turns.submitting import MoveForm, submit
-from apps.turns.table import Table, at_table
+from apps.turns.table import Table
 
 
 @at_table()

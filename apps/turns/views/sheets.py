@@ -6,9 +6,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from apps.accounts.requests import posted
 from apps.engine.sheets import Sheet
 from apps.markup.render import section_anchor
+from apps.turns.door import at_table
 from apps.turns.forms.sheets import RemovalForm, SheetForm
 from apps.turns.submitting import form_page
-from apps.turns.table import Table, at_table
+from apps.turns.table import Table
 
 
 def by_section(sheets: list[Sheet]) -> dict[str, list[Sheet]]:

@@ -14,9 +14,10 @@ from apps.notices.sending import mark_followed
 from apps.posts import bookmarks
 from apps.posts.models import STORY, TALK, Thread
 from apps.posts.reading import SORTS, Page, page_of, posts_for, posts_in, threads_for
+from apps.turns.door import at_table
 from apps.turns.forms.posts import PostForm, ThreadForm
 from apps.turns.submitting import submit
-from apps.turns.table import Table, at_table
+from apps.turns.table import Table
 from apps.turns.views import composer
 
 POSTS_BEFORE_A_LINKED_ONE = 3

@@ -1,0 +1,57 @@
+"""Axe, and no sideways scrolling, on one page of each kind that links reach."""
+
+import pytest
+from django.urls import resolve
+
+from apps.accounts.models import User
+from apps.games.models import Game
+from apps.turns.practice import install_examples
+from apps.turns.rulesets import installed_rulesets
+from apps.turns.scenarios.format import read_scenario
+from apps.turns.scenarios.playing import play
+from tests.browser.conftest import look
+from tests.support.crawl import crawl
+from tests.support.games import url, voyage
+
+pytestmark = [pytest.mark.audit, pytest.mark.django_db(transaction=True)]
+
+
+def faults_of(page, found, seen):
+    for each in found:
+        route = resolve(each.path).route
+        is_a_page = "html" in each.response["Content-Type"] and not each.path.endswith(".html")
+        if is_a_page and route not in seen:
+            seen.add(route)
+            page.goto(each.url)
+            try:
+                look(page, "audit" + each.path.replace("/", "-").rstrip("-"))
+            except AssertionError as fault:
+                yield str(fault)
+
+
+@pytest.mark.parametrize("app", installed_rulesets(), ids=lambda app: app.slug)
+def test_a_rulesets_pages(cast, visit, window, app):
+    game, seen, faults = play(read_scenario(app.examples[0]), owner=cast.ada), set(), []
+    within = (url(game, app.slug), url(game, "threads/"), url(game, "rules/"), url(game, "sheets/"))
+    for seat in game.seats.all()[:2]:
+        Game.objects.update(chair=seat.key)
+        pages = crawl(visit(cast.ada), url(game), within=(*within, url(game, "table/")))
+        faults += faults_of(window(cast.ada), pages, seen)
+    assert (faults, len(seen) > 10) == ([], True)
+
+
+def test_the_pages_that_all_games_share(cast, visit, window):
+    game, seen, faults = voyage(cast), set(), []
+    for user in (cast.host, cast.ada):
+        faults += faults_of(window(user), crawl(visit(user), url(game), within=url(game)), seen)
+    assert (faults, len(seen) > 25) == ([], True)
+
+
+def test_the_pages_outside_games(cast, visit, window):
+    install_examples()
+    User.objects.filter(pk=cast.host.pk).update(is_staff=True)
+    within = ("/accounts/", "/games/new/", "/rules/", "/wiki/", "/notices/", "/people/", "/health/")
+    seen, faults = set(), []
+    for user, start in [(None, "/"), (cast.host, "/"), (None, "/games/"), (None, "/writing/")]:
+        faults += faults_of(window(user), crawl(visit(user), start, within=within), seen)
+    assert (faults, len(seen) > 15) == ([], True)
