@@ -100,6 +100,7 @@ def serve(*, host: str, port: int, parts: Collection[str]) -> int:
         running["beat"] = _beat()
     connection.close()
     gc.freeze()  # what is loaded by now lives for good, and need not be searched for garbage
+    gc.set_threshold(20_000)  # a move makes thousands of objects, and frees them unaided
     return _run_until_stopped(running)
 
 

@@ -86,7 +86,6 @@ def _found(
     Seat.objects.bulk_create(seats)
     threads = (OpenThread(STORY, "Story", True), OpenThread(TALK, "Table talk", False))
     opening = Event(kind="found", text="The table is laid.", quiet=True, effects=threads)
-    Book(game, now=now, source=RandomSource()).record(
-        kind=Entry.Kind.TABLE, move="found", actor=HOST, events=[opening]
-    )
+    book = Book(game, now=now, source=RandomSource())
+    book.record(kind=Entry.Kind.TABLE, move="found", actor=HOST, events=[opening, *book.catch_up()])
     return game

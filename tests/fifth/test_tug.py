@@ -47,7 +47,9 @@ def test_it_is_corrected_and_rewound(game, cast, visit):
 
 def test_it_is_hosted_and_every_page_opens(game, cast, visit):
     host = visit(cast.outsider)
-    hosted = host.open("/games/new/tug/").press("Lay the table", title="Fete", **{"house-length": "30"})
+    hosted = host.open("/games/new/tug/").press(
+        "Lay the table", title="Fete", **{"house-length": "30"}
+    )
     assert "first to gain 30 wins" in hosted.click("How to play").text
     address = Game.objects.get(title="Fete").get_absolute_url()
     assert {page.status for page in crawl(host, address, within=address)} == {200}

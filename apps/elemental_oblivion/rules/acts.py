@@ -185,7 +185,11 @@ def text_of(act: Act) -> str:
 
 def texts(before: Hierarchy, after: Hierarchy) -> tuple[str, str]:
     """The rules that differ, as they were and as they become, for a word diff."""
-    old, new = ({rule.id: rule.reading for rule in each.rules} for each in (before, after))
+    shared = set(map(id, before.rules)) & set(map(id, after.rules))
+    old, new = (
+        {rule.id: rule.reading for rule in each.rules if id(rule) not in shared}
+        for each in (before, after)
+    )
     return (
         "\n\n".join(text for rule, text in old.items() if new.get(rule) != text),
         "\n\n".join(text for rule, text in new.items() if old.get(rule) != text),

@@ -26,7 +26,10 @@ class Change(BaseModel):
         return []
 
     def applied(self, rules: Hierarchy, *, free: bool) -> tuple[Hierarchy, str]:
-        after = copied(rules)
+        """The rules that it does not touch are shared with `rules`, not copied."""
+        touched = self.touches
+        own = [copied(rule) if rule.id in touched else rule for rule in rules.rules]
+        after = rules.model_copy(update={"rules": own})
         gist = self.alter(after, free=free)
         limits.check_playable(after)
         return after, gist

@@ -56,7 +56,7 @@ class Enactment:
         self, proposal: Proposal, *, carried: bool, workings: tuple[Working, ...] = ()
     ) -> Card:
         proposal.status, proposal.request = "failed", None
-        lines = acts.lines_of(self.state, proposal.act)
+        before = self.state.model_copy()
         if carried:
             try:
                 self._enact(proposal)
@@ -64,6 +64,9 @@ class Enactment:
             except Refusal as refusal:
                 proposal.status = "void"
                 proposal.verdict += f" {refusal.text}"
+        old, new = proposal.texts or ("", "")
+        enacted = (new or old) if proposal.status == "passed" else ""
+        lines = (enacted,) if enacted else acts.lines_of(before, proposal.act)
         return Card(
             title=f"Proposal {proposal.number}: {sentence(proposal.gist)}",
             verdict=proposal.status.title(),

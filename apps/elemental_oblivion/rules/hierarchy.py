@@ -166,10 +166,12 @@ class Hierarchy(BaseModel):
         return None
 
     def has(self, law: Law) -> bool:
-        return self.cell_of_law(law) is not None
+        return self.mechanism(law) is not None
 
     def mechanism(self, law: Law) -> Mechanism | None:
-        return next((m for rule in self.rules for m in rule.mechanisms if m.law == law), None)
+        # Most rules never leave their founding cell, so that is tried first.
+        rules = (*self.rules[law - 1 : law], *self.rules)
+        return next((m for rule in rules for m in rule.mechanisms if m.law == law), None)
 
     def number(self, law: Law, index: int = 0) -> int | None:
         """A live number, or None if its mechanism has been switched off."""

@@ -67,14 +67,15 @@ def wins_at_the_outset(rules: Hierarchy) -> bool:
 
 
 def check_playable(rules: Hierarchy) -> None:
-    if not all(map(rules.has, VITAL)):
+    enforced = {each.law: each for rule in rules.rules for each in rule.mechanisms}
+    if not all(law in enforced for law in VITAL):
         raise Refusal(
             "That rule has to stay enforced: without it there would be no way to meet, propose, "
             "vote or beat.",
             Topic.VOID,
         )
     for law, specs in LIVE_NUMBERS.items():
-        mechanism = rules.mechanism(law)
+        mechanism = enforced.get(law)
         for spec, number in zip(specs, mechanism.numbers, strict=True) if mechanism else ():
             if not spec.least <= number <= spec.most:
                 raise Refusal(
