@@ -11,6 +11,7 @@ RUN pip install --no-deps /src \
 RUN useradd --system --home-dir /data --create-home turnhall
 
 USER turnhall
+WORKDIR /data
 VOLUME /data
 # A container cannot tell who can reach it, so it always runs as a public site does.
 ENV TURNHALL_DATA_DIR=/data TURNHALL_URL=http://localhost:8000

@@ -10,7 +10,7 @@ from pathlib import Path
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command, execute_from_command_line
-from django.db import OperationalError
+from django.db import DatabaseError
 
 from config import environment
 
@@ -80,7 +80,7 @@ def main() -> None:
         print(version("turnhall") if options.version else _parser().format_help())
     except ImproperlyConfigured as error:
         sys.exit(f"turnhall: {error}")
-    except OperationalError as error:
+    except DatabaseError as error:
         sys.exit(f"turnhall: The database cannot be used: {' '.join(str(error).split())}")
     except KeyboardInterrupt:
         sys.exit(130)

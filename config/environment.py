@@ -1,11 +1,11 @@
 """What the host sets from outside, checked once so that a slip stops the start with one line."""
 
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
 from difflib import get_close_matches
-from email.utils import parseaddr
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
@@ -14,42 +14,50 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 KNOWN = ("DATA_DIR", "URL", "PORT", "PROXIES", "MAIL_FROM", "SECRET_KEY", "STATIC_DIR", "RULESETS")
+ADDRESS = r"[^\s<>@,]+@[^\s<>@,]+"
+SERVICES = ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
 SHORTEST_KEY = 50  # as `check --deploy` asks
 
 
-def _given(name: str) -> str:
-    return os.environ.get(name, "").strip()
+def setting(name: str) -> str:
+    """Without the quotes that some readers of `.env` files leave on."""
+    value = os.environ.get(name, "").strip()
+    return value[1:-1].strip() if value[:1] in "\"'" and value[-1:] == value[:1] else value
 
 
 def check_names() -> None:
     """A misspelt setting would otherwise be ignored, and its default used."""
-    known = [f"TURNHALL_{name}" for name in KNOWN]
-    for name in os.environ:
-        if (
-            name.startswith("TURNHALL_")
-            and name not in known
-            and get_close_matches(name, known, cutoff=0.8)
-        ):
-            meant = get_close_matches(name, known)[0]
-            raise ImproperlyConfigured(f"{name} is not a setting. Did you mean {meant}?")
+    known = {f"TURNHALL_{name}" for name in KNOWN} | {*SERVICES}
+    for name in os.environ.keys() - known:
+        if (bare := name.removeprefix("TURNHALL_")) in SERVICES:
+            meant = [bare]
+        elif bare != name:
+            meant = get_close_matches(name, known, cutoff=0.8)
+        else:  # it may be another program's, so it has to be very like one that is missing
+            meant = get_close_matches(name, known - os.environ.keys(), cutoff=0.88)
+        if meant:
+            raise ImproperlyConfigured(f"{name} is not a setting. Did you mean {meant[0]}?")
 
 
 def address(name: str, example: str, *schemes: str) -> str:
     """The complaint never repeats the value, which may hold a password."""
-    given = _given(name)
+    given = setting(name)
     try:
         url = urlsplit(given)
-        if given and (url.scheme not in schemes or url.port == 0):
+        needed = url.path.strip("/") if name == "DATABASE_URL" else url.hostname
+        if given and (url.scheme not in schemes or url.port == 0 or not needed):
             raise ValueError(name)
     except ValueError:
-        raise ImproperlyConfigured(f"{name} must look like {example}.") from None
+        raise ImproperlyConfigured(
+            f"{name} must look like {example}, with any symbol in a password percent-encoded."
+        ) from None
     return given
 
 
 def proxies(public: SplitResult | None) -> int:
     """The site speaks no TLS itself, so an https address means at least one."""
     least = int(public is not None and public.scheme == "https")
-    given = _given("TURNHALL_PROXIES") or str(least)
+    given = setting("TURNHALL_PROXIES") or str(least)
     if not (given.isascii() and given.isdecimal() and least <= int(given) <= 9):
         raise ImproperlyConfigured(
             f"TURNHALL_PROXIES is how many proxies stand in front of the site: {least} to 9."
@@ -58,8 +66,8 @@ def proxies(public: SplitResult | None) -> int:
 
 
 def sender(public: SplitResult | None) -> str:
-    given = _given("TURNHALL_MAIL_FROM")
-    if given and "@" not in parseaddr(given)[1]:
+    given = setting("TURNHALL_MAIL_FROM")
+    if given and not re.fullmatch(rf"{ADDRESS}|[^<>\n]*<{ADDRESS}>", given):
         raise ImproperlyConfigured(
             "TURNHALL_MAIL_FROM must look like Turnhall <games@example.org>."
         )
@@ -67,7 +75,7 @@ def sender(public: SplitResult | None) -> str:
 
 
 def more_rulesets() -> list[str]:
-    names = _given("TURNHALL_RULESETS").replace(",", " ").split()
+    names = setting("TURNHALL_RULESETS").replace(",", " ").split()
     for name in names:
         with suppress(ImportError):
             if find_spec(name):
@@ -77,7 +85,7 @@ def more_rulesets() -> list[str]:
 
 
 def data_dir() -> Path:
-    chosen = os.environ.get("TURNHALL_DATA_DIR") or platformdirs.user_data_dir("turnhall", False)
+    chosen = setting("TURNHALL_DATA_DIR") or platformdirs.user_data_dir("turnhall", False)
     folder = Path(chosen).expanduser().resolve()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -87,7 +95,7 @@ def data_dir() -> Path:
 
 
 def secret_key(folder: Path) -> str:
-    if key := _given("TURNHALL_SECRET_KEY"):
+    if key := setting("TURNHALL_SECRET_KEY"):
         if len(key) < SHORTEST_KEY or len(set(key)) < 5:
             raise ImproperlyConfigured(
                 f"TURNHALL_SECRET_KEY needs {SHORTEST_KEY} random characters. Unset, one is made."
@@ -101,17 +109,23 @@ def secret_key(folder: Path) -> str:
             draft.flush()
             with suppress(FileExistsError):
                 os.link(draft.name, file)
-    return file.read_text()
+    if not (key := file.read_text()):
+        raise ImproperlyConfigured(f"{file} is empty. Delete it, and a new key is made.")
+    return key
 
 
 def public_url() -> SplitResult | None:
-    given = _given("TURNHALL_URL")
+    given = setting("TURNHALL_URL")
     if not given:
         return None
     try:
         url = urlsplit(given.lower().rstrip("/"))
         default_port = url.port == {"http": 80, "https": 443}[url.scheme]
         if not url.hostname or url.path or url.query or url.fragment or url.username:
+            raise ValueError(given)
+        host = url.hostname.encode("idna").decode()  # as browsers send it
+        url = url._replace(netloc=url.netloc.replace(url.hostname, host))
+        if not re.fullmatch(r"[\w.:\[\]-]+", url.netloc):
             raise ValueError(given)
     except (KeyError, ValueError):
         raise ImproperlyConfigured(

@@ -6,12 +6,13 @@ import sys
 import threading
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from pathlib import Path
 
 import redis
 from celery import beat
 from celery.worker import state as worker_state
 from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
+from django.contrib.staticfiles.storage import ManifestStaticFilesStorage
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import ProgrammingError, connection
@@ -77,10 +78,14 @@ def _check_services() -> None:
         if settings.REDIS_URL:
             with redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=5) as broker:
                 broker.ping()
-    except redis.RedisError as error:
+    except (redis.RedisError, TypeError, ValueError) as error:
         raise ImproperlyConfigured(f"REDIS_URL cannot be used: {error}") from error
-    if settings.STATIC_ROOT and not Path(settings.STATIC_ROOT, "staticfiles.json").exists():
-        raise ImproperlyConfigured("TURNHALL_STATIC_DIR is empty. Run `turnhall collectstatic`.")
+    if settings.STATIC_ROOT:
+        shipped = {name for finder in get_finders() for name, _ in finder.list([])}
+        if shipped - ManifestStaticFilesStorage().hashed_files.keys():
+            raise ImproperlyConfigured(
+                "TURNHALL_STATIC_DIR lacks files. Run `turnhall collectstatic`."
+            )
 
 
 def serve(*, host: str, port: int, parts: Collection[str]) -> int:

@@ -110,7 +110,7 @@ TEMPLATES = [
 FORM_RENDERER = "apps.accounts.fields.FormRenderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
-STATIC_ROOT = env.str("TURNHALL_STATIC_DIR", "") or None
+STATIC_ROOT = environment.setting("TURNHALL_STATIC_DIR") or None
 WHITENOISE_USE_FINDERS = STATIC_ROOT is None
 if STATIC_ROOT:  # built by `collectstatic`: compressed, and named so as to be cached for good
     STORAGES = {
@@ -170,7 +170,7 @@ else:
 # Mail waits in the outbox table, and a worker hands it to the real backend.
 
 _EXAMPLE = "smtp+tls://user:password@host:587"
-_url = environment.address("EMAIL_URL", _EXAMPLE, "smtp", "smtps", "smtp+tls", "smtp+ssl")
+_url = environment.address("EMAIL_URL", _EXAMPLE, "smtp", "smtp+tls", "smtp+ssl")
 HAS_MAIL_SERVER = bool(_url)
 _mail = env.email_url_config(_url or "consolemail://")
 EMAIL_BACKEND = "apps.notices.outbox.OutboxBackend"

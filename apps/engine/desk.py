@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel
-
 from apps.engine.audiences import GMS
 from apps.engine.events import Event, Notify, Refusal
+from apps.engine.house_rules import HouseRuled, UnderHouseRules
 from apps.engine.moves import Move
-from apps.engine.protocol import Context, Deadline, Outcome, Ruleset, copied, on_a_copy
+from apps.engine.protocol import Context, Deadline, Outcome, copied, on_a_copy
 from apps.engine.text import Prose, counted
 from apps.engine.wording import timed
 
@@ -22,7 +21,9 @@ TURN_POSTED = "turn_posted"  # the kind of event that carries a turn's results a
 Phase = Literal["waiting", "orders", "locked", "rolled", "ended"]
 
 
-class TurnState(BaseModel):
+class TurnState(UnderHouseRules):
+    """Its house rules have `post_after_hours`, which is None if the site never posts by itself."""
+
     phase: Phase = "waiting"
     lock_at: datetime | None = None
     post_at: datetime | None = None
@@ -36,10 +37,6 @@ class TurnState(BaseModel):
     def next_lock(self, context: Context) -> datetime: ...
 
     @abstractmethod
-    def hours_to_post(self) -> int | None:
-        """After the lock, before the site posts by itself. None if it never does."""
-
-    @abstractmethod
     def count_orders(self, *, returned: bool = False) -> int:
         """Those that stand, or else those that have been sent back."""
 
@@ -49,7 +46,7 @@ class TurnState(BaseModel):
         return self.lock_at
 
     def wait_for_gm(self, context: Context) -> None:
-        hours, self.lock_at = self.hours_to_post(), None
+        hours, self.lock_at = self.house_rules.post_after_hours, None
         self.post_at = context.now + max(timedelta(hours=hours), self.grace) if hours else None
 
     def wait_for_replacement(self, context: Context) -> None:
@@ -190,7 +187,7 @@ class Desk(Generic[TurnStateT]):
         return Notify(GMS, news, self.page, urgent=state.post_at is not None)
 
 
-class TurnClock(Ruleset[TurnStateT]):
+class TurnClock(HouseRuled[TurnStateT]):
     """The clock's part of the ruleset protocol, for a ruleset that has a `desk`."""
 
     desk: Desk[TurnStateT]

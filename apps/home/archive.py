@@ -24,10 +24,12 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
+from apps.accounts.models import User
+
 FORMAT = 1
 MANIFEST = "turnhall.json"
 BATCH = 200
-DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, NotImplementedError)
+DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError)
 
 Migrations = list[tuple[str, str]]
 
@@ -55,10 +57,12 @@ def _snapshot() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def back_up(file: IO[bytes]) -> None:
+def back_up(file: IO[bytes]) -> int:
+    """Returns how many accounts it holds."""
     with _snapshot(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
         applied, tables = sorted(MigrationExecutor(connection).loader.applied_migrations), {}
-        if not applied:
+        # Or a job run with the wrong settings would replace a good backup with an empty one.
+        if not (applied and (accounts := User.objects.count())):
             raise CommandError("There is no site here. Check TURNHALL_DATA_DIR and DATABASE_URL.")
         for model in _models(applied):
             table, count = model._meta.db_table, 0
@@ -70,6 +74,7 @@ def back_up(file: IO[bytes]) -> None:
             tables[table] = {"columns": columns, "rows": count}
         manifest = {"format": FORMAT, "migrations": applied, "tables": tables}
         archive.writestr(MANIFEST, json.dumps(manifest | {"secret_key": settings.SECRET_KEY}))
+    return accounts
 
 
 def is_a_backup(path: Path) -> bool:
@@ -84,7 +89,8 @@ def restore(path: Path) -> str:
     """All of it or none. Returns the secret key, which sign-ins and links in old mail rest on."""
     try:
         with ZipFile(path) as archive:
-            manifest = json.loads(archive.read(MANIFEST))
+            folder = _folder_of(archive)
+            manifest = json.loads(archive.read(folder + MANIFEST))
             applied = [(app, name) for app, name in manifest["migrations"]]
             known = MigrationExecutor(connection).loader.graph.nodes
             if manifest["format"] != FORMAT or not known.keys() >= {*applied}:
@@ -92,7 +98,7 @@ def restore(path: Path) -> str:
             with connection.constraint_checks_disabled(), transaction.atomic():
                 _clear_the_empty_site()
                 MigrationExecutor(connection).migrate(_last_of_each(applied))
-                _load(archive, manifest["tables"], _models(applied))
+                _load(archive, folder, manifest["tables"], _models(applied))
                 call_command("migrate", verbosity=0, interactive=False)
             return str(manifest["secret_key"])
     except OSError as error:
@@ -101,6 +107,12 @@ def restore(path: Path) -> str:
         raise CommandError(
             f"{path} is damaged, or is not a backup. Nothing was changed."
         ) from error
+
+
+def _folder_of(archive: ZipFile) -> str:
+    """One that was unpacked and zipped again has its files in a folder."""
+    (found,) = (name for name in archive.namelist() if name.rpartition("/")[2] == MANIFEST)
+    return found.removesuffix(MANIFEST)
 
 
 def _last_of_each(applied: Migrations) -> Migrations:
@@ -129,7 +141,7 @@ def _clear_the_empty_site() -> None:
             )
 
 
-def _load(archive: ZipFile, tables: dict[str, Any], models: list[type[Model]]) -> None:
+def _load(archive: ZipFile, folder: str, tables: dict[str, Any], models: list[type[Model]]) -> None:
     quoted = connection.ops.quote_name
     with connection.cursor() as cursor:
         for model in models:
@@ -141,7 +153,7 @@ def _load(archive: ZipFile, tables: dict[str, Any], models: list[type[Model]]) -
                 f"INSERT INTO {quoted(table)} ({columns}) VALUES "
                 f"({', '.join(['%s'] * len(fields))})"
             )
-            with archive.open(f"{table}.jsonl") as lines:
+            with archive.open(f"{folder}{table}.jsonl") as lines:
                 while batch := [json.loads(line) for line in islice(lines, BATCH)]:
                     rows = [
                         [

@@ -66,12 +66,12 @@ def test_two_factor_sign_in(cast, visit, time_machine):
 
     form = sign_in().click("Account").click("Two-factor").click("Activate")
     form = form.press("Confirm", password=PASSWORD)
-    secret = form.soup.select_one("#secret")["value"]
+    secret = form.soup.select_one("#secret").text
     assert len(form.press("Turn it on", code=code()).soup.select("main code")) == 10
     time_machine.shift(timedelta(minutes=1))
     asked = sign_in()
-    assert "Incorrect" in asked.press("Sign In", code="000000").errors
-    assert "Your games" in asked.press("Sign In", code=code()).text
+    assert "Incorrect" in asked.press("Sign in", code="000000").errors
+    assert "Your games" in asked.press("Sign in", code=code()).text
 
 
 def test_the_content_policy_allows_nothing_inline_or_foreign(visit):

@@ -43,11 +43,11 @@ def backup(cast, visit, tmp_path):
     return tmp_path / "site.zip"
 
 
-def rewritten(backup, change):
+def rewritten(backup, change, folder=""):
     other = backup.with_name("other.zip")
     with zipfile.ZipFile(backup) as old, zipfile.ZipFile(other, "w") as new:
         for name in old.namelist():
-            new.writestr(name, change(name, old.read(name)))
+            new.writestr(folder + name, change(name, old.read(name)))
     return other
 
 
@@ -58,7 +58,9 @@ def test_a_backup_is_restored_whole_but_never_over_data(backup, cast, visit):
         restore(backup)
     assert everything() == before
     empty_the_site()
-    call_command("restore", backup, stdout=StringIO())
+    with pytest.raises(CommandError, match="no site here"):
+        call_command("backup", backup)
+    call_command("restore", rewritten(backup, lambda _, text: text, "site/"), stdout=StringIO())
     assert everything() == before
     game = Game.objects.get()
     assert "zqpassageqz" in visit(cast.ada).open(url(game, "search/?q=needle")).text

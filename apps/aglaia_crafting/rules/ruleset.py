@@ -88,12 +88,6 @@ class Aglaia(TurnClock[State]):
         drafts = [order.draft for _, order in state.orders_in_hand() if order.draft]
         return frozenset(die.roll for each in drafts for die in (each.attempt, *each.reward_dice))
 
-    def house_rules(self, state: State) -> HouseRules:
-        return state.house_rules
-
-    def coming_house_rules(self, state: State) -> HouseRules | None:
-        return state.coming_rules
-
     def change_house_rules(self, state: State, house_rules: HouseRules) -> State:
         if state.phase not in ("waiting", "ended"):
             return state.model_copy(update={"coming_rules": house_rules})

@@ -122,9 +122,6 @@ class State(TurnState):
             zone=context.zone,
         )
 
-    def hours_to_post(self) -> int | None:
-        return self.house_rules.post_after_hours
-
     def count_orders(self, *, returned: bool = False) -> int:
         return sum(bool(c.order and bool(c.order.returned) == returned) for c in self.creators)
 

@@ -58,7 +58,7 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
         creator.order = None
         creator.standing_by_turn.append(creator.standing)
     state.claimed_by = {}
-    state.house_rules, state.coming_rules = state.coming_rules or state.house_rules, None
+    state.adopt_coming_rules()
     yield from voyage.sail_on(state, context)
 
 

@@ -147,12 +147,6 @@ class Mandate(TurnClock[State]):
     def sealed_rolls(self, state: State) -> frozenset[int]:
         return frozenset(each.roll for drawn in state.dice.values() for each in drawn)
 
-    def house_rules(self, state: State) -> HouseRules:
-        return state.house_rules
-
-    def coming_house_rules(self, state: State) -> HouseRules | None:
-        return state.coming_rules
-
     def change_house_rules(self, state: State, house_rules: HouseRules) -> State:
         field = "house_rules" if state.phase == "waiting" else "coming_rules"
         return state.model_copy(update={field: house_rules})

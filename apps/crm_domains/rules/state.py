@@ -263,9 +263,6 @@ class State(TurnState):
             return next_weekly(not_before=soonest, days=rules.lock_days, at=at, zone=context.zone)
         return next_monthly(not_before=soonest, day=rules.lock_day, at=at, zone=context.zone)
 
-    def hours_to_post(self) -> int | None:
-        return self.house_rules.post_after_hours
-
     def count_orders(self, *, returned: bool = False) -> int:
         orders = (claimant.order for _, claimant in self.claims())
         return sum(bool(order and bool(order.returned) == returned) for order in orders)

@@ -54,7 +54,7 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
         domain.raids, domain.tribute_received = 0, received[domain.name]
     state.interventions, state.invocations, state.dice, state.amendments = [], [], {}, []
     state.season, state.called_off = state.season + 1, []
-    state.house_rules, state.coming_rules = state.coming_rules or state.house_rules, None
+    state.adopt_coming_rules()
     yield _open_season(state, context, news="The season's report is posted.")
 
 

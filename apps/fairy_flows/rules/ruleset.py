@@ -7,6 +7,7 @@ from typing import Any
 
 from apps.engine.audiences import HOST, Audience, Roster, SeatId, Viewer
 from apps.engine.events import Refusal
+from apps.engine.house_rules import HouseRuled
 from apps.engine.moves import by_name
 from apps.engine.protocol import (
     Context,
@@ -14,7 +15,6 @@ from apps.engine.protocol import (
     Duty,
     Fate,
     Outcome,
-    Ruleset,
     Stage,
     copied,
     on_a_copy,
@@ -61,7 +61,7 @@ def _mark_redrawing(before: State, outcome: Outcome[State]) -> Outcome[State]:
     return Outcome(outcome.state, marked)
 
 
-class FairyFlows(Ruleset[State]):
+class FairyFlows(HouseRuled[State]):
     state_type = State
     state_version = 2
     house_rules_type = HouseRules
@@ -160,12 +160,6 @@ class FairyFlows(Ruleset[State]):
             if scene.thread == thread:
                 return scene.audience
         raise Refusal("This scene was undone by a rewind.", Rule.GM)
-
-    def house_rules(self, state: State) -> HouseRules:
-        return state.house_rules
-
-    def coming_house_rules(self, state: State) -> HouseRules | None:
-        return state.coming_rules
 
     def change_house_rules(self, state: State, house_rules: HouseRules) -> State:
         state.coming_rules = house_rules

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from apps.engine.audiences import EVERYONE, Audience, SeatId, Viewer
 from apps.engine.events import Term
+from apps.engine.house_rules import UnderHouseRules
 from apps.engine.moves import Arguments
 from apps.engine.text import fold
 from apps.fairy_flows.rules.numbers import DIFFICULTY, Kind
@@ -114,7 +115,7 @@ class Scene(BaseModel):
         return self.spent.get(name, 0) < self.round
 
 
-class State(BaseModel):
+class State(UnderHouseRules):
     house_rules: HouseRules
     coming_rules: HouseRules | None = None
     started: bool = False
@@ -123,9 +124,6 @@ class State(BaseModel):
     last_scene: int = 0
     last_link: int = 0
     last_number: int = 0  # of characters, deeds and bids
-
-    def adopt_coming_rules(self) -> None:
-        self.house_rules, self.coming_rules = self.coming_rules or self.house_rules, None
 
     def next_number(self) -> int:
         self.last_number += 1

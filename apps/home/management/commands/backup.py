@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from apps.engine.text import counted
 from apps.home.archive import back_up, is_a_backup
 
 
@@ -24,10 +25,12 @@ class Command(BaseCommand):
                 draft = Path(folder, "backup")
                 draft.touch(mode=0o600)
                 with draft.open("wb") as out:
-                    back_up(out)
+                    accounts = back_up(out)
                     out.flush()
                     os.fsync(out.fileno())
                 draft.replace(file)
         except OSError as error:
             raise CommandError(f"{file} cannot be written: {error.strerror}.") from error
-        self.stdout.write(f"Backed up to {file} ({file.stat().st_size:,} bytes). Keep it private.")
+        self.stdout.write(
+            f"Backed up a site of {counted(accounts, 'account')} to {file}. Keep it private."
+        )

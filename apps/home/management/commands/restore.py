@@ -18,7 +18,10 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         key = restore(file)
         if not os.environ.get("TURNHALL_SECRET_KEY"):
-            (settings.DATA_DIR / "secret-key").write_text(key)
+            draft = settings.DATA_DIR / "secret-key.new"
+            draft.touch(mode=0o600)
+            draft.write_text(key)
+            draft.replace(draft.with_suffix(""))
         elif key != settings.SECRET_KEY:
             self.stderr.write("TURNHALL_SECRET_KEY is not the backup's, so everyone is signed out.")
         self.stdout.write("Restored. Start the site.")

@@ -1,0 +1,53 @@
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from config import environment
+
+
+@pytest.mark.parametrize("typed", ["{} ", " {}", '"{}"', "'{}'"])
+def test_a_padded_or_quoted_folder_is_the_same_folder(monkeypatch, tmp_path, typed):
+    monkeypatch.setenv("TURNHALL_DATA_DIR", typed.format(tmp_path))
+    assert environment.data_dir() == tmp_path
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("TURNHALL_EMAIL_URL", "EMAIL_URL"),
+        ("DATABSE_URL", "DATABASE_URL"),
+        ("TURNHAL_URL", "TURNHALL_URL"),
+    ],
+)
+def test_a_misspelt_name_is_caught(monkeypatch, typed, meant):
+    monkeypatch.delenv(meant, raising=False)
+    monkeypatch.setenv("TEST_DATABASE_URL", "someone else's")
+    environment.check_names()
+    monkeypatch.setenv(typed, "x")
+    with pytest.raises(ImproperlyConfigured, match=f"Did you mean {meant}"):
+        environment.check_names()
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "read"),
+    [
+        ("EMAIL_URL", "smtp://", lambda: environment.address("EMAIL_URL", "", "smtp")),
+        ("DATABASE_URL", "sqlite://", lambda: environment.address("DATABASE_URL", "", "sqlite")),
+        ("TURNHALL_MAIL_FROM", "Turnhall g@example.org", lambda: environment.sender(None)),
+        ("TURNHALL_URL", "https://a.example,b.example", environment.public_url),
+    ],
+)
+def test_a_value_that_could_not_work_is_refused(monkeypatch, name, typed, read):
+    monkeypatch.setenv(name, typed)
+    with pytest.raises(ImproperlyConfigured, match=f"{name} must look like"):
+        read()
+
+
+def test_a_name_with_accents_is_known_as_browsers_send_it(monkeypatch):
+    monkeypatch.setenv("TURNHALL_URL", "https://Bücher.example:8443")
+    assert environment.public_url().geturl() == "https://xn--bcher-kva.example:8443"
+
+
+def test_an_empty_key_stops_the_start(tmp_path):
+    (tmp_path / "secret-key").touch()
+    with pytest.raises(ImproperlyConfigured, match="is empty"):
+        environment.secret_key(tmp_path)
