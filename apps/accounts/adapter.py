@@ -7,6 +7,7 @@ from django.http import HttpRequest
 
 from apps.accounts.addresses import absolute
 from apps.accounts.invitations import may_sign_up
+from apps.accounts.models import called
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -17,6 +18,17 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return may_sign_up(request)
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        super().clean_username(username, shallow)
+        if not shallow and called(username).exists():
+            raise self.validation_error("username_taken")
+        return username
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
+        if len(found := called(credentials.get("username") or "")) == 1:
+            credentials["username"] = found[0].username
+        return super().authenticate(request, **credentials)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         if settings.HAS_MAIL_SERVER and "email_confirmation" not in template_prefix:

@@ -5,7 +5,10 @@ from zoneinfo import ZoneInfo
 from django.contrib.auth.models import AbstractUser
 from django.core.validators import MaxLengthValidator, RegexValidator
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
+
+from apps.engine.text import fold
 
 USERNAME_VALIDATORS = [
     RegexValidator(
@@ -37,6 +40,18 @@ class User(AbstractUser):
 
     def is_away(self, now: datetime) -> bool:
         return self.has_leave(now) and (self.away_from or date.min) <= self.today(now)
+
+
+def called(name: str) -> models.QuerySet[User]:
+    """Whatever its case. SQLite folds only ASCII, so other names are compared here."""
+    name = fold(name)
+    near = User.objects.filter(Q(username__iexact=name) | Q(username__regex=r"[^ -~]"))
+    same = (
+        [pk for pk, username in near.values_list("pk", "username") if fold(username) == name]
+        if name.isprintable()
+        else []
+    )
+    return User.objects.filter(pk__in=same)
 
 
 class Invitation(models.Model):

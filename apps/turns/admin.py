@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from apps.accounts.admin import ReadOnlyAdmin
 from apps.accounts.fields import LineField
-from apps.accounts.models import User
+from apps.accounts.models import called
 from apps.engine.events import Refusal
 from apps.engine.text import tidy_line
 from apps.games.models import Game, SeatRequest
@@ -51,7 +51,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
     @admin.action(description="Give an abandoned game a new host", permissions=["reassign"])
     def reassign(self, request: HttpRequest, games: QuerySet[Game]) -> None:
         name = tidy_line(request.POST.get("host", ""))
-        heir = User.objects.filter(username__iexact=name, is_active=True).first()
+        heir = called(name).filter(is_active=True).first()
         if heir is None:
             messages.error(request, "Type the username of the new host beside the action.")
             return

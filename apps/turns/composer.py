@@ -35,12 +35,7 @@ class Box(forms.BoundField):
     @cached_property
     def place(self) -> str:
         """The same for this box on any device."""
-        about = (
-            type(self.form).__module__,
-            type(self.form).__name__,
-            self.form.subjects,
-            self.name,
-        )
+        about = (*self.form.draft_key, self.name)
         return hashlib.sha256(ascii(about).encode()).hexdigest()[:32]
 
     @cached_property

@@ -75,6 +75,12 @@ class DeskForm(MoveForm):
             # Judged against what this GM was shown, an untouched field undoes no co-GM's work.
             field.show_hidden_initial = True
 
+    @property
+    def draft_key(self) -> tuple[object, ...]:
+        """A story written for one turn must not slip into the next one's post."""
+        drawn_for = self.data.get("turn") or self.table.turn_mark
+        return *super().draft_key, drawn_for.partition("/")[2]
+
     def bound(self, row: str) -> dict[str, forms.BoundField]:
         return {name: self[f"{row}.{name}"] for name in self._rows.get(row, {})}
 

@@ -68,6 +68,11 @@ class MoveForm(forms.Form):
     def boxes(self) -> list[Box]:
         return [box for box in self if isinstance(box, Box)] if self.table.seat else []
 
+    @property
+    def draft_key(self) -> tuple[object, ...]:
+        """Forms with the same one share their drafts."""
+        return type(self).__module__, type(self).__name__, self.subjects
+
     @cached_property
     def audience(self) -> Audience:
         """Of what is written in it."""

@@ -147,3 +147,12 @@ def test_a_mistyped_address_is_put_right_by_signing_up_again(mail_server, visit)
     assert "already exists" in sign_up(password1="someone else's").errors
     assert "Check your mail" in sign_up().text
     assert User.objects.get().email == "new@example.org"
+
+
+def test_a_name_with_accents_is_one_name_in_any_case(visit):
+    UserFactory(username="Zoë")
+    form = visit().open("/accounts/signup/")
+    taken = form.press("Sign up", username="ZOË", email="z@example.org", password1=PASSWORD)
+    assert "already exists" in taken.errors
+    page = visit().open("/accounts/login/").press("Sign in", login="ZOË", password=PASSWORD)
+    assert "Your games" in page.text

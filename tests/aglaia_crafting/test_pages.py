@@ -276,3 +276,14 @@ def test_a_craft_may_have_any_name(game, cast, visit, craft):
     sheet = visit(cast.host).open(url(game, "aglaia/creators/s1/"))
     assert f"{craft.title()} level 0" in sheet.text
     assert sheet.click("Rename or merge").value("skill") == craft
+
+
+def test_a_story_refused_as_stale_stays_out_of_the_next_turn(cast, visit):
+    game, host = voyage(cast), visit(cast.host)
+    do(game, "s1", "gather")
+    do(game, "gm", "roll_turn")
+    stale = host.open(url(game, "aglaia/desk/"))
+    do(game, "gm", "post_turn")
+    assert "moved on" in stale.press("Post the turn", story="Of turn one").errors
+    assert host.open(url(game, "aglaia/desk/")).value("story") == ""
+    assert "Of turn one" in host.open(url(game, "drafts/")).text

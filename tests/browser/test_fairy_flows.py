@@ -58,7 +58,7 @@ def test_the_princess_and_the_basilisk_through_the_diagram(window, cast, monkeyp
 
     follow(host, "Back to the scene")
     follow(host, "End the round")
-    press(host, "Begin the next round")
+    press(host, "End the round")
     follow(ada, "Act as W1")
     choose(ada, "Slow diode", "Basilisk")
     expect(ada.locator("#preview")).to_contain_text("It would start dormant")

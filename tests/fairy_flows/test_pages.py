@@ -126,3 +126,10 @@ def test_a_slip_in_a_hidden_field_does_not_stop_a_post(game, cast, visit):
         "Hello"
         in form.press("Post as Wren", text="Hello", power="abc").soup.select(".post")[-1].text
     )
+
+
+def test_what_was_begun_in_the_scene_is_carried_into_the_action(game, cast, visit):
+    scene = visit(cast.ada).open(url(game, "threads/scene-1/")).press("Preview", text="I creep up")
+    form = scene.click("Post and act")
+    assert form.value("text") == "I creep up"
+    assert form.press("Post as Wren", choice="say").value("text") == ""

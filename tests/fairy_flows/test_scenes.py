@@ -63,10 +63,10 @@ def test_a_round_ends_on_time_but_never_before_someone_acts(glade):
     glade.wait(days=30)
     assert (glade.scene.round, glade.next_deadline()) == (1, None)
     glade.do("ada", "connect", character="Ivy", to="Beast", speed="fast")
-    assert glade.duties("gm") == ["Every player has acted in Glade."]
+    assert glade.duties("gm") == ["Every player has acted in “Glade”."]
     assert glade.next_deadline().at == glade.now + timedelta(hours=48)
     glade.wait(days=30)
-    assert glade.duties("ada") == ["Ivy has an action in Glade."]
+    assert glade.duties("ada") == ["Ivy has an action in “Glade”."]
     glade.refused("gm", "next_round", "ended already", scene=1, round=1)
 
 

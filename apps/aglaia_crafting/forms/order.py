@@ -45,7 +45,9 @@ class OrderForm(MoveForm):
     )
     test = forms.BooleanField(label="Declare this as my equipment test", required=False)
     standing = forms.BooleanField(
-        label="Make this my standing order, for any turn that I miss", required=False
+        label="Make this my standing order, for any turn that I miss",
+        required=False,
+        help_text="A turn passes only if somebody gives a fresh order.",
     )
     text = PostField(label="Tell it as a story")
 

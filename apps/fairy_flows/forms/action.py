@@ -17,6 +17,7 @@ from apps.fairy_flows.rules.actions import Action, Attempt, Say
 from apps.fairy_flows.rules.numbers import MOST_TOKENS, SORTS, SOURCES
 from apps.fairy_flows.rules.view import CharacterView
 from apps.turns.composer import PostField
+from apps.turns.forms.posts import PostForm
 
 DIODE = {"to": "target", "inward": "inward", "group": "group"}
 
@@ -74,6 +75,11 @@ class ActionForm(PickingForm):
     def character(self) -> CharacterView:
         character: CharacterView = self.fixed["character"]
         return character
+
+    @property
+    def draft_key(self) -> tuple[object, ...]:
+        """What was begun under the scene's posts is carried on here."""
+        return PostForm(None, self.table, thread=self.scene.thread).draft_key
 
     def prepare(self) -> None:
         me, web = self.character, self.scene.web

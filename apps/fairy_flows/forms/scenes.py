@@ -7,7 +7,7 @@ from django import forms
 
 from apps.accounts.fields import LineField, Pick, PickNumber, ProseField
 from apps.engine.moves import Move
-from apps.engine.text import LONGEST_REASON, counted, listed, tidy_line
+from apps.engine.text import LONGEST_REASON, listed, tidy_line
 from apps.fairy_flows.forms.base import SceneForm
 from apps.fairy_flows.rules import flows, rounds, scenes
 from apps.fairy_flows.rules.numbers import DREAMLIKE_MIST
@@ -65,7 +65,7 @@ class OpeningForm(MoveForm):
 
 
 class RoundForm(SceneForm):
-    move, button = rounds.NextRound, "Begin the next round"
+    move, button = rounds.NextRound, "End the round"
     text = narration()
     round = PickNumber(required=False)
 
@@ -93,7 +93,7 @@ class ClosingForm(SceneForm):
         if at_risk := [each.name for each in cast if each.scene == scene.number and each.may_burn]:
             warnings.append(f"Burn will be rolled for {listed(at_risk)}.")
         if scene.deeds:
-            warnings.append(f"Interference is still open on {counted(len(scene.deeds), 'deed')}.")
+            warnings.append("An act or spell is still open to interference.")
         self.intro, self.quote = f"{self.intro} {' '.join(warnings)}", scene.flow
         if scene.web.total("mist") < DREAMLIKE_MIST:
             del self.fields["real"]

@@ -33,7 +33,8 @@ def check(
             "",
         )
         line = (
-            f"With {tokens[sort]} {word}, {highest} or less burns. The die shows {roll.faces[0]}."
+            f"With {tokens[sort]} {word}, a roll of {highest} or less burns. The die shows "
+            f"{roll.faces[0]}."
         )
         if roll.faces[0] <= highest:
             how = context.dice.roll(sides=len(BURNS[sort]), label=label, audience=scene.audience)

@@ -40,13 +40,13 @@ class Nature:
 KINDS: dict[Kind, Nature] = {
     "spark_sprite": Nature("Spark sprite", "Brings power tokens. Never burns."),
     "darkness_sprite": Nature("Darkness sprite", "Brings Mist tokens. Never burns."),
-    "nicknob": Nature("Nicknob", "Moves tokens, and is at ease with flows. Never burns."),
-    "summerkin": Nature("Summerkin", "At ease with flows."),
-    "firework": Nature("Firework", "At ease with flows."),
+    "nicknob": Nature("Nicknob", "Moves tokens, and rolls on a flow with no penalty. Never burns."),
+    "summerkin": Nature("Summerkin", "Rolls on a flow with no penalty."),
+    "firework": Nature("Firework", "Rolls on a flow with no penalty."),
     "trickle_fey": Nature(
-        "Trickle-fey", "Sure of slow connections, and at ease slowing fast ones."
+        "Trickle-fey", "Sure of slow connections, and slows fast ones with no penalty."
     ),
-    "watch_fey": Nature("Watch-fey", "At ease with diodes."),
+    "watch_fey": Nature("Watch-fey", "Makes diodes with no penalty."),
     "other_fairy": Nature("Other fairy"),
     "mortal": Nature("Mortal"),
     "creature": Nature("Creature"),

@@ -107,7 +107,7 @@ class FairyFlows(HouseRuled[State]):
             return Stage("Gathering", "Characters are being made.", "0", started=False)
         match [scene for scene in state.open_scenes if scene.readers is None]:
             case []:
-                return Stage("Between scenes", "No scene is open to all.", "0")
+                return Stage("Between scenes", "No public scene is open.", "0")
             case [scene]:
                 return Stage(f"{scene.name}, round {scene.round}", scene.flows[-1], "0")
             case several:
@@ -124,7 +124,7 @@ class FairyFlows(HouseRuled[State]):
             owed += [
                 Duty(
                     each.owner,
-                    f"{each.name} has an action in {scene.name}.",
+                    f"{each.name} has an action in “{scene.name}”.",
                     anchors.ACTION_FORM,
                     "Post and act",
                     (scene.number, each.number),
@@ -143,7 +143,7 @@ class FairyFlows(HouseRuled[State]):
                 text = f"{bid.character} has rolled on the flow of {scene.name}."
                 yield owes(text, anchors.BID_FORM, "Rule on it", (scene.number, bid.number))
             if not scene.ending and rounds.all_have_acted(state, scene, roster):
-                text = f"Every player has acted in {scene.name}."
+                text = f"Every player has acted in “{scene.name}”."
                 yield owes(text, anchors.ROUND_FORM, "End the round", (scene.number,))
             if scene.dreamlike and not scene.real:
                 text = f"{scene.name} was dreamlike."

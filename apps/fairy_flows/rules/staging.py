@@ -89,7 +89,7 @@ class SetTokens(Staging):
             raise Refusal("Say how much power or Mist.", Rule.TOKENS)
         member.tokens |= {} if self.power is None else {"power": self.power}
         member.tokens |= {} if self.mist is None else {"mist": self.mist}
-        text = f"The GM leaves {member.name} with {amounts(member.tokens)}."
+        text = f"The GM rules that {member.name} now holds {amounts(member.tokens)}."
         yield news(scene, "set_tokens", text, record(scene, before, []))
 
 

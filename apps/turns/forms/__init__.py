@@ -176,7 +176,10 @@ class ExtendForm(MoveForm):
 class FinishForm(TableForm):
     move, drastic = clock.Finish, True
     heading = button = "Finish the game"
-    intro = "The story closes and stays readable. An epilogue opens, and a GM can reopen the game."
+    intro = (
+        "The story closes as it stands, with any open turn or scene left unresolved. An epilogue "
+        "opens, and a GM can reopen the game."
+    )
     text = PostField(label="Closing words")
 
 
