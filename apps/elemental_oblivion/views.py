@@ -128,3 +128,23 @@ def on_the_floor(form: type[MoveForm]) -> View:
         return form_page(request, form(posted(request), table, **fixed), then=room, tab="meetings")
 
     return view
+
+
+def way_in(form: type[MoveForm]) -> View:
+    """Whoever opens a Meeting is taken into its room."""
+
+    @at_table("seat")
+    def view(request: HttpRequest, table: Table, meeting: int) -> HttpResponse:
+        answer = form_page(
+            request, form(posted(request), table, meeting=meeting), then=table.url(MEETINGS)
+        )
+        opened = answer.status_code == 302 and open_meeting_of(
+            table.afresh().state, table.viewer.seat or ""
+        )
+        return (
+            redirect(table.url("thread", opened.room))
+            if opened and opened.number == meeting
+            else answer
+        )
+
+    return view

@@ -82,6 +82,12 @@ class MoveForm(forms.Form):
     def preview(self) -> Any:
         raise NotImplementedError
 
+    @property
+    def misread(self) -> str:
+        """What is wrong with the first field that was filled in and cannot be taken."""
+        faults = (f"{each.label}: {each.errors[0]}" for each in self if each.errors and each.data)
+        return next(faults, "")
+
     def offer(self, name: str, choices: Mapping[Any, str]) -> None:
         field = self.fields[name]
         assert isinstance(field, Pick)
@@ -182,7 +188,7 @@ def form_page(
     then = back_to(request, then)
     if form.preview_template and request.POST.get("do") == "preview":
         if request.headers.get("HX-Request"):
-            return form.table.render(request, form.preview_template, preview=form.preview)
+            return form.table.render(request, "turns/preview.html", form=form)
         context["kept_turn"] = request.POST.get("turn")  # a look must not renew a stale form
     elif submit(request, form):
         return redirect(then)

@@ -1,5 +1,6 @@
 """One person's look at one game: what every game page is drawn from."""
 
+from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
@@ -174,7 +175,9 @@ class Table:
     @property
     def waiting_for(self) -> list[str]:
         seats = dict.fromkeys(duty.seat for duty in self.duties if not duty.private)
-        names = (self.characters.get(seat) or self._called(seat) for seat in seats)
+        namesakes = Counter(self.characters.values())
+        told_apart = {s: name for s, name in self.characters.items() if namesakes[name] == 1}
+        names = (told_apart.get(seat) or self._called(seat) for seat in seats)
         return list(dict.fromkeys(names))
 
     def _called(self, key: SeatId) -> str:

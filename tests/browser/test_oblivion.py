@@ -28,7 +28,8 @@ def test_three_carry_a_rule_change_and_a_fourth_sees_only_the_minutes(window, ca
         follow(page, "Meet", exact=True)
         press(page, "Accept")
     for page in (ada, ben, cy):
-        follow(page, "Enter the room")
+        if "/threads/" not in page.url:  # the last to accept is there already
+            follow(page, "Enter the room")
 
     ada.get_by_label("Your post").fill("Keep this from Dee.")
     press(ada, "Post")

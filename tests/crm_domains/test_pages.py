@@ -219,3 +219,11 @@ def test_the_storytellers_forms(game, cast, visit):
     )
     assert "owes 2 a season" in visit().open(domains.url).soup.select_one(".atlas")["aria-label"]
     assert "Destroyed" in sheet.click("Destroy").correct(reason="r").text
+
+
+@pytest.mark.parametrize(("talents", "said"), [("abc", "Talents: "), ("400", "That spends 400")])
+def test_the_ledger_owns_up_to_what_it_cannot_count(game, cast, visit, talents, said):
+    planner = visit(cast.ada).open(url(game)).click("Open the planner")
+    page = planner.press("Work it out", {"w1.choice": "improve|quality", "w1.talents": talents})
+    assert said in page.soup.select_one("#preview .error").text
+    assert page.soup.select_one(".purse").text == "See what is wrong"

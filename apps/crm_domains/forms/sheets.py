@@ -117,6 +117,7 @@ class FoundingForm(DomainForm):
     backgrounds = WholeNumberField(
         label="Social backgrounds that your character has at 4 or 5",
         help_text=(
+            "These are from an Exalted character sheet; without one, ask the storyteller. "
             f"Each gives {POINTS_PER_BACKGROUND} points. Each "
             "point of Corruption above 1 gives one more."
         ),

@@ -168,7 +168,10 @@ class Season:
             Working(label="Difficulty", terms=tuple(check.difficulty), total=difficulty)
         )
         beyond = max(throw.successes - difficulty, 0)
-        line = f"{check.who} {check.doing}: {throw.successes} against difficulty {difficulty}"
+        line = (
+            f"{check.who} {check.doing}: {_successes(throw.successes)} against difficulty "
+            f"{difficulty}"
+        )
         if check.kind == "damage":
             line += f". {self._damage(check)}" if throw.successes >= difficulty else ", and fails."
         else:
@@ -220,7 +223,7 @@ class Season:
         throw = self._throw(
             domain, label, purpose, self.plan.pool(effort, boosts), Rule.WORKS, boosts.assist
         )
-        line = f"{label}: {throw.successes} against difficulty {target.difficulty}"
+        line = f"{label}: {_successes(throw.successes)} against difficulty {target.difficulty}"
         if work.kind == "purchase":
             met = throw.successes >= target.difficulty
             self._say(domain, f"{line}." if met else f"{line}, and fails.", throw)
@@ -228,7 +231,9 @@ class Season:
         progress = works.progress_on(domain, work) + max(throw.successes - target.difficulty, 0)
         works.set_progress(self.state, domain, work, progress)
         made = (
-            f"making {progress} of {target.need}" if progress <= target.need else "which is enough"
+            f"for progress of {progress} out of {target.need}"
+            if progress <= target.need
+            else "which is enough"
         )
         self._say(domain, f"{line}, {made}.", throw)
         return True
@@ -275,10 +280,16 @@ class Season:
         )
         rises = tempting > resisting and domain.traits["corruption"] < TOP_TRAIT
         self._say(
-            domain, f"Corruption {'rises' if rises else 'holds'}: {tempting} against {resisting}."
+            domain,
+            f"Corruption {'rises' if rises else 'holds'}: Power rolls {_successes(tempting)} "
+            f"against {resisting}.",
         )
         if rises:
             domain.traits = domain.traits | {"corruption": domain.traits["corruption"] + 1}
             self.reports[domain.name].highlights.append(
                 f"Corruption rises to {domain.traits['corruption']}"
             )
+
+
+def _successes(number: int) -> str:
+    return "1 success" if number == 1 else f"{number} successes"

@@ -44,6 +44,16 @@ class CallForm(MoveForm):
 
     def prepare(self) -> None:
         self.offer_seats("invite", _other_mages(self))
+        if self.table.state.phase == "founding":
+            self.intro = "Nobody can meet until the GM has started the World."
+
+
+class AcceptForm(MoveForm):
+    move, heading, button = meetings.AcceptMeeting, "Accept the call", "Accept"
+
+
+class BeginForm(MoveForm):
+    move, heading, button = meetings.BeginMeeting, "Begin the Meeting", "Begin"
 
 
 class ReportForm(MoveForm):

@@ -50,14 +50,15 @@ def duties(state: State, roster: Roster) -> Iterator[Duty]:
     applying = {applicant.seat for applicant in state.applicants}
     for seat in sorted(roster.seats - roster.gms - applying):
         if not state.is_active(seat):
+            awaited = state.phase in ("founding", "waiting")
             text = "Return to the World." if state.mage(seat) else "Choose your pawns."
             yield Duty(
                 seat,
                 text,
                 JOIN_FORM,
                 "Become a Mage",
-                private=state.phase == "heartbeat",
-                optional=state.phase == "heartbeat",
+                private=not awaited,
+                optional=not awaited,
             )
     for mage in state.active:
         yield from _meeting_duties(state, mage)

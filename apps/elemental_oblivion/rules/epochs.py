@@ -146,7 +146,7 @@ def begin(state: State, context: Context, cards: list[Card]) -> Event:
     set_clock(state, context, at_least=FIRST_HEARTBEAT)
     assert state.due_at is not None
     roll_call = "; ".join(f"{named(mage.seat)} {mage.pawns}" for mage in state.active)
-    news = f"The Heart first beats at {timed(state.due_at)}."
+    news = f"The Heart first beats on {timed(state.due_at)}."
     return Event(
         kind="epoch_begins",
         text=f"Epoch {state.epoch} begins",
