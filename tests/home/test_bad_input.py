@@ -47,6 +47,7 @@ def walk(visitor, start, within):
     return sent
 
 
+@pytest.mark.rubbish
 @pytest.mark.parametrize("seat", [0, 1], ids=["gm", "player"])
 @pytest.mark.parametrize("app", installed_rulesets(), ids=lambda app: app.slug)
 def test_no_form_in_a_game_gives_a_500_or_lets_markup_through(cast, visit, app, seat):

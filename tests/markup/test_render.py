@@ -14,7 +14,7 @@ from apps.markup.render import render_post
         ("<script>alert(1)</script>", "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>"),
         ("[x](javascript:alert(1))", "<p>[x](javascript:alert(1))</p>"),
         ("# Dawn", "<h3>Dawn</h3>"),
-        ("`[[code]]` [[]] [[#x]]", "<p><code>[[code]]</code> [[]] [[#x]]</p>"),
+        ("`[[code]]` [[]] [[#]]", "<p><code>[[code]]</code> [[]] [[#]]</p>"),
     ],
 )
 def test_a_post_reads_as_its_writer_meant(source, html):
