@@ -14,7 +14,15 @@ from apps.engine.audiences import EVERYONE, Audience, SeatId
 from apps.engine.calendars import WallTime
 from apps.engine.events import Effect, Refusal
 from apps.engine.moves import LARGEST_NUMBER
-from apps.engine.text import LONGEST_NAME, LONGEST_REASON, fold, listed, tidy_line, tidy_prose
+from apps.engine.text import (
+    LONGEST_NAME,
+    LONGEST_REASON,
+    figure,
+    fold,
+    listed,
+    tidy_line,
+    tidy_prose,
+)
 
 MOST_ROWS = 100
 
@@ -93,7 +101,7 @@ class Blank:
         if self.kind in ("choice", "choices"):
             chosen = [value] if self.kind == "choice" else value
             return listed([self.options.get(each, each) for each in chosen])
-        return f"{value:,}".replace("-", "−") if self.kind == "whole" else str(value)
+        return figure(value) if self.kind == "whole" else str(value)
 
     def say_each(self, value: Any) -> list[str]:
         return [self._say_row(each) if self.kind == "rows" else each for each in value]

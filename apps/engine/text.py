@@ -32,7 +32,12 @@ def fold(name: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+    ending = "" if number == 1 else "es" if noun.endswith("ss") else "s"
+    return f"{number:,} {noun}{ending}"
+
+
+def figure(number: int) -> str:
+    return f"{number:,}".replace("-", "−")
 
 
 def signed(number: int) -> str:

@@ -169,7 +169,7 @@ class Season:
         )
         beyond = max(throw.successes - difficulty, 0)
         line = (
-            f"{check.who} {check.doing}: {_successes(throw.successes)} against difficulty "
+            f"{check.who} {check.doing}: {counted(throw.successes, 'success')} against difficulty "
             f"{difficulty}"
         )
         if check.kind == "damage":
@@ -223,7 +223,9 @@ class Season:
         throw = self._throw(
             domain, label, purpose, self.plan.pool(effort, boosts), Rule.WORKS, boosts.assist
         )
-        line = f"{label}: {_successes(throw.successes)} against difficulty {target.difficulty}"
+        line = (
+            f"{label}: {counted(throw.successes, 'success')} against difficulty {target.difficulty}"
+        )
         if work.kind == "purchase":
             met = throw.successes >= target.difficulty
             self._say(domain, f"{line}." if met else f"{line}, and fails.", throw)
@@ -281,7 +283,8 @@ class Season:
         rises = tempting > resisting and domain.traits["corruption"] < TOP_TRAIT
         self._say(
             domain,
-            f"Corruption {'rises' if rises else 'holds'}: Power rolls {_successes(tempting)} "
+            f"Corruption {'rises' if rises else 'holds'}: Power rolls "
+            f"{counted(tempting, 'success')} "
             f"against {resisting}.",
         )
         if rises:
@@ -289,7 +292,3 @@ class Season:
             self.reports[domain.name].highlights.append(
                 f"Corruption rises to {domain.traits['corruption']}"
             )
-
-
-def _successes(number: int) -> str:
-    return "1 success" if number == 1 else f"{number} successes"

@@ -42,6 +42,10 @@ class Mechanism(BaseModel):
     days: list[Weekday] = []  # the Heart's alone
     at: time | None = None
 
+    @classmethod
+    def founding(cls, law: Law) -> "Mechanism":
+        return cls(law=law, numbers=[n.founding for n in LIVE_NUMBERS.get(law, ())])
+
     def show(self, slot: Slot) -> str:
         if self.at is not None:
             return f"at {self.at:%H:%M} {describe_days(self.days)}"
@@ -152,7 +156,7 @@ class Hierarchy(BaseModel):
     def founding(cls, *, days: list[Weekday], at: time) -> "Hierarchy":
         rules = [Rule(id=cell, parts=[text]) for cell, text in WORDINGS.items()]
         for law in Law:
-            mechanism = Mechanism(law=law, numbers=[n.founding for n in LIVE_NUMBERS.get(law, ())])
+            mechanism = Mechanism.founding(law)
             if law == Law.HEART:
                 mechanism.days, mechanism.at = days, at
             rules[law - 1].mechanisms, rules[law - 1].parts = [mechanism], mechanism.charter_parts

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from apps.elemental_oblivion.rules import acts, limits, proposals
 from apps.elemental_oblivion.rules.changes import Change
-from apps.elemental_oblivion.rules.charter import LIVE_NUMBERS, WORDINGS, Law
+from apps.elemental_oblivion.rules.charter import WORDINGS, Law
 from apps.elemental_oblivion.rules.hierarchy import Counter, Hierarchy, Mechanism, Rule
 from apps.elemental_oblivion.rules.state import OPEN, Proposal, State
 from apps.elemental_oblivion.rules.terms import LONGEST_RULE, Kind
@@ -58,7 +58,7 @@ def _take_law(rules: Hierarchy, law: Law) -> Mechanism:
             text = rule.text
             rule.mechanisms = [each for each in rule.mechanisms if each is not mechanism]
             rule.set_text(text)
-    return mechanism or Mechanism(law=law, numbers=[n.founding for n in LIVE_NUMBERS.get(law, ())])
+    return mechanism or Mechanism.founding(law)
 
 
 def _rule(state: State, rule: Rule, cell: int, names: Names) -> Sheet:

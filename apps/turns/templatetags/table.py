@@ -22,6 +22,7 @@ from apps.turns.table import Table
 
 register = template.Library()
 register.filter("signed", text.signed)
+register.filter("figure", text.figure)
 register.filter("counted", text.counted)
 register.filter("listed", text.listed)
 register.filter("when", zones.time_tag)
@@ -126,11 +127,6 @@ def at(mapping: Any, key: object) -> Any:
 def pairs(mapping: Any) -> Any:
     """For keys that people choose: `.items` would find a key called "items" first."""
     return mapping.items()
-
-
-@register.filter
-def figure(number: int) -> str:
-    return f"{number:,}".replace("-", "−")
 
 
 @register.filter
