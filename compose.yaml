@@ -10,6 +10,7 @@ x-turnhall: &turnhall
     TURNHALL_URL: ${TURNHALL_URL:?Set it to the public address, such as https://games.example.org}
     TURNHALL_PROXIES: ${TURNHALL_PROXIES:-}
     TURNHALL_MAIL_FROM: ${TURNHALL_MAIL_FROM:-}
+    TURNHALL_RULESETS: ${TURNHALL_RULESETS:-}
     EMAIL_URL: ${EMAIL_URL:-}
     DATABASE_URL: postgres://turnhall@postgres/turnhall
     PGPASSWORD: ${POSTGRES_PASSWORD:?Set it to a long random password}

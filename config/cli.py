@@ -33,7 +33,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="store_true", help="show the version")
     commands = parser.add_subparsers(dest="command")
     serve = commands.add_parser("serve", help="run the site with its scheduler")
-    serve.add_argument("--port", type=_port, help="default: an http TURNHALL_URL's, else 8000")
+    serve.add_argument("--port", type=_port, help="default: TURNHALL_PORT")
     serve.add_argument("--host", help="default: loopback, or everywhere if TURNHALL_URL is set")
     serve.add_argument("--only", choices=PARTS, help="run one part; the others need REDIS_URL")
     play = commands.add_parser("play", help="check scenario files on a throw-away database")
@@ -46,9 +46,9 @@ def _serve(options: argparse.Namespace) -> int:
     host = options.host or ("0.0.0.0" if public else "127.0.0.1")
     if not public and host not in ("127.0.0.1", "localhost"):
         raise ImproperlyConfigured("Set TURNHALL_URL to open the site beyond this machine.")
-    if options.only in ("worker", "beat") and not os.environ.get("REDIS_URL"):
+    if options.only in ("worker", "beat") and not environment.setting("REDIS_URL"):
         raise ImproperlyConfigured(f"A separate {options.only} needs REDIS_URL.")
-    port = options.port or (public and public.scheme == "http" and public.port) or 8000
+    port = options.port or environment.port(public)
     os.environ["TURNHALL_PORT"] = str(port)
     django.setup()
     from config.serve import serve

@@ -65,6 +65,14 @@ def proxies(public: SplitResult | None) -> int:
     return int(given)
 
 
+def port(public: SplitResult | None) -> int:
+    usual = (public and public.scheme == "http" and public.port) or 8000
+    given = setting("TURNHALL_PORT") or str(usual)
+    if not (given.isascii() and given.isdecimal() and 1 <= int(given) <= 65535):
+        raise ImproperlyConfigured("TURNHALL_PORT is a number from 1 to 65535.")
+    return int(given)
+
+
 def sender(public: SplitResult | None) -> str:
     given = setting("TURNHALL_MAIL_FROM")
     if given and not re.fullmatch(rf"{ADDRESS}|[^<>\n]*<{ADDRESS}>", given):

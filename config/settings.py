@@ -31,7 +31,7 @@ DEBUG = False
 
 _public = environment.public_url()
 IS_PUBLIC = _public is not None
-SITE_URL = _public.geturl() if _public else f"http://127.0.0.1:{env.int('TURNHALL_PORT', 8000)}"
+SITE_URL = _public.geturl() if _public else f"http://127.0.0.1:{environment.port(None)}"
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if _public and _public.hostname:
     ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)

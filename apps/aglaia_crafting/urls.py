@@ -5,7 +5,7 @@ from apps.aglaia_crafting.forms import corrections, creator
 from apps.aglaia_crafting.forms.desk import DeskForm
 from apps.aglaia_crafting.rules.orders import DropStandingOrder
 from apps.turns.desk import desk_view
-from apps.turns.submitting import button_view
+from apps.turns.form_pages import button_view
 
 urlpatterns = [
     path("ship/", views.ship, name="ship"),

@@ -13,7 +13,7 @@ from apps.aglaia_crafting.rules.view import View
 from apps.engine.text import tidy_line
 from apps.turns.charts import Chart, line_chart
 from apps.turns.door import at_table
-from apps.turns.submitting import form_page
+from apps.turns.form_pages import form_page
 from apps.turns.table import Table
 
 

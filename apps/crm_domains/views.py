@@ -15,7 +15,8 @@ from apps.crm_domains.rules.orders import why_not_order, why_not_plan
 from apps.crm_domains.rules.view import DomainView
 from apps.turns.charts import line_chart
 from apps.turns.door import View, at_table
-from apps.turns.submitting import MoveForm, form_page
+from apps.turns.form_pages import form_page
+from apps.turns.move_form import MoveForm
 from apps.turns.table import Table
 
 SCHEMES = "crm_domains:schemes"

@@ -8,7 +8,7 @@ from apps.elemental_oblivion.forms import meetings as meeting_forms
 from apps.elemental_oblivion.rules import floor, keeper, mages, meetings, proposals
 from apps.elemental_oblivion.rules.anchors import HIERARCHY, MEETINGS, PROPOSALS, WORLD
 from apps.engine.moves import Move
-from apps.turns.submitting import button_view, move_view
+from apps.turns.form_pages import button_view, move_view
 
 on_world = partial(move_view, then=WORLD, tab="world")
 
@@ -37,10 +37,14 @@ urlpatterns = [
     path("meetings/call/", move_view(meeting_forms.CallForm, then=MEETINGS), name="call"),
     path("meetings/report/", views.report, name="report"),
     _button("meetings/", floor.LeaveMeeting, "leave", MEETINGS),
-    path(f"{MEETING}accept/", views.way_in(meeting_forms.AcceptForm), name="accept"),
+    path(
+        f"{MEETING}accept/", views.way_in(meetings.AcceptMeeting, "Accept the call"), name="accept"
+    ),
     _button(MEETING, meetings.DeclineMeeting, "decline", MEETINGS),
     _button(MEETING, meetings.CancelMeeting, "cancel", MEETINGS),
-    path(f"{MEETING}begin/", views.way_in(meeting_forms.BeginForm), name="begin"),
+    path(
+        f"{MEETING}begin/", views.way_in(meetings.BeginMeeting, "Begin the Meeting"), name="begin"
+    ),
     _button(f"{MEETING}<int:version>/", floor.Done, "done", MEETINGS),
     _button(f"{MEETING}motions/<int:motion>/", floor.Back, "back", MEETINGS),
     _button(f"{MEETING}motions/<int:motion>/", floor.WithdrawMotion, "withdraw_motion", MEETINGS),

@@ -12,10 +12,13 @@ from apps.elemental_oblivion.rules import beat, mages, proposals
 from apps.elemental_oblivion.rules.anchors import HIERARCHY, MEETINGS, PROPOSALS
 from apps.elemental_oblivion.rules.meetings import open_meeting_of
 from apps.elemental_oblivion.rules.state import OPEN, State
+from apps.engine.moves import Move
 from apps.markup.diff import word_diff
 from apps.posts.reading import threads_for
 from apps.turns.door import View, at_table
-from apps.turns.submitting import MoveForm, form_page, submit
+from apps.turns.form_pages import button_form, form_page
+from apps.turns.move_form import MoveForm
+from apps.turns.submitting import submit
 from apps.turns.table import Table
 
 
@@ -130,8 +133,9 @@ def on_the_floor(form: type[MoveForm]) -> View:
     return view
 
 
-def way_in(form: type[MoveForm]) -> View:
+def way_in(move: type[Move], label: str) -> View:
     """Whoever opens a Meeting is taken into its room."""
+    form = button_form(move, label)
 
     @at_table("seat")
     def view(request: HttpRequest, table: Table, meeting: int) -> HttpResponse:

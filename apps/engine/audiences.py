@@ -1,5 +1,6 @@
 """Who sits at a table, who is looking, and who may see a thing."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pydantic import BaseModel
@@ -39,6 +40,9 @@ class Audience(BaseModel, frozen=True):
         let_in = (self.gms and viewer.is_gm) or viewer.seat in self.seats
         return let_in and (viewer.through is None or self.admits(viewer.through))
 
+    def swapping(self, old: SeatId, new: SeatId) -> "Audience":
+        return self.model_copy(update={"seats": tuple(swapped(self.seats, old, new))})
+
     def __or__(self, other: "Audience") -> "Audience":
         if self.everyone or other.everyone:
             return EVERYONE
@@ -52,3 +56,7 @@ NOBODY = Audience()
 
 def only(*seats: SeatId) -> Audience:
     return Audience(seats=tuple(sorted(seats)))
+
+
+def swapped(seats: Iterable[SeatId], old: SeatId, new: SeatId) -> list[SeatId]:
+    return sorted(new if seat == old else seat for seat in seats)

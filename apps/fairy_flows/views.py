@@ -16,7 +16,8 @@ from apps.fairy_flows.rules.view import CharacterView, SceneView
 from apps.games import journal
 from apps.posts.reading import posts_for
 from apps.turns.door import View, at_table
-from apps.turns.submitting import MoveForm, form_page
+from apps.turns.form_pages import form_page
+from apps.turns.move_form import MoveForm
 from apps.turns.table import Table
 
 CAST = "fairy_flows:cast"

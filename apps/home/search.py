@@ -18,6 +18,7 @@ from apps.games.access import addressed_to
 from apps.games.models import Game
 from apps.home.agenda import my_tables
 from apps.posts import models as posts
+from apps.posts.reading import to_show
 from apps.posts.writing import event_text
 from apps.turns.door import at_table
 from apps.turns.table import Table
@@ -70,8 +71,7 @@ def _posts(tables: dict[int, Table], phrases: Phrases, before: int | None) -> li
         reduce(or_, readable, Q(pk=None)), pk__in=fulltext.matching("posts_excerpt", phrases)
     )
     found = posts.Post.objects.filter(pk__in=excerpts.values("post"))
-    found = found.exclude(gone=posts.Post.Gone.HIDDEN).select_related("thread", "entry")
-    found = found.defer("source", "entry__arguments", "entry__patch", "entry__snapshot")
+    found = to_show(found.exclude(gone=posts.Post.Gone.HIDDEN)).select_related("thread")
     hits = []
     for post in (found.filter(pk__lt=before) if before else found).order_by("-pk")[: RESULTS + 1]:
         table = tables[post.thread.game_id]

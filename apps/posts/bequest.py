@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Q, TextField, Value
 from django.db.models.functions import Replace
 
+from apps.engine.audiences import swapped
 from apps.games.models import Seat
 from apps.posts.body import Body
 from apps.posts.models import Bookmark, Excerpt, Post, Version
@@ -15,18 +16,8 @@ def bequeath(old: Seat, new: Seat, *, rooms_are_talk: bool) -> None:
     game, mark = old.game, f"|{old.key}|"
 
     def readdress(rows: Any, column: str = "audience") -> None:
-        swapped = Replace(column, Value(mark), Value(f"|{new.key}|"), output_field=TextField())
-        rows.filter(**{f"{column}__contains": mark}).update(**{column: swapped})
-
-    def rekeyed(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {
-                name: sorted(new.key if each == old.key else each for each in inner)
-                if name in ("seats", "mentioned")
-                else rekeyed(inner)
-                for name, inner in value.items()
-            }
-        return [rekeyed(each) for each in value] if isinstance(value, list) else value
+        theirs = Replace(column, Value(mark), Value(f"|{new.key}|"), output_field=TextField())
+        rows.filter(**{f"{column}__contains": mark}).update(**{column: theirs})
 
     posts, talk = Post.objects.filter(thread__game=game), Q() if rooms_are_talk else Q(tab="")
     in_talk = posts.filter(thread__in=game.threads.filter(talk).exclude(audience=""))
@@ -44,15 +35,17 @@ def bequeath(old: Seat, new: Seat, *, rooms_are_talk: bool) -> None:
         *Version.objects.filter(post__in=posts, inlays__isnull=False),
     ]
     for each in holders:
-        each.inlays = rekeyed(each.inlays)
+        body = Body.stored("", each.inlays)
+        body.readdress(old.key, new.key)
+        each.inlays = body.inlays
         each.save(update_fields=["inlays"])
-        for throw in Body.stored("", each.inlays).throws:
+        for throw in body.throws:
             readdress(
                 game.rolls.filter(number__range=(throw.number - len(throw.falls) + 1, throw.number))
             )
     for thread in game.threads.all():
         if old.key in thread.watchers:
-            thread.watchers = rekeyed({"seats": thread.watchers})["seats"]
+            thread.watchers = swapped(thread.watchers, old.key, new.key)
             thread.save(update_fields=["watchers"])
     posts.filter(seat=old.key).update(seat=new.key)
     game.pictures.filter(seat=old.key).update(seat=new.key)

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from apps.engine.audiences import EVERYONE, NOBODY, Audience, SeatId, Viewer
+from apps.engine.audiences import EVERYONE, NOBODY, Audience, SeatId, Viewer, swapped
 from apps.engine.notation import Fall
 
 
@@ -50,6 +50,13 @@ class Body(BaseModel):
         for passage in self.passages:
             readers |= passage.audience
         return readers
+
+    def readdress(self, old: SeatId, new: SeatId) -> None:
+        addressed: list[Passage | Throw] = [*self.passages, *self.throws]
+        for each in addressed:
+            each.audience = each.audience.swapping(old, new)
+        self.within = self.within.swapping(old, new)
+        self.mentioned = swapped(self.mentioned, old, new)
 
     def parts_for(self, viewer: Viewer) -> list[str]:
         return [self.html, *(each.html for each in self.passages if each.audience.admits(viewer))]

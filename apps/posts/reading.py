@@ -27,15 +27,15 @@ def posts_for(game: Game, viewer: Viewer) -> QuerySet[Post]:
     posts = Post.objects.filter(
         addressed_to(viewer), addressed_to(viewer, "thread__audience"), thread__game=game
     )
-    return _to_show(posts)
+    return to_show(posts)
 
 
 def posts_in(thread: Thread, viewer: Viewer) -> QuerySet[Post]:
     """`thread` has come from `threads_for`."""
-    return _to_show(thread.posts.filter(addressed_to(viewer)))
+    return to_show(thread.posts.filter(addressed_to(viewer)))
 
 
-def _to_show(posts: QuerySet[Post]) -> QuerySet[Post]:
+def to_show(posts: QuerySet[Post]) -> QuerySet[Post]:
     unread_columns = ("source", "entry__arguments", "entry__patch", "entry__snapshot")
     return posts.select_related("entry").defer(*unread_columns)
 

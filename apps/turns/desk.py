@@ -19,7 +19,8 @@ from apps.posts.composing import Composition
 from apps.turns.composer import PostField
 from apps.turns.door import View, at_table
 from apps.turns.foresight import misfits
-from apps.turns.submitting import MoveForm, submit
+from apps.turns.move_form import MoveForm
+from apps.turns.submitting import submit
 from apps.turns.table import Table
 
 

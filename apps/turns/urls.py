@@ -4,9 +4,9 @@ from django.urls import URLPattern, URLResolver, include, path
 from django.views.generic import RedirectView
 
 from apps.turns import forms
+from apps.turns.form_pages import move_view
 from apps.turns.forms import posts as post_forms
 from apps.turns.forms import seats as seat_forms
-from apps.turns.submitting import move_view
 from apps.turns.views import (
     composer,
     hosting,

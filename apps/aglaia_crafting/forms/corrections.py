@@ -15,7 +15,7 @@ from apps.aglaia_crafting.rules.view import CreatorView, View
 from apps.engine.moves import LARGEST_NUMBER, Move, parse
 from apps.engine.text import LONGEST_REASON
 from apps.turns.forms import reason_field
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 
 
 class WorldForm(MoveForm):

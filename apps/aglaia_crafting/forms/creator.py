@@ -12,7 +12,7 @@ from apps.aglaia_crafting.rules.view import LotView, View
 from apps.engine.moves import Move
 from apps.engine.text import LONGEST_REASON, counted, signed
 from apps.turns.composer import PostField
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 
 
 def type_choices() -> list[tuple[str, str]]:

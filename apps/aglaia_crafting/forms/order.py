@@ -17,7 +17,7 @@ from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.engine.text import tidy_line
 from apps.turns.composer import PostField
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 
 GOODS = "goods:"
 USED_BY = {"search": ["gather"], "item": ["craft"], "skill": ["craft"], "goods": ["craft", "trade"]}

@@ -25,7 +25,7 @@ from apps.crm_domains.rules.state import Claimant, Domain, LeaderAction, Order, 
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.engine.text import LONGEST_REASON
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 
 SPARE_ROWS = 3
 DIGITS = [str(value) for value in range(TOP_TRAIT + 1)]

@@ -17,7 +17,7 @@ from apps.engine.moves import Move, parse
 from apps.engine.text import signed
 from apps.turns.composer import PostField
 from apps.turns.forms import reason_field
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 
 
 class OnDomainForm(MoveForm):

@@ -13,7 +13,7 @@ from apps.crm_domains.rules.state import Work
 from apps.crm_domains.rules.view import DomainView, View
 from apps.engine.moves import Move, parse
 from apps.turns.desk import line_field
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 
 WAITS = "It is with the storyteller, and secret from the others until the report."
 

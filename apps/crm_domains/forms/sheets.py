@@ -23,7 +23,7 @@ from apps.crm_domains.rules.numbers import (
 from apps.crm_domains.rules.state import Domain, Sheet
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 
 TRAIT_HINTS: dict[Trait, str] = {
     "military": "The size of its army.",

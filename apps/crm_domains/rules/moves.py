@@ -35,6 +35,12 @@ def plays(state: State, seat: SeatId | None) -> bool:
     return claims or any(hero.seat == seat for hero in state.heroes)
 
 
+def why_not_modify(state: State, context: Context) -> Refusal | None:
+    if state.phase == "rolled" and context.by_gm and plays(state, context.actor):
+        return Refusal("A GM who also plays changes nothing after the roll.", Rule.STORYTELLER)
+    return None
+
+
 def speaks_for(viewer: Viewer, owner: SeatId) -> bool:
     if viewer.through:
         return False

@@ -16,7 +16,13 @@ from apps.crm_domains.rules import (
     turn,
 )
 from apps.crm_domains.rules.anchors import DESK_PAGE, FOUNDING_FORM, PLANNER, Rule
-from apps.crm_domains.rules.moves import MandateMove, StorytellerMove, knows_plans_of, plays
+from apps.crm_domains.rules.moves import (
+    MandateMove,
+    StorytellerMove,
+    knows_plans_of,
+    plays,
+    why_not_modify,
+)
 from apps.crm_domains.rules.sheets import sheets
 from apps.crm_domains.rules.state import HouseRules, State
 from apps.crm_domains.rules.view import View, build_view
@@ -70,8 +76,8 @@ class Mandate(TurnClock[State]):
         if isinstance(move, StorytellerMove) and not context.by_gm:
             raise Refusal("Only a storyteller can do that.", Rule.STORYTELLER)
         modifies = isinstance(move, MODIFIERS) and not isinstance(move, heroes.ConfirmDamage)
-        if modifies and state.phase == "rolled" and context.by_gm and plays(state, context.actor):
-            raise Refusal("A GM who also plays changes nothing after the roll.", Rule.STORYTELLER)
+        if modifies and (refusal := why_not_modify(state, context)):
+            raise refusal
         play = move.play if isinstance(move, MandateMove) else partial(self.desk.play, move)
         return on_a_copy(state, context, play, turn.draw_any_more, self.desk.reopen_if_stuck)
 

@@ -6,8 +6,7 @@ from functools import partial
 from statistics import median_low
 
 from apps.crm_domains.rules import founding, works
-from apps.crm_domains.rules.anchors import Rule
-from apps.crm_domains.rules.moves import checked, plays
+from apps.crm_domains.rules.moves import checked, plays, why_not_modify
 from apps.crm_domains.rules.numbers import GRADES, TOP_TRAIT, TRAITS, lowest, title
 from apps.crm_domains.rules.people_sheets import leaders_of, people, seat_names
 from apps.crm_domains.rules.realm import Muster
@@ -46,14 +45,13 @@ OWN_WORKS: dict[str, str] = {
 
 
 def sheets(state: State, context: Context) -> Iterator[Sheet]:
-    if state.phase == "rolled" and context.by_gm and plays(state, context.actor):
-        yield from (replace(each, save=_too_late, remove=None) for each in _sheets(state, context))
-    else:
-        yield from _sheets(state, context)
+    refusal = why_not_modify(state, context)
+    for sheet in _sheets(state, context):
+        yield replace(sheet, save=partial(_refuse, refusal), remove=None) if refusal else sheet
 
 
-def _too_late(values: Values) -> None:
-    raise Refusal("A GM who also plays changes nothing after the roll.", Rule.STORYTELLER)
+def _refuse(refusal: Refusal, values: Values) -> None:
+    raise refusal
 
 
 def _sheets(state: State, context: Context) -> Iterator[Sheet]:

@@ -14,7 +14,7 @@ from apps.engine.moves import LARGEST_NUMBER, Move, parse
 from apps.engine.text import counted, listed
 from apps.turns.composer import PostField
 from apps.turns.forms import reason_field
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 
 PAWNS_HELP = "One letter for each: A for Air, F for Fire, E for Earth, W for Water."
 

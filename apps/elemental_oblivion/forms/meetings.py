@@ -9,7 +9,7 @@ from apps.elemental_oblivion.rules import floor, meetings, prophecies, spending
 from apps.elemental_oblivion.rules.view import CampView, MeetingView
 from apps.engine.moves import Move, parse
 from apps.engine.text import LONGEST_REASON, counted
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 
 LENGTHS = (0.25, 0.5, 1, 2, 4, 8, 12, 24)
 
@@ -46,14 +46,6 @@ class CallForm(MoveForm):
         self.offer_seats("invite", _other_mages(self))
         if self.table.state.phase == "founding":
             self.intro = "Nobody can meet until the GM has started the World."
-
-
-class AcceptForm(MoveForm):
-    move, heading, button = meetings.AcceptMeeting, "Accept the call", "Accept"
-
-
-class BeginForm(MoveForm):
-    move, heading, button = meetings.BeginMeeting, "Begin the Meeting", "Begin"
 
 
 class ReportForm(MoveForm):

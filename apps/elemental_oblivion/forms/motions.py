@@ -28,7 +28,7 @@ from apps.engine.audiences import VISITOR
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.games import journal
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 
 MOVES_OFFERED_FOR_BACKING_OUT = 60
 

@@ -17,7 +17,7 @@ from apps.fairy_flows.rules.actions import Action, Attempt, Say
 from apps.fairy_flows.rules.numbers import MOST_TOKENS, SORTS, SOURCES
 from apps.fairy_flows.rules.view import CharacterView
 from apps.turns.composer import PostField
-from apps.turns.forms.posts import PostForm
+from apps.turns.forms.posts import thread_draft_key
 
 DIODE = {"to": "target", "inward": "inward", "group": "group"}
 
@@ -79,7 +79,7 @@ class ActionForm(PickingForm):
     @property
     def draft_key(self) -> tuple[object, ...]:
         """What was begun under the scene's posts is carried on here."""
-        return PostForm(None, self.table, thread=self.scene.thread).draft_key
+        return thread_draft_key(self.scene.thread)
 
     def prepare(self) -> None:
         me, web = self.character, self.scene.web

@@ -2,7 +2,7 @@ from functools import cached_property
 
 from apps.engine.audiences import Audience
 from apps.fairy_flows.rules.view import SceneView
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 
 
 class SceneForm(MoveForm):

@@ -7,7 +7,7 @@ from apps.fairy_flows.rules.numbers import KINDS, TOP_PRAXIS, USUAL_PRAXIS
 from apps.fairy_flows.rules.view import CharacterView
 from apps.turns.composer import PostField
 from apps.turns.forms import reason_field
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 
 
 class SheetForm(MoveForm):

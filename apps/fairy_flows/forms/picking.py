@@ -86,7 +86,7 @@ class PickingForm(SceneForm):
         for argument, name in choice.fields.items():
             label = self[name].label
             if self.is_bound and name in self.errors:
-                raise Refusal(f"{label}: {self.errors[name][0]}")
+                raise Unfinished("")  # `misread` says why
             if values.get(name) not in (None, "", []):
                 arguments[argument] = values[name]
             elif (known := choice.move.model_fields.get(argument)) is None or known.is_required():

@@ -12,7 +12,7 @@ from apps.fairy_flows.forms.base import SceneForm
 from apps.fairy_flows.rules import flows, rounds, scenes
 from apps.fairy_flows.rules.numbers import DREAMLIKE_MIST
 from apps.turns.composer import PostField
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 
 
 def narration() -> PostField:

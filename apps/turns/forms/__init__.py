@@ -11,8 +11,8 @@ from apps.engine.moves import Arguments
 from apps.engine.text import LONGEST_REASON, listed
 from apps.games.models import Game
 from apps.turns.composer import PostField
+from apps.turns.move_form import MoveForm
 from apps.turns.moves import clock, listing, reopening, rewind
-from apps.turns.submitting import MoveForm
 
 
 def reason_field(*, required: bool = True, help_text: str = "Everyone will see it.") -> LineField:

@@ -18,6 +18,11 @@ from apps.turns.moves import posts, speech
 SHOWN_OF_A_POST = 300
 
 
+def thread_draft_key(slug: str) -> tuple[object, ...]:
+    """Of the box under a thread's posts."""
+    return __name__, "PostForm", [slug]
+
+
 class PostForm(TableForm):
     move, kept_with_draft = speech.Speak, ("aside", "voice")
     text = PostField(label="Your post", required=True)
@@ -27,6 +32,10 @@ class PostForm(TableForm):
         required=False,
         widget=forms.TextInput({"list": "voices", "autocomplete": "off"}),
     )
+
+    @property
+    def draft_key(self) -> tuple[object, ...]:
+        return thread_draft_key(self.fixed["thread"])
 
     def clean(self) -> dict[str, object]:
         self.cleaned_data["in_character"] = not self.cleaned_data.pop("aside")

@@ -15,7 +15,7 @@ from apps.engine.moves import Move, parse
 from apps.engine.sheets import MOST_ROWS, Blank, Sheet, Values
 from apps.engine.text import sentence, tidy_line
 from apps.turns.forms import reason_field
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 
 SPARE_ROWS, MORE_ROWS = 2, 5
 
@@ -35,6 +35,7 @@ class SheetForm(MoveForm):
         self.done = "Saved." if self.drafting else "It is corrected, and the story says so."
         start = self.sheet.values | (self.sheet.head_start if self.fixed["head_start"] else {})
         self._rows: dict[str, int] = {}
+        self._changed: Values = {}  # known once the form has been taken as a move
         for blank in self.sheet.blanks:
             if blank.kind == "rows":
                 self._add_rows(blank)
@@ -121,13 +122,9 @@ class SheetForm(MoveForm):
         value = self.cleaned_data[name]
         if blank.kind == "lines":
             return list(filter(None, map(tidy_line, value.splitlines())))
-        return (
-            f"{value:%H:%M}"
-            if blank.kind == "time"
-            else (value or [])
-            if blank.kind == "choices"
-            else value
-        )
+        if blank.kind == "time":
+            return f"{value:%H:%M}"
+        return (value or []) if blank.kind == "choices" else value
 
     def _typed(self, blank: Blank) -> Any:
         if blank.kind != "rows":
@@ -139,31 +136,21 @@ class SheetForm(MoveForm):
                 found.append({c.name: c.value if v in (None, "") else v for c, v in cells})
         return found
 
-    @cached_property
-    def _changed(self) -> Values:
-        typed = {blank.name: self._typed(blank) for blank in self.sheet.blanks}
-        return {name: value for name, value in typed.items() if value != self._shown[name]}
-
     @property
     def shown(self) -> str:
         """Once they have been told that a blank changed under them, sending again replaces it."""
-        told = self.__dict__.get("_changed", {})
-        return json.dumps(self._shown | {name: self.sheet.values[name] for name in told})
+        return json.dumps(self._shown | {name: self.sheet.values[name] for name in self._changed})
 
     def moves(self) -> Sequence[Move]:
         arguments = {"sheet": self.sheet.key, "reason": self.cleaned_data.get("reason", "")}
+        typed = {blank.name: self._typed(blank) for blank in self.sheet.blanks}
         if self.sheet.new:
-            return [
-                parse(
-                    Amend,
-                    arguments | {"values": {b.name: self._typed(b) for b in self.sheet.blanks}},
-                )
-            ]
+            return [parse(Amend, arguments | {"values": typed})]
+        self._changed = {name: new for name, new in typed.items() if new != self._shown[name]}
+        if self.drafting and not self._changed:
+            return []
         was = {name: self._shown[name] for name in self._changed}
-        unchanged = self.drafting and not was
-        return (
-            [] if unchanged else [parse(Amend, arguments | {"values": self._changed, "was": was})]
-        )
+        return [parse(Amend, arguments | {"values": self._changed, "was": was})]
 
 
 class RemovalForm(MoveForm):

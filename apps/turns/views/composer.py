@@ -23,9 +23,9 @@ from apps.posts.models import Post
 from apps.posts.reading import posts_for
 from apps.turns.composer import DRAFT, beside_the_box
 from apps.turns.door import at_table
+from apps.turns.form_pages import back_to
 from apps.turns.forms.posts import PostForm
 from apps.turns.moves.posts import is_by
-from apps.turns.submitting import back_to
 from apps.turns.table import Table
 
 

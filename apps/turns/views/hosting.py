@@ -18,11 +18,12 @@ from apps.engine.events import Refusal
 from apps.engine.moves import parse
 from apps.games.models import Game
 from apps.turns import practice
+from apps.turns.form_pages import back_to
 from apps.turns.forms import NewGameForm, NewTableForm
 from apps.turns.founding import found_once, host_game
 from apps.turns.moves.listing import Listing
 from apps.turns.rulesets import RulesetApp, installed_rulesets, ruleset_by_slug
-from apps.turns.submitting import back_to, one_use_key
+from apps.turns.submitting import one_use_key
 
 
 def choose_ruleset(request: HttpRequest) -> HttpResponse:

@@ -10,9 +10,9 @@ from apps.engine.amending import ChangeHouseRules
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.turns.door import at_table
+from apps.turns.form_pages import form_page
 from apps.turns.forms import TableForm
 from apps.turns.moves.clock import ChangeZone
-from apps.turns.submitting import form_page
 from apps.turns.table import Table
 
 

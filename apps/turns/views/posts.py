@@ -12,9 +12,9 @@ from apps.posts.body import Body
 from apps.posts.models import Post
 from apps.posts.reading import posts_for
 from apps.turns.door import at_table
+from apps.turns.form_pages import form_page
 from apps.turns.forms.posts import HideForm, OnPostForm, ReportForm, UnhideForm
 from apps.turns.moves.posts import is_by
-from apps.turns.submitting import form_page
 from apps.turns.table import Table
 
 

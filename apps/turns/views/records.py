@@ -11,9 +11,9 @@ from apps.games.models import Entry
 from apps.games.rolls import read_rolls
 from apps.turns import foresight
 from apps.turns.door import at_table
+from apps.turns.form_pages import form_page
 from apps.turns.forms import ReopenForm, RewindForm
 from apps.turns.moves import reopening
-from apps.turns.submitting import form_page
 from apps.turns.table import Table
 
 ROWS = 60

@@ -11,8 +11,9 @@ from apps.games.access import games_run
 from apps.games.models import Game, Seat, SeatRequest
 from apps.turns.door import at_table
 from apps.turns.forms import seats as forms
+from apps.turns.move_form import MoveForm
 from apps.turns.moves.succession import why_not_claim
-from apps.turns.submitting import MoveForm, submit
+from apps.turns.submitting import submit
 from apps.turns.table import Table
 
 

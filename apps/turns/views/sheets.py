@@ -7,8 +7,8 @@ from apps.accounts.requests import posted
 from apps.engine.sheets import Sheet
 from apps.markup.render import section_anchor
 from apps.turns.door import at_table
+from apps.turns.form_pages import form_page
 from apps.turns.forms.sheets import RemovalForm, SheetForm
-from apps.turns.submitting import form_page
 from apps.turns.table import Table
 
 

@@ -1,6 +1,6 @@
 from apps.accounts.fields import LineField, WholeNumberField
 from apps.turns import forms
-from apps.turns.submitting import MoveForm
+from apps.turns.move_form import MoveForm
 from tests.fifth.tug.rules import HouseRules, Pull
 
 

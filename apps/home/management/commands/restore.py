@@ -1,4 +1,3 @@
-import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -7,6 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from apps.home.archive import restore
+from config.environment import setting
 
 
 class Command(BaseCommand):
@@ -17,7 +17,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         key = restore(file)
-        if not os.environ.get("TURNHALL_SECRET_KEY"):
+        if not setting("TURNHALL_SECRET_KEY"):
             draft = settings.DATA_DIR / "secret-key.new"
             draft.touch(mode=0o600)
             draft.write_text(key)

@@ -1,0 +1,81 @@
+"""What every form that makes a move has in common."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+from django import forms
+from django.http import QueryDict
+
+from apps.accounts.fields import Pick
+from apps.engine.audiences import EVERYONE, Audience, SeatId
+from apps.engine.moves import Move, parse
+from apps.turns.composer import Box
+from apps.turns.foresight import Foreseen
+from apps.turns.table import Table
+
+
+class MoveForm(forms.Form):
+    """By default, its fields are the arguments of one `move`, along with any `fixed` ones."""
+
+    move: ClassVar[type[Move]]
+    tied_to_turn: ClassVar[bool] = True
+    heading = ""
+    intro = ""
+    quote = ""  # what it is about, such as the text of a rule
+    button = "Save"
+    drastic = False  # cannot be undone
+    done = ""  # said afterwards
+    preview_template = ""  # draws `preview`, as the form is filled in
+    readers_note = ""  # of what is written in it, where that depends on its other fields
+    kept_with_draft: ClassVar[tuple[str, ...]] = ()  # the fields that say who its text is for
+    restores_drafts = True
+    shows_effect = False  # and asks again, before it acts
+    foreseen: Foreseen | None = None
+    addition = ""  # a quotation or a picture, put after what is in its box
+
+    def __init__(self, data: QueryDict | None, table: Table, **fixed: Any) -> None:
+        super().__init__(data)
+        self.table, self.fixed = table, fixed
+        self.subjects = [getattr(fixed[name], "number", fixed[name]) for name in sorted(fixed)]
+        self.prepare()
+        for box in self.boxes if self.kept_with_draft else ():
+            box.restore_the_rest()
+
+    def prepare(self) -> None:
+        """Fit the fields to the game as it stands."""
+
+    @property
+    def boxes(self) -> list[Box]:
+        return [box for box in self if isinstance(box, Box)] if self.table.seat else []
+
+    @property
+    def draft_key(self) -> tuple[object, ...]:
+        """Forms with the same one share their drafts."""
+        return type(self).__module__, type(self).__name__, self.subjects
+
+    @cached_property
+    def audience(self) -> Audience:
+        """Of what is written in it."""
+        return EVERYONE
+
+    @cached_property
+    def preview(self) -> Any:
+        raise NotImplementedError
+
+    @property
+    def misread(self) -> str:
+        """What is wrong with the first field that was filled in and cannot be taken."""
+        faults = (f"{each.label}: {each.errors[0]}" for each in self if each.errors and each.data)
+        return next(faults, "")
+
+    def offer(self, name: str, choices: Mapping[Any, str]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, Pick)
+        field.offer(choices)
+
+    def offer_seats(self, name: str, seats: Iterable[SeatId]) -> None:
+        self.offer(name, {seat: self.table.name_of(seat) for seat in seats})
+
+    def moves(self) -> Sequence[Move]:
+        return [parse(self.move, self.cleaned_data | self.fixed)]
