@@ -34,6 +34,9 @@ class WaitingAdmin(QueueAdmin[Waiting]):
             mine |= Q(game=game) & addressed_to(Viewer(key))
         return super().get_queryset(request).filter(mine)
 
+    def waiting(self, request: HttpRequest) -> QuerySet[Waiting]:
+        return self.get_queryset(request).filter(status="pending")
+
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup == "game__id__exact"
 

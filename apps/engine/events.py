@@ -44,6 +44,7 @@ class Working(BaseModel, frozen=True):
     total: int
     rule: str = ""
     faces: tuple[int, ...] = ()  # of a pool of dice
+    heading: str = ""  # over it and those that follow, on a card that has many
 
 
 class Card(BaseModel, frozen=True):

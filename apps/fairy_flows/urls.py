@@ -13,6 +13,7 @@ urlpatterns = [
     path("scenes/new/", page_of(scenes.OpeningForm, then="fairy_flows:newest"), name="open"),
     path("scenes/newest/", views.newest_scene, name="newest"),
     path(f"{SCENE}act/<int:character>/", views.act, name="act"),
+    path(f"{SCENE}act/<int:character>/against/<int:deed>/", views.act, name="interfere"),
     path(f"{SCENE}enter/", page_of(characters.EnterForm), name="enter"),
     path(f"{SCENE}history/", views.history, name="history"),
     path(f"{SCENE}set/", views.stage, name="stage"),

@@ -78,13 +78,14 @@ def cast(request: HttpRequest, table: Table) -> HttpResponse:
 
 
 @at_table("seat")
-def act(request: HttpRequest, table: Table, scene: int, character: int) -> HttpResponse:
+def act(
+    request: HttpRequest, table: Table, scene: int, character: int, deed: int = 0
+) -> HttpResponse:
     here, actor = _scene(table, scene), _character(table, character)
     if not actor.mine:
         raise PermissionDenied(f"You do not play {actor.name}.")
     if actor.scene != scene and request.method == "GET":
         return redirect(_latest(table, here))
-    deed = query_number(request, "deed")
     posts = posts_for(table.game, table.viewer).filter(thread__slug=here.thread)
     return form_page(
         request,

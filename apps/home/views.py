@@ -1,9 +1,9 @@
 from django.core.paginator import Paginator
 from django.db.models import Count, F, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_list_or_404, render
 
-from apps.accounts.models import User
+from apps.accounts.models import called
 from apps.accounts.requests import user_of
 from apps.games.access import games_joined
 from apps.games.models import Game
@@ -68,7 +68,8 @@ def browse(request: HttpRequest) -> HttpResponse:
 
 
 def person(request: HttpRequest, username: str) -> HttpResponse:
-    someone = get_object_or_404(User, username=username, is_active=True)
+    namesakes = get_list_or_404(called(username), is_active=True)
+    someone = next((each for each in namesakes if each.username == username), namesakes[0])
     games = with_seats(_listed().filter(pk__in=games_joined(someone)).order_by("-pk"))
     context = {"person": someone, "games": tables_of(games[:GAMES_PER_PAGE], user_of(request))}
     return render(request, "home/person.html", context)

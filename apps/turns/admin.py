@@ -12,6 +12,7 @@ from apps.engine.text import tidy_line
 from apps.games.models import Game, SeatRequest
 from apps.turns.moves.applications import Admit, Decline
 from apps.turns.moves.chair import Reassign
+from apps.turns.rulesets import ruleset_app
 from apps.turns.storyteller import QueueAdmin, storyteller_site
 from apps.turns.write import write
 
@@ -39,11 +40,15 @@ class NewHostForm(helpers.ActionForm):
 class GameAdmin(ReadOnlyAdmin[Game]):
     """Staff see that a game exists and how its clock is doing, not what is in it."""
 
-    fields = list_display = ("title", "ruleset", "kind", "is_public", "next_deadline", "failure")
+    fields = list_display = ("title", "rules", "kind", "is_public", "next_deadline", "failure")
     list_filter = ("kind", "ruleset")
     search_fields = ("title",)
     view_on_site = False
     actions, action_form = ("reassign",), NewHostForm
+
+    @admin.display(ordering="ruleset")
+    def rules(self, game: Game) -> str:
+        return str(ruleset_app(game.ruleset).verbose_name)
 
     def has_reassign_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("games.change_game")

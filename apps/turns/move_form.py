@@ -23,6 +23,7 @@ class MoveForm(forms.Form):
     heading = ""
     intro = ""
     quote = ""  # what it is about, such as the text of a rule
+    why_not = ""  # said in place of the form, while the move cannot be made at all
     button = "Save"
     drastic = False  # cannot be undone
     done = ""  # said afterwards

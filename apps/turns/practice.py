@@ -15,6 +15,7 @@ from apps.turns.moves.listing import Listing
 from apps.turns.rulesets import RulesetApp, installed_rulesets, ruleset_app
 from apps.turns.scenarios.format import read_scenario
 from apps.turns.scenarios.playing import play
+from apps.turns.table import Table
 
 TABLES_PER_USER = 5
 
@@ -52,7 +53,11 @@ def copy_example(example: Game, *, owner: User) -> Game:
     files = {_digest(file): file for file in ruleset_app(example.ruleset).examples}
     if example.example_digest not in files:
         raise Refusal("This example is being replaced. Try again once the site has restarted.")
-    return play(read_scenario(files[example.example_digest]), owner=owner)
+    game = play(read_scenario(files[example.example_digest]), owner=owner)
+    game.refresh_from_db()
+    game.chair = next(iter(Table(game, owner).owing), game.chair)  # so that there is a move to try
+    game.save(update_fields=["chair"])
+    return game
 
 
 @transaction.atomic

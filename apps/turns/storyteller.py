@@ -8,8 +8,10 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import capfirst
 
 from apps.accounts.admin import ReadOnlyAdmin
 from apps.accounts.requests import user_of
@@ -31,10 +33,17 @@ def _games(request: HttpRequest) -> QuerySet[Game]:
 
 class StorytellerSite(admin.AdminSite):
     site_header = site_title = "Turnhall storytellers"
-    index_title = "The queues of the games that you run"
+    index_title, index_template = "Waiting for your ruling", "admin/queues.html"
+    enable_nav_sidebar = False
 
     def has_permission(self, request: HttpRequest) -> bool:
         return _games(request).exists()
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        admins = (each for each in self._registry.values() if isinstance(each, QueueAdmin))
+        queues = [(each.opts, each.waiting(request).count()) for each in admins]
+        games = _games(request).filter(finished_at=None).defer("state").order_by("-pk")
+        return super().index(request, {"queues": queues, "games": games})
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if request.user.is_authenticated and not self.has_permission(request):
@@ -48,8 +57,19 @@ storyteller_site = StorytellerSite(name="storyteller")
 class QueueAdmin(ReadOnlyAdmin[RowT]):
     """A queue of rows that each have a `game`. Its actions make moves, and never save a row."""
 
+    change_list_template = "admin/queue.html"
+    show_facets = admin.ShowFacets.NEVER
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[RowT]:
         return super().get_queryset(request).filter(game__in=_games(request))
+
+    def waiting(self, request: HttpRequest) -> QuerySet[RowT]:
+        """The rows that have had no ruling yet."""
+        return self.get_queryset(request)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        title = capfirst(str(self.opts.verbose_name_plural))
+        return super().changelist_view(request, {"title": title})
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> RowT:
         row = super().get_object(request, object_id, from_field)

@@ -23,6 +23,7 @@ from apps.posts import bookmarks
 from apps.posts.company import Company
 from apps.posts.models import Thread
 from apps.posts.reading import threads_for
+from apps.turns.moves.reopening import last_posting
 from apps.turns.moves.seating import why_not_join
 from apps.turns.newsroom import worded
 from apps.turns.rulesets import ruleset_app
@@ -172,6 +173,11 @@ class Table:
             return [duty for duty in mine if not duty.private]
         return [*mine, *table_duties(self)] if self.seat else mine
 
+    @cached_property
+    def owing(self) -> list[SeatId]:
+        """For a practice table, whose owner may know of every duty."""
+        return [duty.seat for duty in self.duties if not duty.optional]
+
     @property
     def waiting_for(self) -> list[str]:
         seats = dict.fromkeys(duty.seat for duty in self.duties if not duty.private)
@@ -215,6 +221,10 @@ class Table:
     def desk_page(self) -> str:
         """For a game that goes by turns."""
         return self.rules.desk.page if isinstance(self.rules, TurnClock) else ""
+
+    @property
+    def may_reopen(self) -> bool:
+        return bool(self.desk_page) and not self.game.set_aside and bool(last_posting(self.game))
 
     @property
     def on_leave(self) -> list[User]:

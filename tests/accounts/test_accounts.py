@@ -11,6 +11,7 @@ from apps.accounts.models import User
 from apps.accounts.setup import fresh_link
 from apps.notices.outbox import deliver_due
 from tests.support.factories import PASSWORD, GameFactory, UserFactory
+from tests.support.games import url
 
 PUBLIC = "https://games.example.org"
 NEWCOMER = {"username": "new", "email": "new@example.org", "password1": PASSWORD}
@@ -54,7 +55,7 @@ def test_a_password_reset_without_a_mail_server_goes_to_the_console(visit):
     ada = visit()
     ada.open("/accounts/password/reset/").press("Send me", email="ada@example.org")
     form = ada.open(path_in(delivered()[0].body))
-    form.press("Change Password", password1="another phrase", password2="another phrase")
+    form.press("Change it", password1="another phrase", password2="another phrase")
     assert User.objects.get().check_password("another phrase")
 
 
@@ -80,8 +81,8 @@ def test_a_public_site_without_mail_signs_up_the_invited_alone(public, visit):
     newcomer = visit()
     assert "by invitation" in newcomer.open("/accounts/signup/").text
     game = GameFactory()
-    page = newcomer.open(f"/invitation/{game.invitation.token}/").click("Sign up to join")
-    assert "Make your creator" in page.press("Sign up", NEWCOMER).press("Take a seat").text
+    page = newcomer.open(f"/invitation/{game.invitation.token}/").press("Sign up to join")
+    assert page.press("Sign up", NEWCOMER).path == url(game, "aglaia/board/")
 
 
 def test_staff_invite_to_the_site_and_can_revoke(public, cast, visit):

@@ -88,7 +88,7 @@ def test_a_double_tap_claims_once_and_the_loser_learns_who_won(game, cast, visit
     ada.press("Claim scrap", count="4")
     assert "already been sent" in ada.press("Claim scrap", count="4").text
     assert view(game).creators["s1"].inventory["scrap"].count == 4
-    assert "Sarn claimed scrap first. Only 6 left." in ben.press("Claim scrap").errors
+    assert "Sarn claimed scrap first. Only 6 left." in ben.press("Claim scrap", count="7").errors
 
 
 def test_sub_actions_from_the_sheet(game, cast, visit):
@@ -287,3 +287,22 @@ def test_a_story_refused_as_stale_stays_out_of_the_next_turn(cast, visit):
     assert "moved on" in stale.press("Post the turn", story="Of turn one").errors
     assert host.open(url(game, "aglaia/desk/")).value("story") == ""
     assert "Of turn one" in host.open(url(game, "drafts/")).text
+
+
+def test_a_claim_takes_one_unit_unless_more_are_asked_for(game, cast, visit):
+    visit(cast.ben).open(url(game, "aglaia/ship/")).press("Claim scrap")
+    assert [lot.count for lot in view(game).creators["s2"].inventory.values()] == [1]
+
+
+def test_the_order_form_opens_on_a_creators_talent_once_they_can_use_it(game, cast, visit):
+    for seat, user, action in [("s1", cast.ada, "craft"), ("s2", cast.ben, "gather")]:
+        do(game, "gm", "correct", creator=seat, type="crafter", reason="r")
+        assert visit(user).open(url(game, "aglaia/order/")).value("action") == action
+
+
+def test_reopening_is_offered_once_a_turn_has_been_posted(game, cast, visit, desk):
+    assert "Reopen" not in desk().text + visit(cast.host).open(url(game, "table/")).text
+    do(game, "s1", "gather")
+    do(game, "gm", "roll_turn")
+    do(game, "gm", "post_turn")
+    assert "Reopen the last turn" in desk().text

@@ -32,10 +32,8 @@ def test_a_gm_and_two_players_sign_up_and_play_two_turns(window):
         (ben, "ben", "Moss", "Gatherer"),
     ]:
         page.goto(invitation)
-        follow(page, "Sign up to join")
+        press(page, "Sign up to join")
         sign_up(page, name)
-        press(page, "Take a seat")
-        follow(page, "Make a creator")
         page.get_by_label("Creator's name").fill(creator)
         page.get_by_label(kind).check()
         press(page, "Come aboard")
@@ -43,8 +41,10 @@ def test_a_gm_and_two_players_sign_up_and_play_two_turns(window):
     press(gm, "Start the voyage")
 
     follow(ada, "Ship")
+    ada.get_by_label("How many scrap").fill("10")
     press(ada, "Claim scrap")
     follow(ada, "Give an order")
+    ada.get_by_role("radio", name="Gather").check()
     expect(ada.locator("#preview")).to_contain_text("20% to succeed")
     ada.get_by_role("radio", name="Craft").check()
     ada.get_by_label("What you are making").fill("tin whistle")

@@ -133,3 +133,29 @@ def test_what_was_begun_in_the_scene_is_carried_into_the_action(game, cast, visi
     form = scene.click("Post and act")
     assert form.value("text") == "I creep up"
     assert form.press("Post as Wren", choice="say").value("text") == ""
+
+
+def test_whoever_is_acted_on_is_offered_the_interference_while_they_can_afford_it(
+    game, cast, visit
+):
+    do(game, "gm", "enter", character="Ivy", scene=1)
+    do(game, "gm", "place", kind="connection", speed="fast", ends=["Beast", "Wren"], rating=21)
+    do(game, "gm", "act", character="Beast", target="Wren", deed="bite", dice=[6, 6, 5])
+    assert "can be undone" not in visit(cast.ben).open(url(game)).soup.select_one("#status").text
+    do(game, "s1", "cast", character="Wren", spell="Hush", dice=[1, 1, 1])
+    page = visit(cast.ada).open(url(game))
+    assert "Beast's act on Wren (“bite”) can be undone until" in page.text
+    assert page.click("Interfere").value("choice") == "interfere"
+    do(game, "s1", "interfere", character="Wren", target="Beast", dice=[1, 1, 1])
+    assert "can be undone" not in visit(cast.ada).open(url(game)).text
+
+
+def test_a_preview_names_an_unreadable_field_once(game, cast, visit):
+    form = visit(cast.ada).open(url(game)).click("Post and act")
+    page = form.press("See what would happen", choice="cast", spell="Hush", power="abc")
+    assert page.soup.select_one("#preview").text.count("whole number") == 1
+
+
+def test_two_open_scenes_cannot_share_a_name(game, cast, visit):
+    form = visit(cast.host).open(url(game, "fairies/scenes/new/"))
+    assert "is open already" in form.press("Open the scene", name=" glade", flow="Why?").errors

@@ -64,8 +64,8 @@ def test_two_factor_sign_in(cast, visit, time_machine):
     def sign_in():
         return visit().open("/accounts/login/").press("Sign in", login="ada", password=PASSWORD)
 
-    form = sign_in().click("Account").click("Two-factor").click("Activate")
-    form = form.press("Confirm", password=PASSWORD)
+    form = sign_in().click("Account").click("Two-factor").click("Set it up")
+    form = form.press("Go on", password=PASSWORD)
     secret = form.soup.select_one("#secret").text
     assert len(form.press("Turn it on", code=code()).soup.select("main code")) == 10
     time_machine.shift(timedelta(minutes=1))

@@ -51,3 +51,11 @@ def test_an_empty_key_stops_the_start(tmp_path):
     (tmp_path / "secret-key").touch()
     with pytest.raises(ImproperlyConfigured, match="is empty"):
         environment.secret_key(tmp_path)
+
+
+def test_the_port_is_a_setting(monkeypatch):
+    monkeypatch.setenv("TURNHALL_PORT", " 9000 ")
+    assert environment.port(None) == 9000
+    monkeypatch.setenv("TURNHALL_PORT", "80 80")
+    with pytest.raises(ImproperlyConfigured, match="from 1 to 65535"):
+        environment.port(None)

@@ -38,10 +38,11 @@ def test_one_person_plays_every_seat_of_a_copy_and_jumps_its_clock(
     page = form.press("Copy to a practice table")
     table = cast.ada.tables.get()
     assert table.state == example.state
+    assert "Decide what Wren does" in page.soup.select_one("#status").text
     order_form = page.press("Wren").click("Give an order")
     page.press("Pim")  # in another tab
     time_machine.move_to(table.own_clock + timedelta(days=3), tick=False)
-    page = order_form.press("Give the order")
+    page = order_form.press("Give the order", action="gather")
     assert (view(table).creators["north"].order.action, view(table).phase) == ("gather", "orders")
 
     page.press("Jump to the next deadline").press("Jump to the next deadline")

@@ -1,7 +1,7 @@
 import pytest
 
 from apps.games.models import Game
-from tests.support.factories import GameFactory, UserFactory
+from tests.support.factories import PASSWORD, GameFactory, UserFactory
 from tests.support.games import do, url, view, voyage
 
 
@@ -50,6 +50,34 @@ def test_joining_an_open_game_with_a_double_tap(cast, visit):
     form.press("Take a seat")
     assert "Make your creator" in form.press("Take a seat").text
     assert members(game) == {"host": "host", "ada": "player"}
+
+
+def sign_in_to_join(visitor, game):
+    page = visitor.open(link(game)).press("Sign in to join")
+    return page.press("Sign in", login="ada", password=PASSWORD)
+
+
+def test_asking_for_a_seat_before_signing_in_is_enough_but_a_bare_visit_is_not(cast, visit):
+    game, ada = GameFactory(host=cast.host), visit()
+    assert "Take a seat" in visit(cast.ben).open(link(game)).text
+    assert sign_in_to_join(ada, game).path == url(game, "aglaia/board/")
+    assert members(game) == {"host": "host", "ada": "player"}
+    do(game, "s1", "leave")
+    assert "Take a seat" in ada.open(link(game)).text
+
+
+def test_signing_in_to_join_still_asks_for_an_application_and_tells_of_a_full_table(cast, visit):
+    game = GameFactory(host=cast.host, admission="application")
+    assert "Your application" in sign_in_to_join(visit(), game).text
+    assert not game.seat_requests.exists()
+    game = GameFactory(host=cast.host, seat_limit=1)
+    page = visit().open(link(game)).press("Sign in to join")
+    visit(cast.ben).open(link(game)).press("Take a seat")
+    assert "full" in page.press("Sign in", login="ada", password=PASSWORD).text
+
+
+def test_a_persons_page_is_found_in_any_case(cast, visit):
+    assert visit().open("/people/ADA/").soup.h1.text == "ada"
 
 
 def test_only_the_current_link_opens_a_game_by_invitation(cast, visit):

@@ -68,7 +68,7 @@ def test_paging_reaches_every_post_once_in_both_directions(game, visit):
     last = visit().open(url(game, "threads/talk/"))
     middle = last.click("Earlier")
     assert texts(middle.click("Earlier")) + texts(middle) + texts(last) == expected
-    first = last.click("From the beginning")
+    first = last.click("The beginning")
     second = first.click("Read on")
     assert texts(first) + texts(second) + texts(second.click("Read on")) == expected
     linked = visit().open(url(game, f"posts/{Post.objects.get(source='n30').pk}/"))

@@ -8,7 +8,7 @@ from django import forms
 from apps.accounts.fields import LineField, Pick, WholeNumberField
 from apps.aglaia_crafting.forms.creator import type_choices
 from apps.aglaia_crafting.rules import corrections, voyage
-from apps.aglaia_crafting.rules.holds import STORAGE
+from apps.aglaia_crafting.rules.holds import STORAGE, describe
 from apps.aglaia_crafting.rules.numbers import ACTIONS, LARGEST_MODIFIER, TOP_EQUIPMENT_LEVEL
 from apps.aglaia_crafting.rules.themes import THEMES
 from apps.aglaia_crafting.rules.view import CreatorView, View
@@ -157,4 +157,4 @@ class RemoveForm(CorrectionForm):
     def fit(self) -> None:
         self.heading = f"Remove from {self.hold_name}"
         lots = self.view.storage if self.holder == STORAGE else self.creator.inventory
-        self.offer("item", {name: f"{name} ({lot.count:,})" for name, lot in lots.items()})
+        self.offer("item", {name: describe(name, lot.count) for name, lot in lots.items()})

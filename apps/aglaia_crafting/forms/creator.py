@@ -87,6 +87,10 @@ class DropForm(ItemForm):
 class ClaimForm(ItemForm):
     move, verb, did = items.Claim, "Claim", "Claimed"
 
+    def prepare(self) -> None:
+        super().prepare()
+        self.initial["count"] = 1  # the rest of the crew draws on it too
+
     def lots(self, view: View) -> dict[str, LotView]:
         return view.storage
 
@@ -105,7 +109,7 @@ class GiveForm(ItemForm):
         ]
         self.offer("to", dict(crew))
         if not crew:
-            self.intro = "Nobody else is aboard to take it."
+            self.why_not = "Nobody else is aboard to take it."
 
 
 class EquipmentForm(MoveForm):

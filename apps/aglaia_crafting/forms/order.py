@@ -9,7 +9,7 @@ from django import forms
 
 from apps.accounts.fields import LineField, WholeNumberField
 from apps.aglaia_crafting.rules import attempt, orders
-from apps.aglaia_crafting.rules.numbers import ACTIONS
+from apps.aglaia_crafting.rules.numbers import ACTIONS, TALENTS
 from apps.aglaia_crafting.rules.odds import Odds, odds
 from apps.aglaia_crafting.rules.state import Order
 from apps.aglaia_crafting.rules.view import CreatorView
@@ -67,7 +67,7 @@ class OrderForm(MoveForm):
             self.fields[GOODS + name] = WholeNumberField(
                 label=tidy_line(name),
                 required=False,
-                help_text=f"you have {lot.count:,}, worth {lot.influence:,} each"
+                help_text=f"you have {lot.count:,}, of base influence {lot.influence:,} each"
                 if lot
                 else "none left",
                 widget=forms.TextInput({"id": f"goods-{number}", "placeholder": "0"}),
@@ -77,7 +77,8 @@ class OrderForm(MoveForm):
     def _as_it_stands(self) -> dict[str, Any]:
         order = self.creator.order
         if order is None:
-            return {"skill": self.crafts[0]} if len(self.crafts) == 1 else {}
+            usual = {"action": self._usual_action()}
+            return usual | ({"skill": self.crafts[0]} if len(self.crafts) == 1 else {})
         return {
             "action": order.action,
             "search" if order.action == "gather" else "item": order.item,
@@ -86,6 +87,11 @@ class OrderForm(MoveForm):
             "text": order.text,
             **{GOODS + name: count for name, count in order.goods.items()},
         }
+
+    def _usual_action(self) -> str:
+        """What their talent favours, once they have something to put in."""
+        talent = TALENTS[self.creator.type]
+        return max(ACTIONS, key=lambda each: talent[each]) if self.creator.inventory else "gather"
 
     def goods_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.fields if name.startswith(GOODS)]

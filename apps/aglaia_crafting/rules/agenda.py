@@ -6,6 +6,7 @@ from apps.aglaia_crafting.rules.anchors import CREATOR_FORM, DESK_PAGE, ORDER_FO
 from apps.aglaia_crafting.rules.orders import describe_order, why_not_order
 from apps.aglaia_crafting.rules.state import State
 from apps.aglaia_crafting.rules.turn import DESK
+from apps.aglaia_crafting.rules.voyage import first_place
 from apps.engine.audiences import Roster
 from apps.engine.protocol import Duty, Stage
 
@@ -14,7 +15,7 @@ def stage(state: State) -> Stage:
     if state.phase == "waiting":
         return Stage("Boarding", "Creators are coming aboard.", "waiting", started=False)
     if state.phase == "ended":
-        return Stage(f"End of cycle {state.cycle}", "The standings are in.", f"{state.cycle}.end")
+        return Stage(f"End of cycle {state.cycle}", first_place(state), f"{state.cycle}.end")
     awake = sum(not (creator.out or creator.ashore) for creator in state.creators)
     doing = {
         "orders": f"Orders are open: {len(state.orders_in_hand())} of {awake} in.",

@@ -80,7 +80,7 @@ def _traded(*, economy: Term, haggle: Term, put_in: int) -> Reward:
         Working(label="Percent paid", terms=(opening, haggle), total=percent, rule=Rule.TRADE),
     ]
     terms = (
-        Term(label="Worth of the goods", value=put_in, operator=""),
+        Term(label="Base influence of the goods", value=put_in, operator=""),
         Term(label="Percent paid", value=percent, operator="×"),
         Term(label="As a percentage, rounded up", value=100, operator="÷"),
     )

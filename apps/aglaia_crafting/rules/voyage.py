@@ -33,6 +33,11 @@ def standings(state: State) -> list[tuple[int, Creator]]:
     return [(1 + sum(other.standing > each.standing for other in ranked), each) for each in ranked]
 
 
+def first_place(state: State) -> str:
+    winners = [creator.name for place, creator in standings(state) if place == 1]
+    return f"First place: {listed(winners) or 'nobody'}."
+
+
 def sail_on(state: State, context: Context) -> Iterator[Event]:
     """Go to the next turn, the next world or the end of the cycle."""
     if state.turn < TURNS_PER_WORLD:
@@ -71,8 +76,7 @@ def _landfall(state: State) -> Event:
 def _dock(state: State) -> Iterator[Event]:
     state.phase, state.lock_at, state.post_at = "ended", None, None
     places = standings(state)
-    winners = listed([creator.name for place, creator in places if place == 1])
-    news = f"Cycle {state.cycle} is over. First place: {winners}."
+    news = f"Cycle {state.cycle} is over. {first_place(state)}"
     yield Event(
         kind="standings",
         text=news,

@@ -91,15 +91,14 @@ class Season:
         self, domain: Domain, label: str, purpose: str, pool: list[Term], rule: Rule, sure: int = 0
     ) -> Throw:
         """`sure` of the pool's dice are successes without being rolled."""
-        sure = min(sure, max(total(pool), 0))
+        size = max(total(pool), 0)
+        sure = min(sure, size)
         faces, roll = self._faces(purpose, total(pool) - sure)
         got = pools.successes(faces) + sure
         terms = [Term(label=f"Rolled on {len(faces)}d{DIE}", value=got - sure, roll=roll)]
         terms += [Term(label="Dice that the Leader made sure of", value=sure)] if sure else []
         self.reports[domain.name].workings += [
-            Working(
-                label=f"{label}: pool", terms=tuple(pool), total=max(total(pool), 0), rule=rule
-            ),
+            Working(heading=label, label="Pool", terms=tuple(pool), total=size, rule=rule),
             Working(label="Successes", terms=tuple(terms), total=got, faces=tuple(faces)),
         ]
         return Throw(got, botch=not got and 1 in faces)
@@ -127,10 +126,13 @@ class Season:
             if ledger.war < ledger.dragons or any(t.label == "Upkeep unpaid" for t in ledger.purse):
                 self._say(domain, "Upkeep exceeds income, so there are no Works.")
                 report.flags.append("Upkeep exceeds income.")
-            label = f"{who}'s Talents unspent, and lost"
             report.workings.append(
                 Working(
-                    label=label, terms=tuple(ledger.terms), total=ledger.unspent, rule=Rule.BUDGET
+                    heading=f"{who}'s Talents",
+                    label="Unspent, and lost",
+                    terms=tuple(ledger.terms),
+                    total=ledger.unspent,
+                    rule=Rule.BUDGET,
                 )
             )
         for domain in self.state.living:

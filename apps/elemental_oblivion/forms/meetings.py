@@ -45,7 +45,7 @@ class CallForm(MoveForm):
     def prepare(self) -> None:
         self.offer_seats("invite", _other_mages(self))
         if self.table.state.phase == "founding":
-            self.intro = "Nobody can meet until the GM has started the World."
+            self.why_not = "Nobody can meet until the GM has started the World."
 
 
 class ReportForm(MoveForm):

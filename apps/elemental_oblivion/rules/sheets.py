@@ -1,6 +1,7 @@
 """The World and its Mages, as sheets. Meetings are secret, and no correction looks into them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from apps.elemental_oblivion.rules import law_sheets, mages, world
@@ -78,7 +79,7 @@ def _world(state: State, names: dict[SeatId, str], seats: frozenset[SeatId]) -> 
         whole("heartbeat", "Heartbeat", state.heartbeat),
         *(whole(e, f"Strength of {e.title()}", state.strengths[e]) for e in ELEMENTS),
         *(
-            choice(power, f"{power.title()}, if Strengths tie", element, elements)
+            replace(choice(power, power.title(), element, elements), hint="Counts only in a tie.")
             for power, element in zip(POWERS, state.powers, strict=True)
         ),
         choice("keeper", "Keeper", state.keeper, {s: n for s, n in names.items() if s in seats}),

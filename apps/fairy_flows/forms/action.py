@@ -102,7 +102,7 @@ class ActionForm(PickingForm):
         self.offer_choices([key for key in keys if me.may_act or key in ("say", "interfere")])
         if me.scene != self.scene.number:
             self.offer_choices(["say"])
-        if self.fixed.get("deed") in deeds:
+        if self.fixed["deed"] in deeds:
             self.initial.update(choice="interfere", deed=self.fixed["deed"])
         self.offer_ends("target")
         self.offer_ends("holder", links=False)

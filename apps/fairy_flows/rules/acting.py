@@ -37,9 +37,13 @@ def _easiest(moment: Moment, found: list[Way], target: End, *bars: Bar) -> tuple
     return min(checks, key=lambda pair: pair[1].needed - pair[1].rolled.bonus)
 
 
-def open_to_interference(moment: Moment, number: int, words: str, total: int) -> str:
+def open_to_interference(
+    moment: Moment, number: int, words: str, total: int, target: str = ""
+) -> str:
     until = interference_end(moment.state, moment.context)
-    deed = Deed(number=number, actor=moment.name, words=words, total=total, until=until)
+    deed = Deed(
+        number=number, actor=moment.name, words=words, total=total, until=until, target=target
+    )
     moment.scene.deeds.append(deed)
     return f"Until {timed(until)}, an interference that beats {total} undoes it."
 
@@ -53,12 +57,12 @@ class Act(Action):
         found = list(ways(moment.state.house_rules, moment.shape, moment.name, target))
         way, check = _easiest(moment, found, target)
         what = f"act on {spoken(target)}" + (f" (“{self.deed}”)" if self.deed else "")
+        touches = (moment.shape.stands_with(target),)
 
         def succeed(total: int) -> list[str]:
-            words = f"{moment.name}'s {what}"
-            return [open_to_interference(moment, moment.state.next_number(), words, total)]
+            words, number = f"{moment.name}'s {what}", moment.state.next_number()
+            return [open_to_interference(moment, number, words, total, *touches)]
 
-        touches = (moment.shape.stands_with(target),)
         return Attempt(what, Rule.ACTING, check, succeed, notes=(way.words,), touches=touches)
 
 

@@ -21,6 +21,7 @@ from apps.engine.protocol import (
 )
 from apps.engine.sheets import Sheet
 from apps.engine.text import counted
+from apps.engine.wording import timed
 from apps.fairy_flows.rules import (
     acting,
     actions,
@@ -36,7 +37,7 @@ from apps.fairy_flows.rules import (
 from apps.fairy_flows.rules.anchors import Rule
 from apps.fairy_flows.rules.moves import FairyMove, GmMove
 from apps.fairy_flows.rules.sheets import sheets
-from apps.fairy_flows.rules.state import THE_GM, HouseRules, State
+from apps.fairy_flows.rules.state import THE_GM, Character, HouseRules, Scene, State
 from apps.fairy_flows.rules.view import View, build_view
 
 MOVES: list[type[FairyMove]] = [
@@ -59,6 +60,24 @@ def _mark_redrawing(before: State, outcome: Outcome[State]) -> Outcome[State]:
         for event in outcome.events
     ]
     return Outcome(outcome.state, marked)
+
+
+def _owed_for(character: Character, scene: Scene) -> Iterator[Duty]:
+    name, parts = character.name, (scene.number, character.number)
+    owes = partial(Duty, character.owner, parts=parts, room=scene.thread)
+    if scene.may_act(name):
+        text = f"{name} has an action in “{scene.name}”."
+        yield owes(text, anchors.ACTION_FORM, "Post and act", private=scene.readers is not None)
+    for deed in scene.deeds if scene.may_interfere(name) else ():
+        if deed.target == name != deed.actor:
+            yield owes(
+                f"{deed.words} can be undone until {timed(deed.until)}.",
+                anchors.INTERFERENCE_FORM,
+                "Interfere",
+                parts=(*parts, deed.number),
+                private=True,
+                optional=True,
+            )
 
 
 class FairyFlows(HouseRuled[State]):
@@ -121,19 +140,8 @@ class FairyFlows(HouseRuled[State]):
             if state.character_of(seat) is None
         ]
         for scene in state.open_scenes:
-            owed += [
-                Duty(
-                    each.owner,
-                    f"{each.name} has an action in “{scene.name}”.",
-                    anchors.ACTION_FORM,
-                    "Post and act",
-                    (scene.number, each.number),
-                    private=scene.readers is not None,
-                    room=scene.thread,
-                )
-                for each in rounds.players_in(state, scene, roster)
-                if scene.may_act(each.name)
-            ]
+            for character in rounds.players_in(state, scene, roster):
+                owed += _owed_for(character, scene)
         return owed + [d for gm in sorted(roster.gms) for d in self._owed_by(gm, state, roster)]
 
     def _owed_by(self, gm: SeatId, state: State, roster: Roster) -> Iterator[Duty]:

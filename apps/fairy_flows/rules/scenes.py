@@ -8,7 +8,7 @@ from apps.engine.audiences import SeatId
 from apps.engine.events import Effect, Event, OpenThread, Refusal
 from apps.engine.moves import Count
 from apps.engine.protocol import Context, Fate
-from apps.engine.text import Line, Name, Prose, listed
+from apps.engine.text import Line, Name, Prose, fold, listed
 from apps.fairy_flows.rules import burn
 from apps.fairy_flows.rules.acting import ways
 from apps.fairy_flows.rules.anchors import SCENES_TAB, Rule
@@ -64,6 +64,12 @@ def admit(state: State, scene: Scene, character: Character) -> None:
         scene.readers = sorted({*scene.readers, character.owner})
 
 
+def refuse_a_namesake(state: State, name: str, *, of: Scene | None = None) -> None:
+    """Among open scenes only: a story may come back to the same place."""
+    if any(fold(each.name) == fold(name) for each in state.open_scenes if each is not of):
+        raise Refusal(f"A scene called {name} is open already. Choose another name.", Rule.SCENES)
+
+
 def thread_for(scene: Scene) -> Effect:
     return OpenThread(scene.thread, scene.name, True, scene.audience, SCENES_TAB)
 
@@ -108,6 +114,7 @@ class OpenScene(GmMove):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         if not state.started:
             raise Refusal("Start the game first.", Rule.GM)
+        refuse_a_namesake(state, self.name)
         state.adopt_coming_rules()
         state.last_scene += 1
         scene = Scene(

@@ -34,7 +34,17 @@ from apps.fairy_flows.rules.settling import cut, settle
 from apps.fairy_flows.rules.state import THE_GM, Burn, Character, Ending, Scene, State
 from apps.fairy_flows.rules.web import Shape, Spell, spoken
 
-HOLD_A_NAME = ("ends", "maker", "caster", "visited", "spent", "actor", "parting_ways", "character")
+HOLD_A_NAME = (
+    "ends",
+    "maker",
+    "caster",
+    "visited",
+    "spent",
+    "actor",
+    "target",
+    "parting_ways",
+    "character",
+)
 LINKS = {f"{s} {k}": f"{s.title()} {k}" for k in ("connection", "diode") for s in ("fast", "slow")}
 TOKENS = (whole("power", "Power", most=MOST_TOKENS), whole("mist", "Mist", most=MOST_TOKENS))
 
@@ -124,6 +134,8 @@ def _scene(state: State, scene: Scene) -> Sheet:
     def save(values: Values) -> list[Effect]:
         if not values["flows"]:
             raise Refusal("A scene needs a flow.")
+        if values["name"] != scene.name and not scene.ending:
+            scenes.refuse_a_namesake(state, values["name"], of=scene)
         shift = values["round"] - scene.round
         scene.spent = {name: last + shift for name, last in scene.spent.items()}
         copy_into(scene, values)

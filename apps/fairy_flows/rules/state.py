@@ -71,6 +71,7 @@ class Deed(BaseModel):
     words: str
     total: int
     until: datetime
+    target: str = ""  # the member that an act was done to
     parting_ways: dict[str, list[Way]] = {}  # who could reach the actor when they left
 
 
@@ -113,6 +114,10 @@ class Scene(BaseModel):
 
     def may_act(self, name: str) -> bool:
         return self.spent.get(name, 0) < self.round
+
+    def may_interfere(self, name: str) -> bool:
+        """With this round's action, or else the next's."""
+        return self.spent.get(name, 0) <= self.round
 
 
 class State(UnderHouseRules):

@@ -91,10 +91,15 @@ def copy_example(request: HttpRequest, user: User, game_id: int) -> HttpResponse
         return redirect(example)
     try:
         copy = partial(practice.copy_example, example, owner=user)
-        return redirect(found_once(user, one_use_key(request), copy))
+        game = found_once(user, one_use_key(request), copy)
     except Refusal as refusal:
         messages.error(request, refusal.text)
         return redirect("front")
+    messages.info(
+        request,
+        "This copy is yours alone. Change seats under “Play as”: a dot marks those with a move.",
+    )
+    return redirect(game)
 
 
 @require_POST

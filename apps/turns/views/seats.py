@@ -1,12 +1,19 @@
 """The Table tab, and the ways in and out of a game."""
 
+from urllib.parse import urlencode
+
+from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils import timezone
 
 from apps.accounts import invitations
 from apps.accounts.models import User
 from apps.accounts.requests import ask_to_sign_in, posted, signed_in, user_of
+from apps.engine.events import Refusal
+from apps.engine.moves import parse
 from apps.games.access import games_run
 from apps.games.models import Game, Seat, SeatRequest
 from apps.turns.door import at_table
@@ -15,11 +22,15 @@ from apps.turns.move_form import MoveForm
 from apps.turns.moves.succession import why_not_claim
 from apps.turns.submitting import submit
 from apps.turns.table import Table
+from apps.turns.write import write
+
+WANTS_A_SEAT = "wants_a_seat"  # in the session: the page on which a visitor asked for one
 
 
 @at_table()
 def seats(request: HttpRequest, table: Table) -> HttpResponse:
-    requests = table.game.seat_requests.select_related("user") if table.viewer.is_gm else []
+    to_answer = table.viewer.is_gm and table.applications
+    requests = table.game.seat_requests.select_related("user") if to_answer else []
     house_rules = table.app.house_rules_form.describe(table.rules.house_rules(table.state))
     return table.render(
         request,
@@ -32,17 +43,46 @@ def seats(request: HttpRequest, table: Table) -> HttpResponse:
     )
 
 
+def _sign_in_first(request: HttpRequest) -> HttpResponse:
+    """Their press is remembered, so that they need not make it again once they are known."""
+    if (page := request.POST.get("first")) not in ("account_signup", "account_login"):
+        return ask_to_sign_in(request)
+    request.session[WANTS_A_SEAT] = request.path
+    return redirect(f"{reverse(page)}?{urlencode({'next': request.path})}")
+
+
+def _sit_as_asked(request: HttpRequest, form: MoveForm) -> bool:
+    """A form that asks them something is still shown, and so is the reason for a refusal."""
+    if form.is_bound or not form.table.user or request.session.get(WANTS_A_SEAT) != request.path:
+        return False
+    del request.session[WANTS_A_SEAT]
+    if form.fields:
+        return False
+    move = parse(form.move, form.fixed)
+    try:
+        return write(game_id=form.table.game.pk, now=timezone.now(), actor=None, moves=[move])
+    except Refusal:
+        return False
+
+
 def _join(request: HttpRequest, table: Table, token: str = "") -> HttpResponse:
     user = table.user
     if user is None and request.method == "POST":
-        return ask_to_sign_in(request)
+        return _sign_in_first(request)
     if table.seat:
+        request.session.pop(WANTS_A_SEAT, None)
         return redirect(table.game)
     form: MoveForm = forms.JoinForm(posted(request), table, user=user and user.pk, invitation=token)
     if user and "withdraw" in request.POST:
         form = forms.WithdrawRequestForm(request.POST, table, user=user.pk)
-    if submit(request, form):
-        return redirect(table.game if table.afresh().seat else request.path)
+    if submit(request, form) or _sit_as_asked(request, form):
+        seated = table.afresh()
+        if not seated.seat:
+            return redirect(request.path)
+        messages.success(request, "You have a seat.")
+        # A latecomer reads first; before the start there is only the first task.
+        first = None if seated.stage.started else next(iter(seated.my_duties), None)
+        return redirect(seated.url(first.page, *first.parts) if first else seated.address)
     return table.render(
         request,
         "turns/join.html",
@@ -85,10 +125,10 @@ def claim(request: HttpRequest, token: str) -> HttpResponse:
     assert seat.claim is not None
     invitations.hold(request, seat.claim)
     if user is None and request.method == "POST":
-        return ask_to_sign_in(request)
+        return _sign_in_first(request)
     table = Table(seat.game, user)
     form = forms.ClaimSeatForm(posted(request), table, user=user and user.pk, link=token)
-    if submit(request, form):
+    if submit(request, form) or _sit_as_asked(request, form):
         return redirect(table.url("recap"))
     return table.render(
         request,
