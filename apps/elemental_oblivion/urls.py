@@ -5,7 +5,7 @@ from django.urls import URLPattern, path
 from apps.elemental_oblivion import views
 from apps.elemental_oblivion.forms import mages as mage_forms
 from apps.elemental_oblivion.forms import meetings as meeting_forms
-from apps.elemental_oblivion.rules import floor, keeper, mages, meetings, proposals
+from apps.elemental_oblivion.rules import floor, founding, keeper, mages, meetings, proposals
 from apps.elemental_oblivion.rules.anchors import HIERARCHY, MEETINGS, PROPOSALS, WORLD
 from apps.engine.moves import Move
 from apps.turns.form_pages import button_view, move_view
@@ -28,7 +28,7 @@ urlpatterns = [
     path("counter/", on_world(mage_forms.CounterForm), name="counter"),
     path("correct/", on_world(mage_forms.CorrectionForm), name="correct"),
     _button("", mages.StandDown, "stand_down", WORLD),
-    _button("", mages.DealPawns, "deal", WORLD),
+    _button("", founding.DealPawns, "deal", WORLD),
     _button("mages/<str:mage>/", mages.Sponsor, "sponsor", WORLD),
     _button("mages/<str:mage>/", mages.Sponsor, "decline_to_sponsor", WORLD, accept=False),
     _button("prophecies/<int:prophecy>/", keeper.Fulfil, "mark_fulfilled", WORLD),

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -5,10 +6,11 @@ from django.shortcuts import redirect
 
 from apps.accounts.requests import posted, query_number
 from apps.elemental_oblivion import boards
-from apps.elemental_oblivion.forms import motions
+from apps.elemental_oblivion.forms import changes, motions
+from apps.elemental_oblivion.forms.act import ActForm
 from apps.elemental_oblivion.forms.mages import MinorEditForm
 from apps.elemental_oblivion.forms.meetings import ReportForm
-from apps.elemental_oblivion.rules import beat, mages, proposals
+from apps.elemental_oblivion.rules import beat, founding, proposals
 from apps.elemental_oblivion.rules.anchors import HIERARCHY, MEETINGS, PROPOSALS
 from apps.elemental_oblivion.rules.meetings import open_meeting_of
 from apps.elemental_oblivion.rules.state import OPEN, State
@@ -32,15 +34,15 @@ def _page(request: HttpRequest, table: Table, tab: str, **context: object) -> Ht
 @at_table()
 def world(request: HttpRequest, table: Table) -> HttpResponse:
     state: State = table.state
-    founding, beating = state.phase == "founding", state.phase == "heartbeat"
+    gathering, beating = state.phase == "founding", state.phase == "heartbeat"
     return _page(
         request,
         table,
         "world",
         chart=boards.mana_chart(table),
         forecast=beat.forecast(state, table.viewer)[1] if beating else [],
-        why_not_start=founding and mages.why_not_start(state),
-        deal=mages.balanced_deal(state) if founding and len(state.active) > 1 else {},
+        why_not_start=gathering and founding.why_not_start(state),
+        deal=founding.balanced_deal(state) if gathering and len(state.active) > 1 else {},
         counters=[counter for rule in table.view.hierarchy.values() for counter in rule.counters],
     )
 
@@ -100,7 +102,7 @@ def _cell_of(table: Table, rule_id: int) -> int:
 
 @at_table("seat")
 def act(request: HttpRequest, table: Table, kind: str, rule: int | None = None) -> HttpResponse:
-    kinds = motions.OTHERS if rule is None else motions.ON_A_RULE
+    kinds: Mapping[str, type[ActForm]] = motions.OTHERS if rule is None else changes.ON_A_RULE
     if kind not in kinds:
         raise Http404
     about = {} if rule is None else {"rule": _cell_of(table, rule)}

@@ -77,6 +77,7 @@ def test_a_gm_and_two_players_sign_up_and_play_two_turns(window):
     ben.get_by_label("amber").fill("1")
     press(ben, "Give the order")
     follow(ada, "Order", exact=True)
+    ada.get_by_role("radio", name="Gather").check()
     press(ada, "Give the order")
     follow(gm, "Desk", exact=True)
     press(gm, "Lock and roll")

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField
-from apps.elemental_oblivion.rules import keeper, mages
+from apps.elemental_oblivion.rules import founding, keeper, mages
 from apps.elemental_oblivion.rules.elements import ELEMENTS, count
 from apps.elemental_oblivion.rules.state import State
 from apps.elemental_oblivion.rules.terms import LONGEST_RULE
@@ -69,7 +69,7 @@ class JoinForm(MoveForm):
 
 
 class StartForm(MoveForm):
-    move, heading, button = mages.Start, "Begin the first Epoch", "Begin"
+    move, heading, button = founding.Start, "Begin the first Epoch", "Begin"
     intro = "Anyone who has not chosen pawns by now will need sponsors."
     text = PostField(label="Opening words")
 

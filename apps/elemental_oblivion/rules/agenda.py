@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from apps.elemental_oblivion.rules import epochs, mages
+from apps.elemental_oblivion.rules import epochs, founding
 from apps.elemental_oblivion.rules.anchors import HIERARCHY, JOIN_FORM, MEETINGS, PROPOSALS, WORLD
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.moves import names
@@ -67,7 +67,7 @@ def duties(state: State, roster: Roster) -> Iterator[Duty]:
         text = f"Answer {counted(len(state.edits), 'minor edit')}."
         yield Duty(state.keeper, text, HIERARCHY, "See the edits")
     if state.phase == "founding" and len(state.active) > 1:
-        text = mages.why_not_start(state) or "The pawns are even. Start when all have joined."
+        text = founding.why_not_start(state) or "The pawns are even. Start when all have joined."
         yield from (Duty(seat, text, WORLD, "Open the lobby") for seat in sorted(roster.gms))
 
 

@@ -1,10 +1,9 @@
-"""Founding the World, entering it later with sponsors, and leaving the table."""
+"""Becoming a Mage: choosing pawns and, once the World has begun, finding sponsors."""
 
 from collections.abc import Iterator
 
-from apps.elemental_oblivion.rules import epochs, floor, meetings, world
+from apps.elemental_oblivion.rules import epochs, world
 from apps.elemental_oblivion.rules.anchors import JOIN_FORM, WORLD, Topic
-from apps.elemental_oblivion.rules.beat import FEWEST_MAGES
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import (
     ELEMENTS,
@@ -12,27 +11,16 @@ from apps.elemental_oblivion.rules.elements import (
     Pawns,
     count,
     evening_out,
-    is_even,
     spell,
-    swap,
     unevenness,
 )
 from apps.elemental_oblivion.rules.moves import OblivionMove, names, own_mage
-from apps.elemental_oblivion.rules.state import OPEN, Applicant, Mage, NewKeeper, State
+from apps.elemental_oblivion.rules.state import Applicant, Mage, State
 from apps.engine.audiences import SeatId, only
-from apps.engine.events import Event, Notify, Refusal, WriteWiki
-from apps.engine.protocol import Context, Fate
-from apps.engine.text import Prose, counted, listed
+from apps.engine.events import Event, Notify, Refusal
+from apps.engine.protocol import Context
+from apps.engine.text import Prose, counted
 from apps.engine.wording import named
-
-KEEPER = "Keeper"
-GUIDELINES = WriteWiki(
-    "Publishing Guidelines",
-    "The site publishes minutes, proposals, votes and the results of each beat in the story.\n\n"
-    "Report a Meeting held elsewhere before the next beat. Mark anything else that you vouch for "
-    "as a Formal Claim.\n\nThe Keeper owns this page, and may add to it.",
-    protection=KEEPER,
-)
 
 
 def pawns_wanted(state: State) -> int | None:
@@ -235,111 +223,3 @@ class Sponsor(OblivionMove):
         applicant.vouched.append(seat)
         yield Event(kind="sponsor", text=f"{named(seat)} sponsors {named(self.mage)}.")
         yield from _admit_if_ready(state, applicant.group)
-
-
-def why_not_start(state: State) -> str:
-    totals = world.totals(state)
-    if state.phase != "founding":
-        return "The World has already begun."
-    if len(state.active) < FEWEST_MAGES:
-        return "It takes two Mages to begin."
-    if is_even(totals):
-        return ""
-    fair = -(-sum(totals.values()) // len(ELEMENTS))
-    short = [f"{fair - totals[e]} {e.title()}" for e in ELEMENTS if totals[e] < fair]
-    return f"The four totals must be equal. The World is short of {listed(short)}."
-
-
-class Start(OblivionMove):
-    text: Prose = ""
-
-    def play(self, state: State, context: Context) -> Iterator[Event]:
-        if why := why_not_start(state) if context.by_gm else "Only a GM can start the game.":
-            raise Refusal(why, Topic.FOUNDING)
-        event = epochs.begin(state, context, [])
-        yield event.model_copy(update={"prose": self.text, "effects": (*event.effects, GUIDELINES)})
-
-
-def balanced_deal(state: State) -> dict[SeatId, str]:
-    """The founders' pawns, evened out by as few swaps as can be."""
-    hands = {mage.seat: mage.pawns for mage in state.active}
-    while not is_even(totals := count(*hands.values())):
-        common, rare = max(ELEMENTS, key=totals.__getitem__), min(ELEMENTS, key=totals.__getitem__)
-        lead = {seat: count(hand)[common] - count(hand)[rare] for seat, hand in hands.items()}
-        seat = max(reversed(lead), key=lead.__getitem__)
-        hands[seat] = swap(hands[seat], give=common, take=rare)
-    return hands
-
-
-class DealPawns(OblivionMove):
-    def play(self, state: State, context: Context) -> Iterator[Event]:
-        if not context.by_gm or state.phase != "founding" or is_even(world.totals(state)):
-            raise Refusal(
-                "A GM can deal only before the start, to even the totals.", Topic.FOUNDING
-            )
-        hands = balanced_deal(state)
-        for mage in state.active:
-            if mage.pawns != hands[mage.seat]:
-                mage.pawns = hands[mage.seat]
-                text = f"To even the totals, {named(mage.seat)} is dealt {mage.pawns}."
-                yield Event(kind="deal", text=text, effects=(Notify(only(mage.seat), text, WORLD),))
-
-
-def _leave_meetings(state: State, seat: SeatId) -> Iterator[Event]:
-    for meeting in [each for each in state.meetings if seat in each.present]:
-        if meeting.status == "open":
-            yield from floor.leave(state, meeting, seat)
-        elif meeting.status == "called":
-            yield from meetings.decline(state, meeting, seat)
-        else:
-            yield meetings.call_off(state, meeting, "One of those who met has left the game.")
-
-
-def follow_roster(state: State, context: Context) -> Iterator[Event]:
-    """Whoever leaves the table departs the World, and gives up any office."""
-    seats = context.roster.seats
-    state.applicants = [each for each in state.applicants if {*each.group, *each.sponsors} <= seats]
-    gone = [mage for mage in state.active if mage.seat not in seats]
-    for mage in gone:
-        mage.active = False
-    for seat in sorted(
-        {s for each in state.meetings for s in each.present if not state.is_active(s)}
-    ):
-        yield from _leave_meetings(state, seat)
-    for mage in gone:
-        if state.phase == "founding":
-            state.mages.remove(mage)
-        yield Event(kind="depart", text=f"{named(mage.seat)} departs the World.")
-    for proposal in state.proposals:
-        act = proposal.act
-        if proposal.status in OPEN and isinstance(act, NewKeeper) and act.seat not in seats:
-            proposal.status = "lapsed"
-    if state.keeper not in seats:
-        state.keeper = min(context.roster.gms)
-        text = f"The Keeper has left, so {named(state.keeper)} keeps the records."
-        yield Event(kind="keeper", text=text)
-
-
-def forget(state: State, mage: Mage) -> None:
-    """Their pawns leave the game, and proposals that were theirs alone are withdrawn."""
-    for meeting in state.meetings:
-        meeting.spendings = [each for each in meeting.spendings if each.seat != mage.seat]
-    state.mages.remove(mage)
-    state.applicants = [
-        each for each in state.applicants if mage.seat not in (*each.sponsors, *each.group)
-    ]
-    for proposal in (each for each in state.proposals if each.status in OPEN):
-        proposal.votes.pop(mage.seat, None)
-        if proposal.masters == [mage.seat] and proposal.status == "modification":
-            proposal.status = "withdrawn"
-        proposal.masters = [seat for seat in proposal.masters if seat != mage.seat]
-
-
-def settle_seat(seat: SeatId, fate: Fate, state: State, context: Context) -> Iterator[Event]:
-    mage = state.mage(seat)
-    if mage and fate == "retire":
-        forget(state, mage)
-        yield Event(kind="retire", text=f"{named(seat)}'s pawns leave the game for good.")
-    elif mage and fate == "resume" and not mage.active and keeps_pawns(state, mage):
-        mage.active, mage.missed, mage.met = True, 0, True
-        yield Event(kind="enter", text=f"{named(seat)} takes up the Mage's pawns: {mage.pawns}.")

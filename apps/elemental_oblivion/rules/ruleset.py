@@ -8,7 +8,9 @@ from apps.elemental_oblivion.rules import (
     agenda,
     epochs,
     floor,
+    founding,
     keeper,
+    leavers,
     mages,
     meetings,
     minutes,
@@ -41,7 +43,7 @@ from apps.engine.protocol import (
 from apps.engine.sheets import Sheet
 
 MOVES: list[type[OblivionMove]] = [
-    *(mages.Join, mages.StandDown, mages.Sponsor, mages.DealPawns, mages.Start),
+    *(mages.Join, mages.StandDown, mages.Sponsor, founding.DealPawns, founding.Start),
     *(meetings.CallMeeting, meetings.AcceptMeeting, meetings.DeclineMeeting),
     *(meetings.CancelMeeting, meetings.BeginMeeting, meetings.ReportMeeting),
     *(floor.Motion, floor.WithdrawMotion, floor.Back, floor.Oppose, floor.Abstain),
@@ -78,7 +80,7 @@ class ElementalOblivion(Ruleset[State]):
         return on_a_copy(state, context, move.play, *AFTERWARDS)
 
     def reseat(self, state: State, context: Context) -> Outcome[State]:
-        return on_a_copy(state, context, mages.follow_roster, *AFTERWARDS)
+        return on_a_copy(state, context, leavers.follow_roster, *AFTERWARDS)
 
     def deadlines(self, state: State) -> list[Deadline]:
         return list(agenda.deadlines(state))
@@ -142,7 +144,7 @@ class ElementalOblivion(Ruleset[State]):
         raise Refusal("This Meeting is over, or you have left it.", Topic.CALLING)
 
     def roles(self, state: State) -> dict[str, frozenset[SeatId]]:
-        return {mages.KEEPER: frozenset({state.keeper})}
+        return {founding.KEEPER: frozenset({state.keeper})}
 
     def house_rules(self, state: State) -> HouseRules:
         return HouseRules.model_validate(
@@ -166,7 +168,7 @@ class ElementalOblivion(Ruleset[State]):
     def settle_seat(
         self, state: State, seat: SeatId, fate: Fate, context: Context
     ) -> Outcome[State]:
-        return on_a_copy(state, context, partial(mages.settle_seat, seat, fate), *AFTERWARDS)
+        return on_a_copy(state, context, partial(leavers.settle_seat, seat, fate), *AFTERWARDS)
 
     def pace(self, state: State) -> str:
         return _heart(state).wording.rstrip(".")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from apps.elemental_oblivion.rules import law_sheets, mages, world
+from apps.elemental_oblivion.rules import law_sheets, leavers, mages, world
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.elements import ELEMENTS, MOST_PAWNS, POWERS, Pawns
 from apps.elemental_oblivion.rules.state import Mage, Prophecy, State, Transfer
@@ -161,5 +161,5 @@ def _mage(state: State, mage: Mage) -> Sheet:
         *(tick(name, label, getattr(mage, name)) for name, label in FLAGS.items()),
     ]
     title = f"a Mage for {named(mage.seat)}" if new else f"the Mage {named(mage.seat)}"
-    remove = None if new else partial(mages.forget, state, mage)
+    remove = None if new else partial(leavers.forget, state, mage)
     return Sheet(f"mage-{mage.seat}", "Mages", title, blanks, save, remove, new, [mage.seat])

@@ -1,0 +1,130 @@
+"""The forms for changing one rule of the Hierarchy."""
+
+from typing import Any
+
+from django import forms
+from django.utils.text import Truncator
+
+from apps.accounts.fields import (
+    ClockTimeField,
+    PickNumber,
+    WeekdaysField,
+    WholeNumberField,
+)
+from apps.elemental_oblivion.forms.act import ActForm
+from apps.elemental_oblivion.forms.mages import rule_text
+from apps.elemental_oblivion.rules import limits
+from apps.elemental_oblivion.rules.charter import Law
+from apps.elemental_oblivion.rules.hierarchy import BOTTOM, Rule
+
+
+class RuleForm(ActForm):
+    verb: str
+
+    def fit(self) -> None:
+        self.cell: int = self.fixed["rule"]
+        self.rule: Rule = self.rules.at(self.cell)
+        self.heading, self.quote = f"{self.verb} rule {self.cell}", self.rule.text
+
+    def add_numbers(self) -> None:
+        for index, label in enumerate(self.rule.number_labels):
+            old = self.rule.numbers[index]
+            allowed = limits.number_range(self.rules, self.cell, old, free=self.free)
+            self.fields[f"number:{index}"] = WholeNumberField(
+                label=label,
+                initial=old,
+                help_text=f"From {allowed[0]:,} to {allowed[-1]:,}." if allowed else "",
+            )
+
+    def terms(self, values: dict[str, Any]) -> dict[str, Any]:
+        numbers = [values.pop(name) for name in self.fields if name.startswith("number:")]
+        return values | ({"numbers": numbers} if numbers else {})
+
+
+class RenumberForm(RuleForm):
+    kind, verb = "renumber", "Change the numbers in"
+
+    def fit(self) -> None:
+        super().fit()
+        self.add_numbers()
+
+
+class ShiftForm(RuleForm):
+    kind, verb = "shift", "Move"
+    to = PickNumber(label="To cell", help_text="The rules between shift by one to make room.")
+
+    def fit(self) -> None:
+        super().fit()
+        cells = limits.shift_targets(self.rules, self.cell, free=self.free)
+        self.offer("to", {cell: f"{cell}, in Quarter {self.rules.quarter(cell)}" for cell in cells})
+
+
+class RewordForm(RuleForm):
+    kind, verb = "reword", "Reword"
+    text = rule_text("New text")
+    enforced = forms.TypedChoiceField(
+        label="The site then",
+        choices=[(True, "Goes on enforcing it, as below"), (False, "Stops: the Mages judge it")],
+        coerce=lambda chosen: chosen == "True",
+        initial=True,
+        widget=forms.RadioSelect,
+        help_text="The site cannot read prose. It follows the mechanism, and voters see both.",
+    )
+
+    def fit(self) -> None:
+        super().fit()
+        self.initial["text"], self.quote = self.rule.text, self.rule.applied_as
+        if not self.rule.mechanisms:
+            del self.fields["enforced"]
+            return
+        self.add_numbers()
+        for heart in (each for each in self.rule.mechanisms if each.law == Law.HEART):
+            self.fields["days"] = WeekdaysField(label="The Heart beats on", initial=heart.days)
+            self.fields["time"] = ClockTimeField(label="At", initial=heart.at)
+
+
+class RepealForm(RuleForm):
+    kind, verb = "repeal", "Repeal"
+
+    def fit(self) -> None:
+        super().fit()
+        self.intro = "The site would stop enforcing it." if self.rule.mechanisms else ""
+
+
+class SplitForm(RuleForm):
+    kind, verb = "split", "Split"
+    text = rule_text("First half, which keeps the cell", rows=3)
+    second = rule_text("Second half, which goes after the last rule", rows=3)
+    keeps = forms.ChoiceField(
+        label="The site goes on enforcing",
+        choices=[("first", "The first half"), ("second", "The second half")],
+        initial="first",
+        widget=forms.RadioSelect,
+    )
+
+    def fit(self) -> None:
+        super().fit()
+        if not self.rule.mechanisms:
+            del self.fields["keeps"]
+
+
+class MergeForm(RuleForm):
+    kind, verb = "merge", "Merge"
+    intro = "The merged rule takes the higher cell, and keeps the mechanisms of both."
+    other = PickNumber(label="With rule")
+    text = rule_text("The merged text")
+
+    def fit(self) -> None:
+        super().fit()
+        self.initial["text"] = self.rule.text
+        self.offer(
+            "other",
+            {
+                cell: Truncator(f"{cell}. {rule.text}").chars(70)
+                for cell, rule in enumerate(self.rules.rules, start=1)
+                if cell != self.cell and (self.free or self.rules.quarter(cell) == BOTTOM)
+            },
+        )
+
+
+ON_A_RULE = {form.kind: form for form in RuleForm.__subclasses__()}
