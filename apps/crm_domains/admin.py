@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
@@ -14,6 +14,7 @@ from apps.crm_domains import models
 from apps.crm_domains.forms import decisions
 from apps.crm_domains.models import Waiting
 from apps.engine.audiences import HOST, Viewer
+from apps.engine.text import tidy_line
 from apps.games.access import addressed_to
 from apps.turns.newsroom import worded
 from apps.turns.storyteller import QueueAdmin, storyteller_site
@@ -43,7 +44,12 @@ class WaitingAdmin(QueueAdmin[Waiting]):
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
-        return self._decide(request, [self.get_object(request, object_id)])
+        try:
+            return self._decide(request, [self.get_object(request, object_id)])
+        except Http404:
+            if request.method != "POST":
+                raise
+        return self._decide(request, [])
 
     @admin.action(description="Rule on the selected, all alike")
     def decide(self, request: HttpRequest, rows: QuerySet[Waiting]) -> HttpResponse:
@@ -52,7 +58,11 @@ class WaitingAdmin(QueueAdmin[Waiting]):
     def _decide(self, request: HttpRequest, rows: Sequence[Waiting]) -> HttpResponse:
         verdict = request.POST.get("verdict")
         form = self.decision(request.POST if verdict else None, rows)
-        if verdict and form.is_valid():
+        if not rows:
+            reason = tidy_line(request.POST.get("reason", ""))
+            kept = f" You wrote: {reason}" if reason else ""
+            messages.warning(request, f"That was changed or settled after you opened it.{kept}")
+        elif verdict and form.is_valid():
             done = form.verdicts.get(verdict, ("", "ruled on"))[1]
             rows = self.make_moves(request, rows, lambda row: form.move(row, verdict), done)
         if not rows:

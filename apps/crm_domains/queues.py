@@ -5,7 +5,7 @@ from typing import Any
 
 from apps.crm_domains import models
 from apps.crm_domains.rules import charms, founding, heroes, rulings, works
-from apps.crm_domains.rules.moves import called, knows_plans_of
+from apps.crm_domains.rules.moves import called, domain_named
 from apps.crm_domains.rules.numbers import ABILITIES, ATTRIBUTES, title
 from apps.crm_domains.rules.state import Sheet, State
 from apps.engine.audiences import Roster, Viewer, only
@@ -62,18 +62,23 @@ def _works(state: State) -> Iterator[Row]:
 def _interventions(state: State) -> Iterator[Row]:
     sheets = {hero.sheet.name: hero.sheet for hero in state.heroes}
     for each in state.interventions:
+        traits = domain_named(state, each.domain).traits
+        difficulty = traits["magnitude"] + traits[each.against] + each.edge.harder
         yield {
             "owner": each.seat,
             "ref": str(each.number),
             "name": each.hero,
             "status": each.status,
             "summary": (
-                f"{heroes.EFFECTS[each.effect]} in {each.domain}: {title(each.work or each.trait)}."
+                f"{heroes.EFFECTS[each.effect]} in {each.domain}: "
+                f"{works.name_of(each.work) or title(each.trait)}."
             ),
             "details": [
                 ["Player", called(each.seat)],
                 ["How", f"{title(each.attribute)} + {title(each.ability)}. {each.text}"],
                 ["Sheet", describe_sheet(sheets[each.hero])],
+                [each.domain, founding.describe_traits(traits)],
+                ["Difficulty as it stands", str(difficulty)],
             ],
             "terms": {"number": each.number, "trait": each.against, **each.edge.model_dump()},
         }
@@ -116,7 +121,7 @@ def sync(game: Game, state: State, roster: Roster) -> None:
             readers = (
                 gm
                 for gm in roster.gms
-                if not owner or knows_plans_of(state, Viewer(gm, True), owner)
+                if not owner or rulings.may_rule_on(state, Viewer(gm, True), owner)
             )
             fields["audience"] = audience_column(only(*readers))
             row = stored.pop(fields["ref"], None)

@@ -58,6 +58,10 @@ class TurnState(UnderHouseRules):
             self.post_at = max(self.post_at, until)
 
 
+class LockTurn(Move):
+    """Before its time, and without rolling."""
+
+
 class RollTurn(Move):
     pass
 
@@ -72,7 +76,7 @@ class DraftStory(Move):
     text: Prose
 
 
-DESK_MOVES: list[type[Move]] = [RollTurn, PostTurn, DraftStory]
+DESK_MOVES: list[type[Move]] = [LockTurn, RollTurn, PostTurn, DraftStory]
 TurnStateT = TypeVar("TurnStateT", bound=TurnState)
 
 
@@ -101,6 +105,8 @@ class Desk(Generic[TurnStateT]):
         if isinstance(move, DraftStory):
             state.story = move.text
             yield Event(kind="draft_story", text="The story is saved.", audience=GMS, quiet=True)
+        elif isinstance(move, LockTurn):
+            yield from self._lock_by_hand(state, context)
         elif isinstance(move, PostTurn):
             self.refuse_unless_rolled(state)
             state.story = state.story if move.text is None else move.text
@@ -158,6 +164,17 @@ class Desk(Generic[TurnStateT]):
         state.open_orders(context)
         text = f"No order stands, so the {self.noun} stays open and its deadline moves on."
         return Event(kind="no_orders", text=text, rule=self.lock_rule, quiet=said)
+
+    def _lock_by_hand(self, state: TurnStateT, context: Context) -> Iterator[Event]:
+        if state.phase != "orders":
+            raise Refusal("Orders are locked already.", self.lock_rule)
+        if not state.count_orders():
+            raise Refusal("No order stands, so there is nothing to lock yet.", self.lock_rule)
+        yield from self.fill_in(state)
+        state.grace = timedelta(
+            hours=RETURNED_ORDER_HOURS * bool(state.count_orders(returned=True))
+        )
+        yield self._lock(state, context)
 
     def _roll_by_hand(self, state: TurnStateT, context: Context) -> Iterator[Event]:
         if state.phase == "rolled":

@@ -11,6 +11,13 @@ from apps.engine.events import Refusal
 
 LARGEST_NUMBER = 1_000_000
 
+LIMITS = {
+    "less_than_equal": "the most allowed is {le:,}",
+    "greater_than_equal": "the least allowed is {ge:,}",
+    "string_too_long": "the most allowed is {max_length:,} characters",
+    "too_long": "the most allowed is {max_length:,}",
+}
+
 Number = Annotated[int, Field(strict=True, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
 Amount = Annotated[int, Field(strict=True, ge=0, le=LARGEST_NUMBER)]
 Count = Annotated[int, Field(strict=True, ge=1, le=LARGEST_NUMBER)]
@@ -60,4 +67,12 @@ def _complaint(error: ErrorDetails) -> str:
     what = _place(error).replace("_", " ").replace(".", ", ").capitalize()
     if error["type"] in ("missing", "string_too_short"):
         return f"{what} is needed."
-    return f"{what}: {error['msg'][0].lower()}{error['msg'][1:]}."
+    return f"{what}: {fault(error)}."
+
+
+def fault(error: ErrorDetails) -> str:
+    """In a player's words, for the limits that a player can run into."""
+    if words := LIMITS.get(error["type"]):
+        return words.format(**error["ctx"])
+    message = error["msg"].removeprefix("Value error, ")
+    return message[0].lower() + message[1:]

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from apps.engine.audiences import EVERYONE, Audience, SeatId
 from apps.engine.calendars import WallTime
 from apps.engine.events import Effect, Refusal
-from apps.engine.moves import LARGEST_NUMBER
+from apps.engine.moves import LARGEST_NUMBER, fault
 from apps.engine.text import (
     LONGEST_NAME,
     LONGEST_REASON,
@@ -52,7 +52,7 @@ class Blank:
         try:
             return self._read(value)
         except ValidationError as invalid:
-            raise Refusal(f"{self.label}: {invalid.errors()[0]['msg']}.") from None
+            raise Refusal(f"{self.label}: {fault(invalid.errors()[0])}.") from None
 
     def _read(self, value: Any) -> Any:
         def as_a(kind: Any, **limits: Any) -> Any:
@@ -242,8 +242,8 @@ def _changes(before: Sheet | None, after: Sheet, *, whole: bool) -> Iterator[str
             yield from [f"{blank.label}: {blank.say(blank.value)}"] if blank.value else []
         elif old.value != blank.value and blank.kind in ("rows", "lines"):
             had, has = old.say_each(old.value), blank.say_each(blank.value)
-            yield from (f"{blank.label}, out: {each}" for each in had if each not in has)
-            yield from (f"{blank.label}, in: {each}" for each in has if each not in had)
+            yield from (f"{blank.label}: removed {each}" for each in had if each not in has)
+            yield from (f"{blank.label}: added {each}" for each in has if each not in had)
             if {*had} == {*has}:
                 yield f"{blank.label}: now {blank.say(blank.value)}"
         elif old.value != blank.value and (whole or not blank.follows):

@@ -11,10 +11,10 @@ from django.shortcuts import redirect
 
 from apps.accounts.fields import LineField, WholeNumberField
 from apps.accounts.requests import posted
-from apps.engine.desk import LONGEST_WAIT_HOURS, DraftStory, PostTurn, RollTurn, TurnState
+from apps.engine.desk import LONGEST_WAIT_HOURS, DraftStory, LockTurn, PostTurn, RollTurn, TurnState
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
-from apps.engine.text import LONGEST_REASON, counted, tidy_prose
+from apps.engine.text import LONGEST_REASON, counted, listed, tidy_prose
 from apps.posts.composing import Composition
 from apps.turns.composer import PostField
 from apps.turns.door import View, at_table
@@ -22,6 +22,8 @@ from apps.turns.foresight import misfits
 from apps.turns.move_form import MoveForm
 from apps.turns.submitting import submit
 from apps.turns.table import Table
+
+STEPS: dict[str, type[Move]] = {"lock": LockTurn, "roll": RollTurn, "post": PostTurn}
 
 
 def line_field(label: str, initial: str = "", **options: Any) -> LineField:
@@ -91,9 +93,20 @@ class DeskForm(MoveForm):
         return f"{self.state.orders_given}/{self.state.phase == 'rolled'}"
 
     @property
-    def would_cut_someone_short(self) -> bool:
+    def locks_first(self) -> bool:
+        """Whether this GM has things to rule on that only the lock will show them."""
+        return False
+
+    def warnings(self) -> Iterator[str]:
+        """What the main button would cut short."""
         still_open = self.state.phase == "orders" or self.state.count_orders(returned=True)
-        return bool(still_open and self.yet_to_order)
+        if still_open and self.yet_to_order:
+            yield f"{listed(self.yet_to_order)} could still give an order."
+
+    @property
+    def question(self) -> str:
+        warnings = list(self.warnings())
+        return " ".join([*warnings, "Go on anyway?"]) if warnings else ""
 
     def clean_story(self) -> str:
         """It may be posted days from now, when nobody is there to be refused."""
@@ -131,8 +144,8 @@ class DeskForm(MoveForm):
             self.held_back = "Not rolled yet, so that the returned order can be replaced."
         elif do == "post" and alters:
             self.held_back = "Not posted yet: a ruling changed, so look over the new result."
-        elif do in ("roll", "post"):
-            moves.append(RollTurn() if do == "roll" else PostTurn())
+        elif do in STEPS:
+            moves.append(STEPS[do]())
         else:
             self.done = "Sent back, and its player told." if returns else "Saved."
         return moves

@@ -32,13 +32,13 @@ def test_a_correction_undoes_nothing_that_was_done_while_it_was_open(game, cast,
     assert view(game).creators["s1"].inventory["scrap"].count == 3
     warned = form.press("Show the effect", {"lots.0.name": "Rope", "reason": "r"})
     assert "“Pack” changed after you opened this, and is now scrap (units 3" in warned.errors
-    assert "Pack, out: scrap" in warned.press("Show the effect").text
+    assert "Pack: removed scrap" in warned.press("Show the effect").text
 
 
 def test_a_rewind_shows_its_effect(game, cast, visit):
     do(game, "s1", "claim", item="scrap", count=3)
     page = visit(cast.host).open(url(game, "journal/")).click("Undo from here")
-    assert "Sarn Pack, out: scrap (units 3" in page.text
+    assert "Sarn Pack: removed scrap (units 3" in page.text
 
 
 def post_a_turn(game, *, by_the_site):

@@ -58,7 +58,7 @@ def check_the_books(before, report, after):
     sent = 0
     for card in (card for card in report.cards if card.title in NAMES):
         domain = before.domains[card.title]
-        ledgers = [each for each in card.workings if "unspent" in each.label]
+        ledgers = [each for each in card.workings if "Unspent" in each.label]
         terms = [term for ledger in ledgers for term in ledger.terms]
         inflow = ("Power ", "Trade", "Raids", "Tribute received", "Upkeep", "Other claimants")
         spent = -sum(term.value for term in terms if not term.label.startswith(inflow))

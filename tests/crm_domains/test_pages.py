@@ -208,7 +208,7 @@ def test_the_storytellers_forms(game, cast, visit):
     sheet.click("Set a Route").correct(partner="Brill", ours="2", theirs="1", reason="r")
     sheet.click("Set claimants").press("Save", s2="1")
     sheet.click("Description and").press("Save", intimacies="Pride\n\nFear")
-    assert "10,000 troops" in sheet.click("Muster").press("Count them", troops="1").text
+    assert "10,000 soldiers" in sheet.click("Muster").press("Count them", troops="1").text
     visit(cast.ben).open(sheet.url).click("File a sheet").press("File", sheet_name="Pretender")
     arden = view(game).domains["Arden"]
     assert (arden.income, arden.dragons, arden.traits["quality"], arden.intimacies) == (
@@ -227,3 +227,77 @@ def test_the_ledger_owns_up_to_what_it_cannot_count(game, cast, visit, talents, 
     page = planner.press("Work it out", {"w1.choice": "improve|quality", "w1.talents": talents})
     assert said in page.soup.select_one("#preview .error").text
     assert page.soup.select_one(".purse").text == "See what is wrong"
+
+
+def test_a_storyteller_who_plays_locks_then_rules_then_rolls(game, cast, visit):
+    do(game, "gm", "set_claimants", domain="Brill", shares={"gm": 1})
+    do(game, "gm", "order", domain="Brill")
+    do(game, "s1", "order", domain="Arden", works=[{"kind": "change", "what": "Dam", "talents": 3}])
+    desk = visit(cast.host).open(url(game, "mandate/desk/"))
+    assert not desk.soup.select("[value=roll]")
+    desk = desk.press("Lock the orders")
+    assert "1 ruling to make" in desk.soup.select_one("[value=roll]")["data-confirm"]
+    assert "yours stands" in desk.press("Send back Brill", {"2-gm.returned": "Peeked"}).errors
+    assert "Works that need a difficulty: 1" in desk.text
+    rolled = desk.press("Roll the season")
+    assert "ruling" not in rolled.text
+
+
+def test_the_planner_starts_from_an_order_that_can_be_sealed(game, cast, visit):
+    do(game, "s1", "order", domain="Arden", works=[improve("quality", 16)], dragons_at_war=5)
+    do(game, "gm", "roll_turn", dice=[2] * 26)
+    do(game, "gm", "post_turn")
+    do(game, "gm", "correct", domain="Arden", traits={"military": 1, "power": 2}, reason="r")
+    assert not visit(cast.ada).open(url(game, "mandate/domains/1/planner/")).press("Seal").errors
+    order = view(game, "s1").domains["Arden"].order
+    assert (order.dragons_at_war, order.works[0].talents) == (1, 11)
+
+
+def test_a_second_tab_is_told_before_it_replaces_an_order(game, cast, visit):
+    planner = visit(cast.ada).open(url(game, "mandate/domains/1/planner/"))
+    planner.press("Seal", text="A speech")
+    asked = planner.press("Work it out").press("Seal", dragons_at_war="1")
+    assert "Its words were: A speech" in asked.errors
+    assert not asked.press("Seal").errors
+
+
+def test_the_planner_warns_of_a_lesser_route_and_shows_an_overdraft(game, cast, visit):
+    do(game, "gm", "set_route", domain="Arden", partner="Brill", ours=3, theirs=3, reason="r")
+    do(game, "s2", "order", domain="Brill", works=[route("Arden", 1, 1, 0)])
+    planner = visit(cast.ada).open(url(game, "mandate/domains/1/planner/"))
+    assert "It would replace your Route of 3." in planner.text
+    page = planner.press("Work it out", {"w1.choice": "accept|1|1|Brill", "w1.talents": "40"})
+    assert page.soup.select_one(".total td").text == "−16"
+    assert "It replaces your Route of 3." in page.text
+
+
+def test_a_work_that_was_put_aside_is_offered_by_name(game, cast, visit):
+    work = {"kind": "change", "what": "McAdam's | canal", "talents": 1}
+    do(game, "gm", "rate_work", domain="Arden", what=work["what"], difficulty=0, need=99)
+    do(game, "s1", "order", domain="Arden", works=[work])
+    do(game, "gm", "roll_turn", dice=[10] * 3 + [2] * 8)
+    do(game, "gm", "post_turn")
+    do(game, "s1", "order", domain="Arden")
+    planner = visit(cast.ada).open(url(game, "mandate/domains/1/planner/"))
+    option = planner.soup.find("option", string="Go on with: McAdam's | canal")
+    planner.press("Seal", {"w1.choice": option["value"], "w1.talents": "2"})
+    assert view(game, "s1").domains["Arden"].order.works[0].what == work["what"]
+
+
+def test_the_desk_leads_to_the_storytellers_own_domains_and_their_offers(game, cast, visit):
+    do(game, "gm", "create_domain", name="Karsk", leader={"name": "K"})
+    do(game, "s1", "order", domain="Arden", works=[route("Karsk", 1, 1, 0)])
+    assert "Arden offers Karsk a Route" in cast.host.notices.last().text
+    desk = visit(cast.host).open(url(game, "mandate/desk/"))
+    assert "1 of 2 in" in desk.text
+    assert "Karsk: season 1" in desk.click("Open its planner").text
+
+
+def test_the_queues_are_counted_and_a_replaced_row_says_so(founding, cast, visit):
+    index = visit(cast.host).open("/storyteller/")
+    assert "Domain applications 2" in index.text
+    form = index.click("Domain applications").click("Arden")
+    apply(founding, "s1", "Arden")
+    page = form.press("Approve", reason="Welcome")
+    assert "changed or settled after you opened it. You wrote: Welcome" in page.text
+    assert view(founding).domains == {}

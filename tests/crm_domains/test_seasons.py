@@ -241,7 +241,7 @@ def test_charms_change_a_work_and_last_one_season(realm, effect, use, pool):
 def test_belief_is_capped_by_essence_and_can_be_spent_once_allowed(realm):
     realm.charm("belief", domain="Arden", trait="power", amount=2)
     realm.refused(
-        "ada", "invoke", "from -2 to 2", charm="belief", domain="Arden", trait="power", amount=3
+        "ada", "invoke", "from −2 to 2", charm="belief", domain="Arden", trait="power", amount=3
     )
     realm.order(improve("quality", 41))
     assert realm.view("ben").domains["Arden"].income == 30
@@ -311,11 +311,67 @@ def test_the_people(realm, quality, lifestyle, discontent):
 @pytest.mark.parametrize(
     ("military", "steps", "words"),
     [
-        (1, {"troops": 2, "value": 1}, "75 Exceptional troops, in Normal gear worth Resources 4"),
-        (3, {"troops": -1, "gear": -1}, "20,000 Poor troops, in Poor gear"),
-        (10, {}, "2,500,000 Normal troops"),
+        (1, {"troops": 2, "value": 1}, "75 Exceptional soldiers, in Normal gear worth Resources 4"),
+        (3, {"troops": -1, "gear": -1}, "20,000 Poor soldiers, in Poor gear"),
+        (10, {}, "2,500,000 Normal soldiers"),
     ],
 )
 def test_the_muster(realm, military, steps, words):
     realm.set(military=military)
     assert words in realm.do("ada", "muster", domain="Arden", **steps)[0].text
+
+
+@pytest.mark.parametrize(
+    ("traits", "trait", "after", "said"),
+    [
+        ({}, "magnitude", {"magnitude": 2, "power": 2}, "and Power with it"),
+        ({"military": 1}, "military", {"military": 1}, "can fall no lower"),
+    ],
+)
+def test_a_blow_at_a_traits_limit(realm, traits, trait, after, said):
+    realm.set(quality=1, **traits)
+    realm.order()
+    number = realm.hero("damage", trait=trait)
+    realm.do("gm", "rule_intervention", number=number)
+    realm.roll(*TENS[:4])
+    realm.do("gm", "confirm_damage", number=number)
+    assert said in " ".join(realm.do("gm", "post_turn")[0].cards[0].lines)
+    assert after.items() <= realm.arden.traits.items()
+
+
+def test_no_more_dragons_stay_at_war_than_are_left(realm):
+    realm.order(dragons_at_war=5, leader={"action": "purge", "trait": "military"})
+    realm.roll()
+    card = realm.do("gm", "post_turn")[0].cards[0]
+    assert card.verdict == "Military falls to 1; Corruption falls to 0"
+    assert (realm.arden.dragons_at_war, realm.arden.upkeep) == (1, 7)
+
+
+def test_a_headline_gives_only_net_changes(realm):
+    realm.order(leader={"action": "purge", "trait": "quality"})
+    realm.roll(10)
+    assert realm.do("gm", "post_turn")[0].cards[0].verdict == "Quality falls to 1"
+
+
+def test_the_working_names_each_charm(realm):
+    realm.charm("speed", domain="Arden", work="improve_quality", amount=2)
+    realm.charm("corruption", domain="Arden", work="improve_quality", amount=2)
+    realm.charm("belief", domain="Arden", trait="magnitude", amount=1)
+    realm.order(improve("quality", 5))
+    realm.roll()
+    workings = realm.do("gm", "post_turn")[0].cards[0].workings
+    pool = next(each for each in workings if each.heading == "Improve Quality")
+    assert {term.label: term.value for term in pool.terms} == {
+        "Talents": 5,
+        "Magnitude, under belief": 4,
+        "speed": 2,
+        "Corruption, under corruption": -3,
+    }
+
+
+def test_a_rival_who_rewrites_the_account_does_so_on_the_record(realm):
+    realm.do("ada", "describe_domain", domain="Arden", description="Mine.")
+    realm.do("gm", "set_claimants", domain="Arden", shares={"ada": 1, "cy": 1})
+    (event,) = realm.do("cy", "describe_domain", domain="Arden", description="A fraud.")
+    assert (event.quiet, event.cards[0].lines) == (False, ("Mine.",))
+    assert event.effects[0].audience.seats == ("ada",)

@@ -54,7 +54,7 @@ def test_typed_text_cannot_forge_a_gap_in_the_wording():
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        ({"what": "x", "count": 0}, "Count: input should be greater"),
+        ({"what": "x", "count": 0}, "Count: the least allowed is 1"),
         ({"what": "x", "count": True}, "Count: input should be a valid integer"),
         ({"what": " \u200b "}, "What is needed"),
         ({}, "What is needed"),

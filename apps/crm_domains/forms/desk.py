@@ -13,6 +13,7 @@ from apps.crm_domains.rules.numbers import LARGEST_STUNT
 from apps.crm_domains.rules.state import STORYTELLER
 from apps.crm_domains.rules.view import ClaimantView, DomainView, View
 from apps.engine.moves import Move, parse
+from apps.engine.text import counted
 from apps.games.access import addressed_to
 from apps.turns import desk
 
@@ -118,6 +119,19 @@ class DeskForm(desk.DeskForm):
             and (not each.has_ordered or (each.order and each.order.returned))
         )
         return list(dict.fromkeys(silent))
+
+    @property
+    def locks_first(self) -> bool:
+        return plays(self.table.state, self.table.viewer.seat)
+
+    def warnings(self) -> Iterator[str]:
+        yield from super().warnings()
+        due = rulings.waiting_for(self.table.state, self.table.viewer)
+        if due and self.locks_first and self.state.phase == "locked":
+            yield f"You have {counted(due, 'ruling')} to make, and can make none after the roll."
+
+    def own_domains(self) -> list[DomainView]:
+        return [domain for domain, each in self._claims().values() if each.seat == STORYTELLER]
 
     def alters_the_result(self, ruling: Move) -> bool:
         return True

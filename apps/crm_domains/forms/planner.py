@@ -46,6 +46,7 @@ USES = {
 @dataclass(frozen=True)
 class Preview:
     outlook: Outlook
+    ledger: budget.Ledger  # in the red, if the order is refused for its cost
     hitch: Refusal | None
 
 
@@ -84,12 +85,19 @@ def _choice_of(work: Work) -> str:
     )
 
 
+def _going_on(work: Work) -> str:
+    if work.kind == "route":
+        return f"accept|{work.ours}|{work.theirs}|{work.partner}"
+    return f"again|{work.kind}|{work.what}"
+
+
 class PlannerForm(MoveForm):
     preview_template = "crm_domains/outlook.html"
     done = "Your order is sealed. You can change it until orders lock."
     dragons_at_war = _number("Dragons at war")
     text = ProseField(
         label="A few words for the report",
+        help_text="Plain text.",
         required=False,
         rows=3,
         max_length=orders.LONGEST_FLAVOUR,
@@ -103,7 +111,7 @@ class PlannerForm(MoveForm):
         assert claimant is not None
         self.domain: Domain = domain
         self.claimant: Claimant = claimant
-        self.order = claimant.order or budget.order_in_effect(self.state, domain, claimant)
+        self.order = claimant.order or orders.going_on(self.state, domain, claimant)
         self.initial = {
             "dragons_at_war": self.order.dragons_at_war or None,
             "text": self.order.text,
@@ -131,6 +139,7 @@ class PlannerForm(MoveForm):
         return {
             "": "Nothing",
             **{_choice_of(work): works.describe(work) for work in legal},
+            **{_going_on(work): f"Go on with: {works.describe(work)}" for work in self._begun()},
             **{
                 f"accept|{o.ours}|{o.theirs}|{o.partner}": (
                     f"Accept {o.partner}'s Route: {o.ours} for us, {o.theirs} for them"
@@ -149,6 +158,11 @@ class PlannerForm(MoveForm):
             "purchase": "Make a purchase",
             "change": "Change the world",
         }
+
+    def _begun(self) -> list[Work]:
+        """Those with a name or terms, which would otherwise have to be typed exactly again."""
+        begun = (each.work for each in self.domain.progress)
+        return [work for work in begun if work.what or work.partner]
 
     def _add_works(self) -> None:
         listed, choices = self.order.works, self._work_choices()
@@ -269,6 +283,8 @@ class PlannerForm(MoveForm):
                     parts
                     | {n: int(v) for n, v in (("ours", ours), ("theirs", theirs)) if v in DIGITS},
                 )
+            elif kind == "again":
+                kind, _, parts["what"] = subject.partition("|")
             aim = {"improve": {"trait": subject}, "route": {"partner": subject}}.get(kind, {})
             listed[number] = {"kind": kind, **parts, **aim}
         for _, kind, _, parts in self._chosen("a", self.action_rows):
@@ -290,7 +306,19 @@ class PlannerForm(MoveForm):
             },
         )
 
+    @property
+    def standing(self) -> str:
+        """Tells the order that this page was drawn over from one sealed since."""
+        return str(self.claimant.order.serial) if self.claimant.order else ""
+
     def moves(self) -> Sequence[Move]:
+        order = self.claimant.order
+        if order and self.data.get("replaces") != self.standing:
+            lost = order.text not in ("", self.cleaned_data["text"])
+            raise Refusal(
+                "An order was sealed after you opened this page. Seal this again to replace it."
+                + (f" Its words were: {order.text}" if lost else "")
+            )
         return [self._move()]
 
     @cached_property
@@ -306,4 +334,5 @@ class PlannerForm(MoveForm):
             orders.check_budget(self.state, self.domain, self.claimant, order)
         except Refusal as refusal:
             hitch = refusal
-        return Preview(outlook(self.state, self.domain, self.claimant, order), hitch)
+        seen = outlook(self.state, self.domain, self.claimant, order)
+        return Preview(seen, seen.ledger.as_asked(order) if hitch else seen.ledger, hitch)

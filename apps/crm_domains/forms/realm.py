@@ -174,10 +174,13 @@ class ClaimantsForm(OnDomainForm):
                 required=False,
                 max_value=100,
             )
+        self.fields["reason"] = reason_field(required=False)
 
     def moves(self) -> Sequence[Move]:
-        shares = {seat: share for seat, share in self.cleaned_data.items() if share}
-        return [parse(self.move, self.fixed | {"shares": shares})]
+        values = dict(self.cleaned_data)
+        reason = values.pop("reason")
+        shares = {seat: share for seat, share in values.items() if share}
+        return [parse(self.move, self.fixed | {"shares": shares, "reason": reason})]
 
 
 class DestroyForm(OnDomainForm):

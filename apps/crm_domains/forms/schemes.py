@@ -100,7 +100,9 @@ class InterventionForm(AimedForm):
 
 class InvocationForm(AimedForm):
     move, button = charms.Invoke, "Send it to the storyteller"
-    amount = WholeNumberField(label="By how much", min_value=-charms.STRONGEST, initial=1)
+    amount = WholeNumberField(
+        label="By how much", min_value=-charms.STRONGEST, max_value=charms.STRONGEST, initial=1
+    )
     text = line_field("How")
 
     def aims(self, domain: DomainView) -> dict[str, str]:

@@ -45,7 +45,9 @@ def trait_field(trait: Trait, **options: Any) -> WholeNumberField:
 
 
 def description_field() -> ProseField:
-    return ProseField(max_length=founding.LONGEST_DESCRIPTION, required=False, rows=4)
+    return ProseField(
+        max_length=founding.LONGEST_DESCRIPTION, required=False, rows=4, help_text="Plain text."
+    )
 
 
 class SheetForm(MoveForm):

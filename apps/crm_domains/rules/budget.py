@@ -1,10 +1,16 @@
 """Income, upkeep, each claimant's share, and cutting an order to fit it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from apps.crm_domains.rules import works
-from apps.crm_domains.rules.numbers import CORRUPTION_UPKEEP, TALENTS_PER_POWER, Trait, lowest
+from apps.crm_domains.rules.numbers import (
+    CORRUPTION_UPKEEP,
+    TALENTS_PER_POWER,
+    Trait,
+    lowest,
+    title,
+)
 from apps.crm_domains.rules.state import (
     CharmEffect,
     Claimant,
@@ -16,6 +22,7 @@ from apps.crm_domains.rules.state import (
 )
 from apps.engine.audiences import SeatId
 from apps.engine.events import Term
+from apps.engine.text import listed
 
 
 def in_force(charms: Sequence[Invocation], effect: CharmEffect, domain: Domain) -> list[Invocation]:
@@ -28,20 +35,35 @@ def in_force(charms: Sequence[Invocation], effect: CharmEffect, domain: Domain) 
 
 def seeming(domain: Domain, trait: Trait, charms: Sequence[Invocation]) -> int:
     """A Trait with this season's phantom changes. Upkeep and difficulties go by the real one."""
-    phantom = sum(each.amount for each in in_force(charms, "belief", domain) if each.trait == trait)
+    phantom = sum(each.amount for each in beliefs(domain, trait, charms))
     return max(domain.traits[trait] + phantom, lowest(trait))
+
+
+def under(label: str, charms: Iterable[Invocation]) -> str:
+    names = list(dict.fromkeys(each.charm.name for each in charms))
+    return f"{label}, under {listed(names)}" if names else label
+
+
+def beliefs(domain: Domain, trait: Trait, charms: Sequence[Invocation]) -> list[Invocation]:
+    return [each for each in in_force(charms, "belief", domain) if each.trait == trait]
+
+
+def seeming_term(domain: Domain, trait: Trait, charms: Sequence[Invocation]) -> Term:
+    label = under(title(trait), beliefs(domain, trait, charms))
+    return Term(label=label, value=seeming(domain, trait, charms))
 
 
 def income_terms(domain: Domain, charms: Sequence[Invocation] = ()) -> list[Term]:
     power = seeming(domain, "power", charms)
+    label = under(f"Power {power} × {TALENTS_PER_POWER}", beliefs(domain, "power", charms))
     others = {
         "Trade": domain.trade,
         "Raids": domain.raids,
         "Tribute received": domain.tribute_received,
     }
     return [
-        Term(label=f"Power {power} × {TALENTS_PER_POWER}", value=TALENTS_PER_POWER * power),
-        *(Term(label=label, value=value) for label, value in others.items() if value),
+        Term(label=label, value=TALENTS_PER_POWER * power),
+        *(Term(label=source, value=value) for source, value in others.items() if value),
     ]
 
 
@@ -97,9 +119,8 @@ def spending(order: Order) -> int:
 def order_in_effect(state: State, domain: Domain, claimant: Claimant) -> Order:
     """With no order, Works go on, Dragons stay at war, no tribute is paid and the Leader rests."""
     repeated = [work for work in claimant.unfinished if not works.why_not(state, domain, work)]
-    silent = Order(
-        serial=state.orders_given + 1, works=repeated, dragons_at_war=claimant.dragons_at_war
-    )
+    dragons = min(claimant.dragons_at_war, works.army(domain))  # Military may have fallen since
+    silent = Order(serial=state.orders_given + 1, works=repeated, dragons_at_war=dragons)
     return claimant.order_in_hand or silent
 
 
@@ -122,6 +143,9 @@ class Ledger:
             **{works.describe(work): work.talents for work in self.works},
         }
         return [*self.purse, *(Term(label=label, value=-n) for label, n in spent.items() if n)]
+
+    def as_asked(self, order: Order) -> "Ledger":
+        return replace(self, war=order.dragons_at_war, tribute=order.tribute, works=order.works)
 
     @property
     def unspent(self) -> int:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from apps.crm_domains.rules import works
 from apps.crm_domains.rules.anchors import DESK_PAGE, Rule
 from apps.crm_domains.rules.heroes import own_hero
 from apps.crm_domains.rules.moves import (
@@ -23,7 +24,7 @@ from apps.engine.audiences import GMS, SeatId
 from apps.engine.events import Event, Notify, Refusal, WriteWiki
 from apps.engine.moves import Count
 from apps.engine.protocol import Context
-from apps.engine.text import Line, Name, fold, literal, signed
+from apps.engine.text import Line, Name, counted, figure, fold, literal, signed
 
 STRONGEST, MOST_ACTIONS, MOST_INVOCATIONS_EACH = 100, 4, 12
 Strength = Annotated[int, Field(strict=True, ge=-STRONGEST, le=STRONGEST)]
@@ -45,13 +46,12 @@ def _on_the_wiki(charm: Charm, text: str) -> WriteWiki:
 
 
 def describe(each: Invocation) -> str:
-    aims = {
-        "belief": f"{title(each.trait or '')} of {each.domain}",
-        "loyalty": f"Talents drained in {each.domain}",
-        "attention": f"actions for {each.hero or 'the Leader of ' + each.domain}",
-    }
-    aim = aims.get(each.charm.effect, f"on “{title(each.work)}” in {each.domain}")
-    return f"{signed(each.amount)} {aim}"
+    amount, whom = each.amount, each.hero or f"the Leader of {each.domain}"
+    return {
+        "belief": f"{signed(amount)} {title(each.trait or '')} of {each.domain}",
+        "loyalty": f"{counted(amount, 'Talent')} drained in {each.domain}",
+        "attention": f"{counted(amount, 'more action')} for {whom}",
+    }.get(each.charm.effect, f"{signed(amount)} on “{works.name_of(each.work)}” in {each.domain}")
 
 
 def rulings_for_the_wiki(state: State) -> Iterator[WriteWiki]:
@@ -87,9 +87,9 @@ def _check_amount(charm: Charm, amount: int) -> None:
         "attention": (1, MOST_ACTIONS),
     }.get(charm.effect, (-STRONGEST, STRONGEST))
     if not amount or not least <= amount <= most:
-        raise Refusal(
-            f"{charm.name} takes an amount from {least} to {most}, and not 0.", Rule.CHARMS
-        )
+        but = ", other than 0" if least < 0 else ""
+        span = f"from {figure(least)} to {most}{but}"
+        raise Refusal(f"{charm.name} takes an amount {span}.", Rule.CHARMS)
 
 
 class Invoke(MandateMove):

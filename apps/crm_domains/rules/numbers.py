@@ -49,7 +49,16 @@ DRAGONS_BY_MILITARY = (1, 5, 10, 30, 100, 250, 500, 1000, 2500, 5000)
 TROOPS_PER_DRAGON = 500
 DRAGONS_PER_LEGION = 10
 ARMY_MAGNITUDES = (1, 10, 75, 150, 300, 650, 1250, 2500, 5000, 10_000)  # then by doubling
-ARMY_NAMES = {0: "Solo", 1: "Fang", 2: "Scale", 3: "Talon", 4: "Wing", 5: "Dragon", 8: "Legion"}
+ARMY_NAMES = {
+    0: "Solo",
+    1: "Fang",
+    2: "Scale",
+    3: "Talon",
+    4: "Wing",
+    5: "Dragon",
+    8: "Legion",
+    9: "Field force",
+}
 GEAR_VALUES = {-1: 1, 0: 2, 1: 4, 2: 5}  # Resources, by steps of army Magnitude given up
 NATIONS = (
     "a village or a city block", "a town or a tribe", "a large town or a major tribe",

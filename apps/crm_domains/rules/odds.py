@@ -31,6 +31,7 @@ class WorkOdds:
     need: int = 0
     finish: Fraction = Fraction(0)
     expected: Fraction = Fraction(0)  # more progress, not counting any that would be lost
+    replaces: int | None = None  # this Domain's side of the Route that it has now
 
 
 @dataclass(frozen=True)
@@ -154,4 +155,7 @@ def _row(plan: Plan, effort: Effort, finish: Fraction, expected: Fraction) -> Wo
         max(total(plan.pool(effort, Boosts())), 0),
         works.progress_on(effort.domain, effort.work),
     )
-    return WorkOdds(label, "", dice, target.difficulty, progress, target.need, finish, expected)
+    old = effort.domain.routes.get(effort.work.partner)
+    return WorkOdds(
+        label, "", dice, target.difficulty, progress, target.need, finish, expected, old
+    )

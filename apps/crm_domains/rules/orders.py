@@ -12,6 +12,7 @@ from apps.crm_domains.rules.moves import MandateMove, claim_of, domain_named, fo
 from apps.crm_domains.rules.numbers import PENALTY_NEEDING_EXPLANATION, penalty, title
 from apps.crm_domains.rules.plan import leader_name, purged
 from apps.crm_domains.rules.state import (
+    STORYTELLER,
     Claimant,
     Domain,
     Invocation,
@@ -20,7 +21,7 @@ from apps.crm_domains.rules.state import (
     Work,
 )
 from apps.crm_domains.rules.state import Order as Given
-from apps.engine.audiences import GMS, only
+from apps.engine.audiences import GMS, Audience
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Amount
 from apps.engine.protocol import Context
@@ -57,6 +58,14 @@ def check_budget(state: State, domain: Domain, claimant: Claimant, order: Given)
             "after upkeep.",
             Rule.BUDGET,
         )
+
+
+def going_on(state: State, domain: Domain, claimant: Claimant) -> Given:
+    """What silence would do, cut to this season's Talents, as the start of an order."""
+    order = budget.order_in_effect(state, domain, claimant)
+    purse = budget.purses(domain, own_charms(state, claimant.seat))[claimant.seat]
+    funded = budget.ledger(state, order, purse, dragons_free=works.army(domain)).works
+    return order.model_copy(update={"works": funded})
 
 
 def trouble_with(state: State, domain: Domain, claimant: Claimant, order: Given) -> str:
@@ -187,7 +196,8 @@ def _word_of(
     state: State, domain: Domain, claimant: Claimant, work: Work, context: Context
 ) -> Iterator[Event]:
     if work.kind == "route":
-        partners = only(*(each.seat for each in domain_named(state, work.partner).claimants))
+        seats = {each.seat for each in domain_named(state, work.partner).claimants}
+        partners = Audience(gms=STORYTELLER in seats, seats=tuple(sorted(seats)))
         text = (
             f"{domain.name} offers {work.partner} a Route: "
             f"{work.theirs} for you, {work.ours} for them."

@@ -187,9 +187,7 @@ class Plan:
             if not (action.attribute and action.ability) or (effort and effort.hitch):
                 continue
             target = effort and works.target(domain, effort.work)
-            base = Term(
-                label="Corruption", value=seeming(domain, "corruption", self.state.invocations)
-            )
+            base = budget.seeming_term(domain, "corruption", self.state.invocations)
             base = Term(label="The Work's difficulty", value=target.difficulty) if target else base
             unsuited = Term(label=f"Using {title(action.ability)}", value=penalty(action.ability))
             edge = order.edges[number]
@@ -257,15 +255,16 @@ class Plan:
             for effect in ("speed", "corruption")
         )
         suffered = max(seeming(domain, "corruption", charms) + sum(c.amount for c in taint), 0)
+        swayed = [*budget.beliefs(domain, "corruption", charms), *taint]
         extras = {
-            **{f"{charm.charm.name} ({charm.number})": charm.amount for charm in speed},
-            "Corruption": -suffered,
+            budget.under("Corruption", swayed): -suffered,
             "Corruption lifted": min(suffered, boosts.fight + boosts.lift_corruption),
             "Heroes' help": boosts.add_dice,
             "Heroes' hindrance": -boosts.remove_dice,
         }
         return [
             Term(label="Talents", value=effort.work.talents),
-            Term(label="Magnitude", value=seeming(domain, "magnitude", charms)),
+            budget.seeming_term(domain, "magnitude", charms),
+            *(Term(label=each.charm.name, value=each.amount) for each in speed),
             *(Term(label=label, value=value) for label, value in extras.items() if value),
         ]

@@ -8,15 +8,16 @@ from typing import Annotated
 from pydantic import Field
 
 from apps.crm_domains.rules import numbers, works
-from apps.crm_domains.rules.anchors import Rule
+from apps.crm_domains.rules.anchors import DOMAINS, Rule
 from apps.crm_domains.rules.founding import Description
 from apps.crm_domains.rules.moves import MandateMove, claim_of, domain_named
-from apps.crm_domains.rules.state import Domain, Sheet, State
+from apps.crm_domains.rules.state import STORYTELLER, Domain, Sheet, State
 from apps.crm_domains.rules.state import Muster as Steps
-from apps.engine.audiences import SeatId
-from apps.engine.events import Event, Refusal
+from apps.engine.audiences import SeatId, only
+from apps.engine.events import Card, Event, Notify, Refusal
 from apps.engine.protocol import Context
-from apps.engine.text import Line, Reason
+from apps.engine.text import Line, Reason, counted
+from apps.engine.wording import named
 
 MOST_INTIMACIES = 12
 Grade = Annotated[int, Field(strict=True, ge=-1, le=len(numbers.GRADES) - 1)]
@@ -92,9 +93,10 @@ class Muster(MandateMove):
         domain = _tended(state, context, self.domain)
         domain.muster = self.steps(domain)
         army = host(domain, domain.muster)
+        soldiers = counted(army.troops, f"{army.training} soldier")
         yield Event(
             kind="muster",
-            text=f"{domain.name} musters up to {army.troops:,} {army.training} troops, in "
+            text=f"{domain.name} musters up to {soldiers}, in "
             f"{army.gear} gear worth Resources {army.resources}.",
         )
 
@@ -106,10 +108,19 @@ class DescribeDomain(MandateMove):
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         domain = _tended(state, context, self.domain)
+        former = [domain.description, *domain.intimacies]
         domain.description = domain.description if self.description is None else self.description
         domain.intimacies = domain.intimacies if self.intimacies is None else self.intimacies
+        text = f"{named(context.actor or '')} revises the account of {domain.name}."
+        # Someone else's words may be among those that went, so they stay on record.
+        others = {each.seat for each in domain.claimants} - {context.actor, STORYTELLER}
+        gone = tuple(t for t in former if t not in ("", domain.description, *domain.intimacies))
         yield Event(
-            kind="describe_domain", text=f"The account of {domain.name} is revised.", quiet=True
+            kind="describe_domain",
+            text=text,
+            quiet=not others,
+            cards=(Card(title="It used to say", lines=gone),) if gone else (),
+            effects=(Notify(only(*others), text, DOMAINS),),
         )
 
 

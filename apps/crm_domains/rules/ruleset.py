@@ -19,12 +19,11 @@ from apps.crm_domains.rules.anchors import DESK_PAGE, FOUNDING_FORM, PLANNER, Ru
 from apps.crm_domains.rules.moves import (
     MandateMove,
     StorytellerMove,
-    knows_plans_of,
     plays,
     why_not_modify,
 )
 from apps.crm_domains.rules.sheets import sheets
-from apps.crm_domains.rules.state import HouseRules, State
+from apps.crm_domains.rules.state import STORYTELLER, HouseRules, State
 from apps.crm_domains.rules.view import View, build_view
 from apps.engine.audiences import Roster, SeatId, Viewer
 from apps.engine.calendars import describe_days
@@ -48,15 +47,6 @@ MOVES: list[type[Move]] = [
 ]
 # These could change a pool or a difficulty. A Hero's damage has to be confirmed by someone.
 MODIFIERS = (StorytellerMove, heroes.CreateHero, realm.FileSheet)
-
-
-def waiting_for(state: State, viewer: Viewer) -> int:
-    """How many rulings this GM has to make."""
-    owners = [each.seat for each in state.interventions if each.status == "pending"]
-    owners += [each.seat for each in state.invocations if each.status == "pending"]
-    owners += [claimant.seat for _, claimant, _ in rulings.unrated(state)]
-    applications = sum(not each.returned for each in state.applications)
-    return applications + sum(knows_plans_of(state, viewer, owner) for owner in owners)
 
 
 class Mandate(TurnClock[State]):
@@ -96,9 +86,11 @@ class Mandate(TurnClock[State]):
     def stage(self, state: State) -> Stage:
         if state.phase == "waiting":
             return Stage("Founding", "Domains are being founded.", "0", started=False)
-        ordered = sum(claimant.order is not None for _, claimant in state.claims())
+        claimants = [claimant for _, claimant in state.claims()]
+        awaited = [each for each in claimants if each.seat != STORYTELLER] or claimants
+        ordered = sum(each.order is not None for each in awaited)
         doing = {
-            "orders": f"Orders are open: {ordered} of {len(state.claims())} in.",
+            "orders": f"Orders are open: {ordered} of {len(awaited)} in.",
             "locked": "Orders are locked, and the storyteller is ruling on them.",
         }.get(state.phase, "The dice are rolled, and the report is being written.")
         return Stage(f"Season {state.season}", doing, str(state.season))
@@ -107,7 +99,7 @@ class Mandate(TurnClock[State]):
         owed = list(self._owed_by_players(state, roster))
         ordering = any(duty.page == PLANNER for duty in owed)
         for seat in sorted(roster.gms):
-            if rulings_due := waiting_for(state, Viewer(seat, is_gm=True)):
+            if rulings_due := rulings.waiting_for(state, Viewer(seat, is_gm=True)):
                 text = f"{counted(rulings_due, 'ruling')} to make."
                 owed.append(Duty(seat, text, DESK_PAGE, "Open the desk", private=True))
             elif state.phase == "waiting" and state.living:

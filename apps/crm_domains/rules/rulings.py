@@ -12,11 +12,12 @@ from apps.crm_domains.rules.moves import (
     domain_named,
     for_owner,
     knows_plans_of,
+    plays,
 )
 from apps.crm_domains.rules.numbers import LARGEST_STUNT
 from apps.crm_domains.rules.plan import leader_name
 from apps.crm_domains.rules.state import Claimant, Domain, Edge, Order, Project, State, Work
-from apps.engine.audiences import GMS, SeatId, only
+from apps.engine.audiences import GMS, SeatId, Viewer, only
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Count
 from apps.engine.protocol import Context
@@ -90,6 +91,8 @@ class ReturnOrder(OnOrder):
         domain, claimant, order = self.find(state, context)
         if state.phase == "rolled":
             raise Refusal("The order is rolled, so it is too late to send it back.", Rule.SEASON)
+        if state.phase == "locked" and claimant.seat == context.actor:
+            raise Refusal("You have seen your rivals' orders, so yours stands.", Rule.STORYTELLER)
         order.returned = self.reason
         state.wait_for_replacement(context)
         yield ruling(
@@ -110,6 +113,20 @@ def changes_to_the_world(state: State) -> Iterator[tuple[Domain, Claimant, Work]
 
 def unrated(state: State) -> Iterator[tuple[Domain, Claimant, Work]]:
     return (each for each in changes_to_the_world(state) if not works.target(each[0], each[2]))
+
+
+def may_rule_on(state: State, viewer: Viewer, owner: SeatId) -> bool:
+    too_late = state.phase == "rolled" and plays(state, viewer.seat)
+    return knows_plans_of(state, viewer, owner) and not too_late
+
+
+def waiting_for(state: State, viewer: Viewer) -> int:
+    """How many rulings this GM has to make."""
+    owners = [each.seat for each in state.interventions if each.status == "pending"]
+    owners += [each.seat for each in state.invocations if each.status == "pending"]
+    owners += [claimant.seat for _, claimant, _ in unrated(state)]
+    applications = sum(not each.returned for each in state.applications)
+    return applications + sum(may_rule_on(state, viewer, owner) for owner in owners)
 
 
 class RateWork(StorytellerMove):

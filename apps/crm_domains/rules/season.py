@@ -11,8 +11,15 @@ from dataclasses import dataclass, field
 from apps.crm_domains.rules import budget, pools, works
 from apps.crm_domains.rules.anchors import Rule
 from apps.crm_domains.rules.charms import describe
-from apps.crm_domains.rules.moves import called, fault_in
-from apps.crm_domains.rules.numbers import DIE, TOP_TRAIT, TRADE_PER_CORRUPTION_DIE, title
+from apps.crm_domains.rules.moves import called
+from apps.crm_domains.rules.numbers import (
+    DIE,
+    TOP_TRAIT,
+    TRADE_PER_CORRUPTION_DIE,
+    TRAITS,
+    lowest,
+    title,
+)
 from apps.crm_domains.rules.plan import Boosts, Check, Effort, Plan, leader_name, total
 from apps.crm_domains.rules.state import STORYTELLER, Domain, Drawn, State, Work
 from apps.engine.dice import Dice
@@ -38,9 +45,9 @@ class Throw:
 
 def corruption_pools(state: State, domain: Domain) -> tuple[list[Term], list[Term]]:
     charms, trade = state.invocations, domain.trade // TRADE_PER_CORRUPTION_DIE
-    tempting = [Term(label="Power", value=budget.seeming(domain, "power", charms))]
+    tempting = [budget.seeming_term(domain, "power", charms)]
     tempting += [Term(label=f"Trade ÷ {TRADE_PER_CORRUPTION_DIE}", value=trade)] if trade else []
-    resisting = [Term(label="Corruption", value=budget.seeming(domain, "corruption", charms))]
+    resisting = [budget.seeming_term(domain, "corruption", charms)]
     if state.house_rules.quality_resists_corruption:
         resisting.append(Term(label="Quality (house rule)", value=domain.traits["quality"]))
     return tempting, resisting
@@ -49,6 +56,7 @@ def corruption_pools(state: State, domain: Domain) -> tuple[list[Term], list[Ter
 class Season:
     def __init__(self, state: State, dice: Dice | None = None) -> None:
         """Resolves `state` in place. Without `dice`, those already drawn must be enough."""
+        self.opening = {domain.name: domain.traits for domain in state.living}
         self.state, self.dice, self.plan = state, dice, Plan(state)
         self.reports: defaultdict[str, Report] = defaultdict(Report)
         self.boosts = {effort: Boosts() for effort in self.plan.efforts}
@@ -65,10 +73,15 @@ class Season:
             self._corruption(domain)
 
     def card(self, domain: Domain) -> Card:
-        report = self.reports[domain.name]
+        report, was, now = self.reports[domain.name], self.opening[domain.name], domain.traits
+        changes = [
+            f"{title(t)} {'rises' if now[t] > was[t] else 'falls'} to {now[t]}"
+            for t in TRAITS
+            if now[t] != was[t]
+        ]
         return Card(
             title=domain.name,
-            verdict="; ".join(report.highlights),
+            verdict="; ".join([*changes, *report.highlights]),
             lines=tuple(report.lines),
             workings=tuple(report.workings),
         )
@@ -174,8 +187,10 @@ class Season:
             f"{check.who} {check.doing}: {counted(throw.successes, 'success')} against difficulty "
             f"{difficulty}"
         )
-        if check.kind == "damage":
-            line += f". {self._damage(check)}" if throw.successes >= difficulty else ", and fails."
+        if throw.successes < difficulty:
+            line += ", and fails."
+        elif check.kind == "damage":
+            line += f". {self._damage(check)}"
         else:
             line += f", so {beyond} beyond."
             aided = (
@@ -188,15 +203,16 @@ class Season:
     def _damage(self, check: Check) -> str:
         domain, each = check.domain, check.intervention
         assert each is not None
+        before, name = domain.traits, title(each.trait)
+        if before[each.trait] == lowest(each.trait):
+            return f"The blow lands, but {name} can fall no lower."
         self.wounds.append(each.number)
-        after = domain.traits | {each.trait: domain.traits[each.trait] - 1}
-        if not each.confirmed or fault_in(after):
+        if not each.confirmed:
             return "The blow lands, but does no lasting harm."
-        domain.traits = after
-        self.reports[domain.name].highlights.append(
-            f"{title(each.trait)} falls to {after[each.trait]}"
-        )
-        return f"{title(each.trait)} falls to {after[each.trait]}."
+        after = before | {each.trait: before[each.trait] - 1}
+        domain.traits = after | {"power": min(after["power"], after["magnitude"])}
+        dragged = ", and Power with it" if domain.traits != after else ""
+        return f"{name} falls to {after[each.trait]}{dragged}."
 
     def _too_many_works(self, domain: Domain) -> None:
         funded, dice = (
@@ -261,7 +277,10 @@ class Season:
                 )
                 continue
             self.finished.append(effort)
-            self.reports[domain.name].highlights.append(news)
+            if work.kind in ("improve", "reduce_corruption"):
+                self._say(domain, f"{news}.")  # the headline has each Trait's net change
+            else:
+                self.reports[domain.name].highlights.append(news)
             if work.kind == "route":
                 self.reports[work.partner].highlights.append(f"The Route with {domain.name} opens")
 
@@ -291,6 +310,3 @@ class Season:
         )
         if rises:
             domain.traits = domain.traits | {"corruption": domain.traits["corruption"] + 1}
-            self.reports[domain.name].highlights.append(
-                f"Corruption rises to {domain.traits['corruption']}"
-            )

@@ -122,6 +122,7 @@ class SetRoute(Pact):
 
 class SetClaimants(OnDomain):
     shares: dict[SeatId, Annotated[int, Field(strict=True, ge=0, le=100)]]  # or "storyteller"
+    reason: Line = ""
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         domain = domain_named(state, self.domain)
@@ -131,6 +132,7 @@ class SetClaimants(OnDomain):
             raise Refusal("Give a share to at least one person at this table.", Rule.CLAIMANTS)
         if state.phase == "rolled":
             raise Refusal("The season is rolled. Post it first.", Rule.SEASON)
+        recalled = sum(each.dragons_at_war for each in domain.claimants if each.seat not in shares)
         newcomers = [Claimant(seat=seat) for seat in shares if not domain.claimant(seat)]
         domain.claimants = [*(each for each in domain.claimants if each.seat in shares), *newcomers]
         for claimant in domain.claimants:
@@ -139,7 +141,10 @@ class SetClaimants(OnDomain):
         held = listed(
             [f"{called(each.seat)} ({counted(each.share, 'share')})" for each in domain.claimants]
         )
-        yield from _news(state, domain, "set_claimants", f"{domain.name} now heeds {held}.")
+        text = f"{domain.name} now heeds {held}."
+        text += f" That recalls {counted(recalled, 'Dragon')} from war." if recalled else ""
+        text += f" Reason: {self.reason}" if self.reason else ""
+        yield from _news(state, domain, "set_claimants", text)
 
 
 def end_domain(state: State, domain: Domain) -> None:

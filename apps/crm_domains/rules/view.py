@@ -49,6 +49,7 @@ class Offer(BaseModel):
     ours: int
     theirs: int
     accepted: bool
+    replaces: int | None  # our side of the Route that the two have now
 
 
 class DomainView(BaseModel):
@@ -135,7 +136,7 @@ def _known(state: State, viewer: Viewer, owner: SeatId) -> bool:
 def _draft(state: State) -> Draft:
     season = Season(copied(state))
     return Draft(
-        cards={domain.name: season.card(domain) for domain in state.living},
+        cards={domain.name: season.card(domain) for domain in season.state.living},
         flags={name: report.flags for name, report in season.reports.items()},
         wounds=season.wounds,
     )
@@ -159,6 +160,7 @@ def offers_to(state: State, domain: Domain, own: Order | None) -> list[Offer]:
             ours=work.theirs,
             theirs=work.ours,
             accepted=any(works.same_terms(each, works.mirrored(other, work)) for each in ordered),
+            replaces=domain.routes.get(other.name),
         )
         for other, claimant in state.claims()
         for work in budget.order_in_effect(state, other, claimant).works
@@ -185,6 +187,7 @@ def _domain(state: State, domain: Domain, number: int, viewer: Viewer) -> Domain
         else each.dragons_at_war
         for each in domain.claimants
     )
+    at_war = min(at_war, works.army(domain))
     targets = ((each, works.target(domain, each.work)) for each in domain.progress)
     return DomainView(
         number=number,

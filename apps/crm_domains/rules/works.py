@@ -41,6 +41,20 @@ def describe(work: Work) -> str:
     }[work.kind]
 
 
+def name_of(key: str) -> str:
+    """Of a Work that a Hero or a Charm is aimed at, whose terms may be a secret."""
+    kind, _, subject = key.partition("_")
+    return {
+        "improve": title(key),
+        "reduce": title(key),
+        "train": f"Train {subject}",
+        "equip": f"Equip {subject}",
+        "route": f"Route with {subject}",
+        "purchase": f"Buy {subject}",
+        "change": subject,
+    }.get(kind, key)
+
+
 def _dragon(domain: Domain, name: str) -> Dragon | None:
     return next((each for each in domain.dragons if fold(each.name) == fold(name)), None)
 

@@ -6,11 +6,11 @@ from django import template
 from apps.crm_domains import atlas, queues
 from apps.crm_domains.rules import charms, heroes, moves, numbers, realm, works
 from apps.crm_domains.rules.state import LeaderAction
-from apps.crm_domains.rules.view import View
+from apps.crm_domains.rules.view import DomainView, View
 from apps.turns.table import Table
 
 register = template.Library()
-register.filter("titled", numbers.title)
+register.filter("work_name", works.name_of)
 register.filter("work_label", works.describe)
 register.filter("charm_use", charms.describe)
 register.filter("charm_page", charms.page_title)
@@ -37,6 +37,13 @@ def owner(seat: str, table: Table) -> str:
 @register.filter
 def is_mine(seat: str, table: Table) -> bool:
     return moves.speaks_for(table.viewer, seat)
+
+
+@register.filter
+def led_domains(table: Table) -> list[DomainView]:
+    """As a player. The storyteller's own are reached from the desk."""
+    domains = table.view.domains.values()
+    return [each for each in domains if each.mine and table.viewer.seat in each.claimants]
 
 
 @register.filter
