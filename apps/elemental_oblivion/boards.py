@@ -37,6 +37,7 @@ class Reading:
     gist: str
     text: str = ""
     diff: SafeString | None = None
+    standings: tuple[str, str] = ("", "")  # apart from the diff, which would match their words
     fault: str = ""
 
 
@@ -54,7 +55,8 @@ def read_act(table: Table, act: Act, gist: str) -> Reading:
         return Reading(gist, acts.text_of(act), fault=refusal.text)
     if act.kind == "shift":
         return Reading(gist, after.at(after.cell_of(act.touches[0])).text)
-    return Reading(gist, diff=word_diff(*acts.texts(state.hierarchy, after)))
+    diff = word_diff(*acts.texts(state.hierarchy, after))
+    return Reading(gist, diff=diff, standings=acts.texts(state.hierarchy, after, "standing"))
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,11 @@ class ProposalRow:
     may_extend: bool
     amend_link: str
     my_vote: str
+    vetoes_borne: int
+
+    @property
+    def anchor(self) -> str:
+        return f"proposal-{self.proposal.number}"
 
 
 def _amend_page(table: Table, act: Act) -> str:
@@ -85,7 +92,9 @@ def proposal_row(table: Table, proposal: Proposal) -> ProposalRow:
     if proposal.status in OPEN:
         reading = read_act(table, proposal.act, proposal.gist)
     elif proposal.texts and any(proposal.texts):
-        reading = Reading(proposal.gist, diff=word_diff(*proposal.texts))
+        reading = Reading(
+            proposal.gist, diff=word_diff(*proposal.texts), standings=proposal.standings
+        )
     return ProposalRow(
         proposal=seen,
         reading=reading,
@@ -96,6 +105,7 @@ def proposal_row(table: Table, proposal: Proposal) -> ProposalRow:
         may_extend=proposals.may_extend(table.state, proposal),
         amend_link=f"{_amend_page(table, proposal.act)}?amend={proposal.number}",
         my_vote=proposal.votes.get(seat or "", ""),
+        vetoes_borne=proposals.vetoes_borne(table.state),
     )
 
 

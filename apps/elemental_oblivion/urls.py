@@ -63,6 +63,7 @@ urlpatterns = [
     path("proposals/ask/", move_view(mage_forms.QuestionForm, then=PROPOSALS), name="ask"),
     _button(f"{PROPOSAL}<slug:side>/", proposals.Vote, "vote", PROPOSALS),
     _button(f"{PROPOSAL}<slug:shown>/", proposals.Consent, "consent", PROPOSALS),
+    _button(f"{PROPOSAL}<slug:shown>/", proposals.Consent, "turn_down", PROPOSALS, agree=False),
     _button(PROPOSAL, proposals.WithdrawProposal, "withdraw", PROPOSALS),
     _button(PROPOSAL, proposals.ExtendProposal, "extend", PROPOSALS),
     _button(PROPOSAL, proposals.Veto, "veto", PROPOSALS),

@@ -109,6 +109,7 @@ class Event(BaseModel, frozen=True):
     prose: str = Field(default="", exclude=True)  # the actor's Markdown, which the post keeps
     in_character: bool = False  # the prose is their character's
     voice: str = Field(default="", exclude=True)  # which character, for a seat that has several
+    final: bool = False  # its writer can neither edit nor delete the prose
     headline: bool = False  # opens a new chapter of the thread
     quiet: bool = False  # for the journal alone
     rule: str = ""

@@ -12,7 +12,7 @@ from apps.posts.body import Body
 from apps.posts.bookmarks import Unread
 from apps.posts.models import NEVER_EDITED, Post
 from apps.posts.reading import Page
-from apps.turns.moves.posts import is_by
+from apps.turns.moves.posts import is_by, why_not_change
 from apps.turns.table import Table
 
 
@@ -43,8 +43,8 @@ def _menu(post: Post, table: Table, link: str, *, written: bool) -> SafeString:
     if table.seat and live and not own:
         items.append(f'<button form="marking" formaction="{link}unread/">Mark unread</button>')
     offered = {
-        ("Edit", "edit"): written and own,
-        ("Delete", "delete"): written and own,
+        ("Edit", "edit"): written and own and not why_not_change(post),
+        ("Delete", "delete"): written and own and not why_not_change(post),
         ("Report", "report"): written and live and table.user and not own,
         ("Hide", "hide"): written and is_gm and not own,
         ("Show again", "unhide"): is_gm and post.gone == Post.Gone.HIDDEN,

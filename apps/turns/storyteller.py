@@ -20,6 +20,7 @@ from apps.engine.events import Refusal
 from apps.engine.moves import Move
 from apps.games.access import games_run
 from apps.games.models import Game
+from apps.turns.rulesets import installed_rulesets
 from apps.turns.table import Table
 from apps.turns.write import write
 
@@ -40,9 +41,13 @@ class StorytellerSite(admin.AdminSite):
         return _games(request).exists()
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
-        admins = (each for each in self._registry.values() if isinstance(each, QueueAdmin))
-        queues = [(each.opts, each.waiting(request).count()) for each in admins]
         games = _games(request).filter(finished_at=None).defer("state").order_by("-pk")
+        idle = {app.label for app in installed_rulesets()} - {game.ruleset for game in games}
+        queues = [
+            (each.opts, each.waiting(request).count())
+            for each in self._registry.values()
+            if isinstance(each, QueueAdmin) and each.opts.app_label not in idle
+        ]
         return super().index(request, {"queues": queues, "games": games})
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:

@@ -127,6 +127,7 @@ class Table:
             is_gm=self.viewer.is_gm,
             seat=self.viewer.seat or "",
             roles=self.rules.roles(self.state),
+            impartial=self.rules.may_correct(self.state, self.viewer),
             seat_name=self.name_of,
             frame={"frame": "turns/game.html", "table": self, "game": self.game},
         )

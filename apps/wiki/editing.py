@@ -51,6 +51,13 @@ def _editable(shelf: Shelf, page: Page) -> Page:
     return page
 
 
+def _warded(shelf: Shelf, page: Page) -> Page:
+    page = _locked(shelf, page)
+    if why := shelf.why_not_ward(page):
+        raise Refusal(why)
+    return page
+
+
 def _revise(shelf: Shelf, page: Page, *, source: str, summary: str) -> Page:
     if len(source) > LONGEST_PAGE:
         raise Refusal(
@@ -174,7 +181,7 @@ def rename(shelf: Shelf, page: Page, *, title: str) -> Page:
 
 @transaction.atomic
 def protect(shelf: Shelf, page: Page, *, protection: str) -> Page:
-    page = _locked(shelf, page)
+    page = _warded(shelf, page)
     _refuse_notes(page)
     _check_protection(shelf, protection)
     if protection == page.protection:
@@ -199,9 +206,10 @@ def protect(shelf: Shelf, page: Page, *, protection: str) -> Page:
 
 @transaction.atomic
 def delete(shelf: Shelf, page: Page) -> None:
-    if not shelf.is_gm:
-        raise Refusal(f"Only {shelf.wardens} can delete a page.")
-    _locked(shelf, page).delete()
+    page = _warded(shelf, page)
+    if page.protection in shelf.roles:  # or any member could write a new one in its place
+        raise Refusal(f"This page is the {page.protection}'s. Unlock it before deleting it.")
+    page.delete()
 
 
 def write_for_the_rules(game: Game, wanted: WriteWiki, *, now: datetime) -> None:

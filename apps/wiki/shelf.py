@@ -33,6 +33,7 @@ class Shelf:
     seat: str = ""
     user: User | None = None
     roles: Mapping[str, Collection[str]] = field(default_factory=dict)  # their holders' seats
+    impartial: bool = True  # False for a GM who plays, where the rules then bind them like anyone
     seat_name: Callable[[str], str] = str
     frame: Mapping[str, Any] = field(default_factory=dict)  # what its pages are drawn in
 
@@ -89,6 +90,14 @@ class Shelf:
         if page.protection == MEMBERS or self.seat in self.roles.get(page.protection, ()):
             return ""
         return f"This page is locked: only the {page.protection} can edit it."
+
+    def why_not_ward(self, page: Page) -> str:
+        """Lock it, hide it or delete it."""
+        if not self.is_gm:
+            return f"Only {self.wardens} can lock, hide or delete a page."
+        if page.protection in self.roles and not self.impartial and self.why_not_edit(page):
+            return f"This page is the {page.protection}'s, and you play in this game."
+        return ""
 
     def author(self, revision: Revision) -> str:
         if self.game:

@@ -29,7 +29,8 @@ ELSEWHERE = """
     the seat's controls: seat ashore readers visited
     secret even from GMs: meetings
     counters: number id last last_id last_number last_link last_scene beats orders_given route_seed
-    the record of what happened: history verdict texts mana_by_beat claimed_by last_roll deeper
+    the record of what happened: history verdict texts standings mana_by_beat claimed_by
+    more of that record: last_roll deeper
     remove the thing and add another: act gist power kind is_thing place lane resources talents law
 """
 

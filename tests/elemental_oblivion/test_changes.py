@@ -178,3 +178,27 @@ def test_a_remedy_leaves_alone_a_transfer_made_during_its_vote(world):
     world.do("ben", "motion", kind="transfer", gain="fire", lose="water")
     world.beat()
     assert list(world.seen.strengths.values()) == [11, 11, 9, 9]
+
+
+def test_proposals_of_one_beat_keep_the_cells_that_were_voted_on(world):
+    first, second, third = world.enact(
+        {"kind": "repeal", "rule": 58},
+        {"kind": "repeal", "rule": 62},
+        {"kind": "renumber", "rule": 62, "old": 6, "new": 7},
+    )
+    assert (first.gist, second.gist) == ("repeal rule 58", "repeal rule 62")
+    assert "that was to repeal rule 61" in second.verdict
+    assert "no longer in the Hierarchy" in third.verdict
+
+
+def test_a_figure_with_a_comma_is_a_number(world):
+    world.enact({"kind": "add_rule", "text": "Own 1,000 hats, 2.5 pies and 10 socks by 12:30."})
+    world.enact({"kind": "renumber", "rule": 66, "old": 1000, "new": 1200})
+    assert world.seen.hierarchy[66].text == "Own 1,200 hats, 2.5 pies and 10 socks by 12:30."
+
+
+def test_an_edited_rule_shows_how_it_is_still_enforced(world):
+    text = world.seen.hierarchy[23].text
+    world.do("ada", "offer_edit", rule=23, text=text.replace("at least", "at most"))
+    world.do("gm", "answer_edit", edit=1)
+    assert world.seen.hierarchy[23].applied_as == text

@@ -1,6 +1,11 @@
 from datetime import UTC, datetime
 
+import pytest
+
+from apps.elemental_oblivion.rules.mages import Join
 from apps.elemental_oblivion.rules.ruleset import ElementalOblivion
+from apps.engine.events import Refusal
+from apps.engine.moves import parse
 from tests.elemental_oblivion.conftest import World
 from tests.support.paper import Paper
 
@@ -104,3 +109,16 @@ def test_an_applicant_whose_group_enters_without_them_is_told(world):
     for sponsor in ("ada", "cy"):
         world.do(sponsor, "sponsor", mage="eve")
     assert world.duties("dee") == ["Choose your pawns."]
+
+
+@pytest.mark.parametrize(
+    "typed", ["4A 2F 1E 1W", "a4 f2 e1 w1", "4 Air, 2× fire, Earth and water", "w e f f air aaa"]
+)
+def test_pawns_as_people_write_them(typed):
+    assert parse(Join, {"pawns": typed}).pawns == "AAAAFFEW"
+
+
+@pytest.mark.parametrize("typed", ["A4 FFEW", "4", "99A", "0A", "mud"])
+def test_pawns_that_cannot_be_read(typed):
+    with pytest.raises(Refusal, match="Pawns: (write them as|a Mage has from)"):
+        parse(Join, {"pawns": typed})

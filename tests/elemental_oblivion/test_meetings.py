@@ -1,5 +1,11 @@
-from datetime import timedelta
+from datetime import UTC, timedelta
 
+import pytest
+
+from apps.elemental_oblivion.rules import beat
+from apps.engine.audiences import Viewer
+from apps.engine.dice import Dice, NoDice
+from apps.engine.protocol import Context
 from tests.elemental_oblivion.conftest import World
 
 HAT = {"kind": "add_rule", "text": "Hats."}
@@ -166,3 +172,41 @@ def test_spending_is_checked_at_once_and_sways_are_summed(world):
     world.meet("ada", "ben")
     world.do("ada", "sway_prophecy", prophecy=1, mana=-2)
     assert (world.close()[-1], world.seen.prophecies) == ("Disproved", {})
+
+
+@pytest.mark.parametrize("party", [("ada", "ben"), ("ada", "ben", "cy")])
+def test_an_open_meeting_changes_nothing_that_an_outsider_can_read(world, party):
+    def public():
+        context = Context("gm", world.roster, world.now, UTC, Dice(NoDice()))
+        sheets = [each.values for each in world.rules.sheets(world.state, context)]
+        return sheets, world.view("gm"), beat.forecast(world.state, Viewer("gm", True))[1]
+
+    world.beat(9)  # so that the forecast has departures to tell of
+    before = public()
+    world.meet(*party)
+    world.do("ada", "prophesy", text="Rain.", mana=1)
+    assert public() == before
+    world.close()
+    assert public()[0] != before[0]
+
+
+def test_a_pass_is_spent_even_if_the_meeting_that_gave_it_closes_later(world):
+    world.meet("ada", "ben")
+    world.close()
+    world.meet("ada", "ben", "cy")
+    for seat in ("ada", "ben"):
+        world.do(seat, "leave_meeting")
+    world.meet("ada", "ben")
+    world.close()
+    world.close()
+    assert [mage.has_pass for mage in world.state.mages] == [False, False, True]
+    world.refused("ada", "call_meeting", "can meet only", invite=["ben"], hours=1)
+
+
+def test_a_motion_sent_twice_is_moved_once_and_nobody_takes_two_sides(world):
+    world.meet("ada", "ben")
+    world.do("ada", "motion", kind="add_rule", text="Hats.")
+    world.refused("ada", "motion", "moved that already", kind="add_rule", text="Hats.")
+    world.do("ada", "report_meeting", attendees=["cy"])
+    sides = {"meeting": 2, "backers": ["cy"], "abstainers": ["cy"]}
+    world.refused("ada", "motion", "both back it and", kind="add_rule", text="Caps.", **sides)

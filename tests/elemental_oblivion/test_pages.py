@@ -1,5 +1,13 @@
+from contextlib import suppress
+
 import pytest
 
+from apps.engine.events import Refusal
+from apps.posts.models import Post
+from apps.turns.moves.posts import DeletePost, EditPost
+from apps.turns.table import Table
+from apps.turns.write import write
+from apps.wiki import editing
 from apps.wiki.models import Page
 from tests.support.crawl import crawl
 from tests.support.factories import GameFactory, UserFactory
@@ -225,3 +233,65 @@ def test_an_amendment_left_untouched_changes_nothing(game, room, cast, visit, mo
     assert {name: value for name, value in after["act"].items() if name != "numbers"} == {
         name: value for name, value in before["act"].items() if name != "numbers"
     }
+
+
+def test_a_formal_claim_stands_as_written(game, cast, visit):
+    page = visit(cast.ada).open(url(game, "oblivion/claim/")).press("Make", text="I hold Air.")
+    assert "Edit" not in page.soup.select(".post")[-1].text
+    post = Post.objects.latest("pk")
+    assert (
+        "stands as written, and" in visit(cast.ada).open(url(game, f"posts/{post.pk}/edit/")).text
+    )
+    for move in (EditPost(post=post.pk, text="I hold none."), DeletePost(post=post.pk)):
+        with pytest.raises(Refusal, match="stands as written"):
+            write(game_id=game.pk, now=MONDAY, actor="s1", moves=[move])
+
+
+@pytest.mark.parametrize("plays", [True, False])
+def test_only_an_impartial_gm_can_take_the_keepers_page(game, cast, visit, plays):
+    do(game, "gm", "amend", sheet="world", values={"keeper": "s2"}, reason="r")
+    if plays:
+        do(game, "gm", "amend", sheet="mage-gm", reason="r")
+    page, host = Page.objects.get(), visit(cast.host)
+    shelf = Table(game, cast.host).shelf
+    with pytest.raises(Refusal, match="is the Keeper's"):
+        editing.delete(shelf, page)
+    assert ("Lock or hide" in host.open(url(game, f"wiki/{page.pk}/")).text) != plays
+    with suppress(Refusal):
+        editing.protect(shelf, page, protection="members")
+    assert Page.objects.get().protection == ("Keeper" if plays else "members")
+
+
+def test_a_rewording_is_compared_apart_from_what_the_site_enforces(game, room, visit):
+    do(game, "s1", "motion", kind="reword", rule=62, text="Nothing.")
+    for seat in ("s1", "s2"):
+        do(game, seat, "done")
+    page = visit().open(url(game, "oblivion/proposals/"))
+    assert "hours" in " ".join(each.text for each in page.soup.select(".diff del"))
+    assert "Enforced" not in page.soup.select_one(".diff").text
+    assert "After: Enforced as:" in page.text
+
+
+def test_a_request_is_answered_before_another_is_made(game, room, cast, visit):
+    do(game, "s1", "motion", kind="add_rule", text="Hats.")
+    do(game, "s2", "back", motion=1)
+    for seat in ("s1", "s2"):
+        do(game, seat, "done")
+    votes = visit(cast.ben).open(url(game, "oblivion/proposals/"))
+    do(game, "s1", "amend_proposal", proposal=1, kind="add_rule", text="Tall hats.")
+    assert "Agree to that or turn it down" in votes.press("Put off the vote").errors
+    page = visit(cast.ben).open(votes.url).press("Turn it down")
+    assert page.response.redirect_chain[0][0].endswith("#proposal-1")
+    assert not page.press("Put off the vote").errors
+    assert "Tall hats." in visit().open(url(game)).text
+
+
+def test_a_form_that_cannot_succeed_says_why_instead(game, cast, visit):
+    for user, tail, why in [
+        (cast.host, "meetings/call/", "Only a Mage"),
+        (cast.ada, "correct/", "moves a remedy"),
+        (cast.ada, "motions/add_rule/", "you are in none"),
+    ]:
+        page = visit(user).open(url(game, f"oblivion/{tail}"))
+        assert why in page.text
+        assert not page.soup.select("[data-keep]")

@@ -11,6 +11,7 @@ def report(visitor, game, post, **values):
 
 def test_a_gm_hides_a_reported_post_and_shows_it_again(game, say, cast, visit):
     post, host = say("Insult [roll]d6[/roll]"), visit(cast.host)
+    edit = visit(cast.ada).open(url(game, f"posts/{post.pk}/edit/"))
     report(visit(cast.outsider), game, post)
     form = host.open("/").click("See the reports").click("Hide the post")
     assert "See the reports" not in form.press("Hide it", reason="Be kind.").text
@@ -19,10 +20,7 @@ def test_a_gm_hides_a_reported_post_and_shows_it_again(game, say, cast, visit):
     assert "Insult" not in page.html + visit().open(url(game, "search/?q=insults")).html
     assert page.soup.select(".throw")
     assert "hid one of your posts" in cast.ada.notices.latest("pk").text
-    assert (
-        "is hidden"
-        in visit(cast.ada).open(url(game, f"posts/{post.pk}/edit/")).press("Save").errors
-    )
+    assert "is hidden" in edit.press("Save").errors
     host.open(url(game)).click("Show again").press("Show it")
     assert "Insult" in visit().open(url(game)).text
 

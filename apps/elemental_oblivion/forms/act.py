@@ -28,6 +28,10 @@ class ActForm(MoveForm):
         self.meeting_number = number or (self.meeting and self.meeting.number)
         self.button = "Amend" if self.amending else "Propose it" if self.free else "Move it"
         self.fit()
+        if self.amending:
+            self.heading = f"Amend proposal {self.amending}: {self.heading.lower()}"
+        elif not (self.meeting or self.free):
+            self.why_not = "That can be moved only in a Meeting, and you are in none."
         for proposal in self.state.proposals:
             if proposal.number == self.amending and proposal.act.kind == self.kind:
                 self.initial.update(self._as_it_stands(proposal.act))

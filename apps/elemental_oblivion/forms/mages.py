@@ -16,7 +16,9 @@ from apps.turns.composer import PostField
 from apps.turns.forms import reason_field
 from apps.turns.move_form import MoveForm
 
-PAWNS_HELP = "One letter for each: A for Air, F for Fire, E for Earth, W for Water."
+PAWNS_HELP = (
+    "One letter for each: A for Air, F for Fire, E for Earth, W for Water. Or: 4 Air, 4 Fire."
+)
 
 
 def rule_text(label: str = "Text", **options: Any) -> ProseField:
@@ -77,7 +79,7 @@ class StartForm(MoveForm):
 class ClaimForm(MoveForm):
     move, tied_to_turn = keeper.FormalClaim, False
     heading = button = "Make a Formal Claim"
-    intro = "It is posted in the story, marked as one, and can never be edited."
+    intro = "It is posted in the story, marked as one, and can never be edited or deleted."
     text = PostField(label="Your claim", required=True)
 
 
@@ -151,6 +153,7 @@ class CorrectionForm(FixFields):
     def prepare(self) -> None:
         self.add_fix_fields()
         self.fields["reason"] = reason_field()
+        self.why_not = "" if self.table.may_correct else keeper.NOT_YOURS_TO_CORRECT
 
     def moves(self) -> Sequence[Move]:
         return [parse(self.move, self.with_fix(self.cleaned_data))]

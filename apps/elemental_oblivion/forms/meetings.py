@@ -6,7 +6,9 @@ from django import forms
 
 from apps.accounts.fields import LineField, Pick, PickNumber, WholeNumberField
 from apps.elemental_oblivion.rules import floor, meetings, prophecies, spending
+from apps.elemental_oblivion.rules.moves import own_mage, require_heartbeat
 from apps.elemental_oblivion.rules.view import CampView, MeetingView
+from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.engine.text import LONGEST_REASON, counted
 from apps.turns.move_form import MoveForm
@@ -21,6 +23,15 @@ def _topic() -> LineField:
 def _other_mages(form: MoveForm) -> list[str]:
     mages = form.table.view.mages.values()
     return [m.seat for m in mages if m.status == "active" and m.seat != form.table.viewer.seat]
+
+
+def _why_not_meet(form: MoveForm) -> str:
+    try:
+        require_heartbeat(form.table.state)
+        own_mage(form.table.state, form.table.context)
+    except Refusal as refusal:
+        return refusal.text
+    return ""
 
 
 class CallForm(MoveForm):
@@ -44,8 +55,7 @@ class CallForm(MoveForm):
 
     def prepare(self) -> None:
         self.offer_seats("invite", _other_mages(self))
-        if self.table.state.phase == "founding":
-            self.why_not = "Nobody can meet until the GM has started the World."
+        self.why_not = _why_not_meet(self)
 
 
 class ReportForm(MoveForm):
@@ -60,6 +70,7 @@ class ReportForm(MoveForm):
 
     def prepare(self) -> None:
         self.offer_seats("attendees", _other_mages(self))
+        self.why_not = _why_not_meet(self)
 
 
 class FloorForm(MoveForm):

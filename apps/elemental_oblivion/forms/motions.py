@@ -64,7 +64,7 @@ class TransferForm(ActForm):
         self.offer("transfer", legal)
         self.intro = "It takes effect at the beat."
         if not legal:
-            self.intro = (
+            self.why_not = (
                 "No transfer is open to this Meeting. It needs pawns of both elements in the room, "
                 "more of the gainer than of the loser, and both Strengths kept within their limits."
             )

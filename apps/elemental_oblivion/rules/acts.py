@@ -7,7 +7,7 @@ from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.changes import Change
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import ELEMENTS, Power, Totals, count
-from apps.elemental_oblivion.rules.hierarchy import Hierarchy
+from apps.elemental_oblivion.rules.hierarchy import Hierarchy, Rule
 from apps.elemental_oblivion.rules.moves import numbered
 from apps.elemental_oblivion.rules.state import (
     Act,
@@ -183,17 +183,16 @@ def text_of(act: Act) -> str:
     return str(getattr(act, "text", ""))
 
 
-def texts(before: Hierarchy, after: Hierarchy) -> tuple[str, str]:
-    """The rules that differ, as they were and as they become, for a word diff."""
+def texts(before: Hierarchy, after: Hierarchy, part: str = "text") -> tuple[str, str]:
+    """That part of each rule that differs, as it was and as it becomes."""
     shared = set(map(id, before.rules)) & set(map(id, after.rules))
-    old, new = (
-        {rule.id: rule.reading for rule in each.rules if id(rule) not in shared}
-        for each in (before, after)
-    )
-    return (
-        "\n\n".join(text for rule, text in old.items() if new.get(rule) != text),
-        "\n\n".join(text for rule, text in new.items() if old.get(rule) != text),
-    )
+    old, new = ([r for r in each.rules if id(r) not in shared] for each in (before, after))
+
+    def differing(rules: list[Rule], others: list[Rule]) -> str:
+        same = {(rule.id, rule.reading) for rule in others}
+        return "\n\n".join(getattr(r, part) for r in rules if (r.id, r.reading) not in same)
+
+    return differing(old, new), differing(new, old)
 
 
 def lines_of(state: State, act: Act) -> tuple[str, ...]:
@@ -202,6 +201,6 @@ def lines_of(state: State, act: Act) -> tuple[str, ...]:
     if isinstance(act, Change):
         with suppress(Refusal):
             after, _ = act.applied(state.hierarchy, free=state.phase == "break")
-            old, new = texts(state.hierarchy, after)
+            old, new = texts(state.hierarchy, after, "reading")
             text = new or old or after.at(after.cell_of(act.touches[0])).text
     return (text,) if text else ()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from apps.elemental_oblivion.rules import epochs, founding
 from apps.elemental_oblivion.rules.anchors import HIERARCHY, JOIN_FORM, MEETINGS, PROPOSALS, WORLD
 from apps.elemental_oblivion.rules.charter import Law
+from apps.elemental_oblivion.rules.meetings import is_meeting
 from apps.elemental_oblivion.rules.moves import names
 from apps.elemental_oblivion.rules.state import Mage, State
 from apps.engine.audiences import Roster, only
@@ -87,7 +88,7 @@ def _meeting_duties(state: State, mage: Mage) -> Iterator[Duty]:
             text = f"Not all will come to {title}. Begin with those who accepted, or cancel."
             yield Duty(seat, text, MEETINGS, "Decide", private=True)
     limit = state.hierarchy.number(Law.DEPARTURE)
-    if limit and state.phase == "heartbeat" and not mage.met:
+    if limit and state.phase == "heartbeat" and not (mage.met or is_meeting(state, seat)):
         left = limit - mage.missed
         if left <= WARN_OF_DEPARTURE_BEATS:
             text = f"Meet someone, or you will depart in {counted(max(left, 1), 'beat')}."
@@ -116,7 +117,9 @@ def _public_duties(state: State, mage: Mage) -> Iterator[Duty]:
     for proposal in state.proposals:
         request = proposal.request
         if request and seat in proposal.masters and seat not in request.agreed:
-            text = f"You are asked to {request.what} proposal {proposal.number}."
+            text = (
+                f"{names(request.agreed)} would {request.what} proposal {proposal.number}. Agree?"
+            )
             yield Duty(seat, text, PROPOSALS, "See the request")
     for applicant in state.applicants:
         if seat in applicant.sponsors and seat not in applicant.vouched:

@@ -1,5 +1,6 @@
 """Elements, Powers and pawns. That there are four of each is the one thing no vote can change."""
 
+import re
 from collections.abc import Iterable
 from typing import Annotated, Literal, get_args
 
@@ -11,10 +12,10 @@ Element = Literal["air", "fire", "earth", "water"]
 Power = Literal["primus", "secundus", "tertius", "quartus"]
 ELEMENTS: tuple[Element, ...] = get_args(Element)
 POWERS: tuple[Power, ...] = get_args(Power)
-LETTERS = "AFEW"
 MOST_PAWNS = 40
 
 Totals = dict[Element, int]
+NAMED = re.compile("|".join(ELEMENTS))
 
 
 def letter(element: Element) -> str:
@@ -53,11 +54,16 @@ def is_even(totals: Totals) -> bool:
 def _as_pawns(typed: object) -> object:
     if not isinstance(typed, str):
         return typed
-    letters = fold(typed).upper().replace(",", "")
-    if not 0 < len(letters) <= MOST_PAWNS or set(letters) - set(LETTERS):
-        raise ValueError(
-            f"write one letter for each pawn, from A, F, E and W, {MOST_PAWNS} at most"
-        )
+    marks = NAMED.sub(lambda found: found[0][0], re.sub(r"[,.;×x]|and", "", fold(typed))).upper()
+    if re.fullmatch(r"(\d{0,2}[AFEW])+", marks):
+        counts = re.findall(r"(\d*)(\D)", marks)
+    elif re.fullmatch(r"([AFEW]\d{1,2})+", marks):
+        counts = [(times, mark) for mark, times in re.findall(r"(\D)(\d+)", marks)]
+    else:
+        raise ValueError("write them as AAFFEEWW, or as 4 Air, 4 Fire")
+    letters = "".join(mark * int(times or 1) for times, mark in counts)
+    if not 0 < len(letters) <= MOST_PAWNS:
+        raise ValueError(f"a Mage has from 1 to {MOST_PAWNS}")
     return spell(count(letters))
 
 

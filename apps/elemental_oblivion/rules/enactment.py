@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from apps.elemental_oblivion.rules import acts, world
@@ -45,6 +46,9 @@ class Enactment:
     effects: list[Effect] = field(default_factory=list)
     touched: Counter[tuple[int, bool]] = field(default_factory=Counter)  # by rule, and if a move
 
+    def __post_init__(self) -> None:
+        self.as_voted_on = self.state.hierarchy  # each change that passes may renumber the rest
+
     def count_vote(self, proposal: Proposal, element: Element) -> Card:
         sides = tally(self.state, proposal, element)
         ayes, noes = (sum(pawns.values()) for pawns in sides.values())
@@ -56,7 +60,10 @@ class Enactment:
         self, proposal: Proposal, *, carried: bool, workings: tuple[Working, ...] = ()
     ) -> Card:
         proposal.status, proposal.request = "failed", None
-        before = self.state.model_copy()
+        before, act = self.state.model_copy(), proposal.act
+        if isinstance(act, Change):
+            with suppress(Refusal):
+                _, proposal.gist = act.applied(self.as_voted_on, free=before.phase == "break")
         if carried:
             try:
                 self._enact(proposal)
@@ -64,14 +71,11 @@ class Enactment:
             except Refusal as refusal:
                 proposal.status = "void"
                 proposal.verdict += f" {refusal.text}"
-        old, new = proposal.texts or ("", "")
-        enacted = (new or old) if proposal.status == "passed" else ""
-        lines = (enacted,) if enacted else acts.lines_of(before, proposal.act)
         return Card(
             title=f"Proposal {proposal.number}: {sentence(proposal.gist)}",
             verdict=proposal.status.title(),
             tone=TONES[proposal.status],
-            lines=(*lines, proposal.verdict),
+            lines=(*acts.lines_of(before, act), proposal.verdict),
             workings=workings,
         )
 
@@ -91,17 +95,22 @@ class Enactment:
         elif isinstance(act, Remedy):
             acts.make_fix(state, act)
             if act.before:
+                proposal.verdict += " The game is rewound, and its clock paused."
                 self.effects.append(RewindGame(act.before, f"Proposal {proposal.number} passed."))
 
     def _change(self, proposal: Proposal, change: Change) -> None:
         state, moves = self.state, proposal.act.kind == "shift"
         most = state.hierarchy.number(Law.ONCE_A_BEAT, 0 if moves else 1)
-        if most is not None and any(self.touched[rule, moves] >= most for rule in change.touches):
+        standing = [rule.id for rule in state.hierarchy.rules if rule.id in change.touches]
+        if most is not None and any(self.touched[rule, moves] >= most for rule in standing):
             done = "moved" if moves else "modified"
             raise Refusal(f"Its rule has been {done} as often as one beat allows.")
         after, gist = change.applied(state.hierarchy, free=state.phase == "break")
         self._check_world(state.model_copy(update={"hierarchy": after}))
-        proposal.texts, proposal.gist = acts.texts(state.hierarchy, after), gist
+        proposal.texts = acts.texts(state.hierarchy, after)
+        proposal.standings = acts.texts(state.hierarchy, after, "standing")
+        if gist != proposal.gist:
+            proposal.verdict += f" After the changes before it, that was to {gist}."
         when = "the break after" if state.phase == "break" else f"heartbeat {state.heartbeat} of"
         for rule in after.rules:
             if rule.id in change.touches or rule.id > state.hierarchy.last_id:

@@ -8,6 +8,7 @@ from apps.elemental_oblivion.rules.anchors import JOIN_FORM, PROPOSALS, Topic
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import MOST_PAWNS, count, evening_out, spell
 from apps.elemental_oblivion.rules.enactment import Enactment
+from apps.elemental_oblivion.rules.proposals import vetoes_borne
 from apps.elemental_oblivion.rules.rebalancing import rebalance
 from apps.elemental_oblivion.rules.state import Mage, State
 from apps.engine.audiences import EVERYONE, only
@@ -77,7 +78,7 @@ def _open_vetoes(state: State, context: Context) -> Event:
 
 
 def _count_vetoes(state: State) -> Event:
-    borne, enactment, cards = state.hierarchy.number(Law.BREAK, 2) or 0, Enactment(state), []
+    borne, enactment, cards = vetoes_borne(state), Enactment(state), []
     for proposal in state.proposals:
         if proposal.status == "vetoing":
             vetoes = sum(map(state.is_active, proposal.votes))

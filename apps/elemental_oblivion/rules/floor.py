@@ -61,10 +61,15 @@ class Motion(OnTheFloor, Terms):
         others = {*self.backers, *self.abstainers}
         if others and (meeting.status == "open" or not others <= set(meeting.attendees)):
             raise Refusal("Only a report can give sides for others who were there.", Topic.REPORTS)
+        if both := sorted({*self.abstainers} & {*(self.backers or [seat])}):
+            raise Refusal(f"{names(both)} cannot both back it and abstain.", Topic.REPORTS)
         if self.kind == "question":
             raise Refusal("The Keeper publishes a question directly.", Topic.KEEPER)
         act = self.act(state, context.roster.seats)
         gist, contest = acts.check(state, act, meeting), acts.contest_of(act)
+        for twin in meeting.motions if meeting.status == "open" else ():
+            if (twin.mover, twin.act) == (seat, act):
+                raise Refusal(f"You have moved that already: motion {twin.number}.", Topic.CONTESTS)
         number = meeting.last_motion = meeting.last_motion + 1
         if contest == acts.RULING:  # rulings are contested one by one
             contest = f"{acts.RULING}-{number}"

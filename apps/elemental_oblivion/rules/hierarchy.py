@@ -17,7 +17,7 @@ from apps.engine.text import counted
 
 BOTTOM = 4
 # A whole number that stands alone. What is in [brackets] is commentary.
-FIGURE = re.compile(r"(?<![\w:])(?<!\d[.,])\d{1,6}(?![\w:]|[.,]\d)(?![^\[]*\])")
+FIGURE = re.compile(r"(?<![\w:])(?<!\d[.,])(?:\d{1,3},\d{3}|\d{1,6})(?![\w:]|[.,]\d)(?![^\[]*\])")
 
 
 class Slot(NamedTuple):
@@ -78,7 +78,7 @@ class Rule(BaseModel):
     mechanisms: list[Mechanism] = []
     counters: list[Counter] = []
     history: list[str] = []
-    reworded: bool = False  # by a vote, so its sense may no longer be its mechanism's
+    reworded: bool = False  # so its sense may no longer be its mechanism's
 
     @property
     def text(self) -> str:
@@ -92,18 +92,22 @@ class Rule(BaseModel):
         return wording if wording and wording != self.text else ""
 
     @property
-    def reading(self) -> str:
-        """All that a voter needs to compare: the text, and what the engine makes of it."""
+    def standing(self) -> str:
+        """What the engine makes of it."""
         if not self.mechanisms:
-            return f"{self.text}\n(Judged by the Mages.)"
-        return f"{self.text}\n(Enforced{f' as: {self.applied_as}' if self.applied_as else '.'})"
+            return "Judged by the Mages."
+        return f"Enforced as: {self.applied_as}" if self.applied_as else "Enforced."
+
+    @property
+    def reading(self) -> str:
+        return f"{self.text}\n({self.standing})"
 
     @property
     def numbers(self) -> list[int]:
         """An enforced rule's live numbers, or the figures in a judged rule's text."""
         if self.mechanisms:
             return [number for mechanism in self.mechanisms for number in mechanism.numbers]
-        return [int(figure) for figure in FIGURE.findall(self.text)]
+        return [int(figure.replace(",", "")) for figure in FIGURE.findall(self.text)]
 
     @property
     def number_labels(self) -> list[str]:
@@ -113,7 +117,9 @@ class Rule(BaseModel):
     def set_numbers(self, numbers: list[int]) -> None:
         left = iter(numbers)
         if not self.mechanisms:
-            self.parts = [FIGURE.sub(lambda _: str(next(left)), self.text)]
+            self.parts = [
+                FIGURE.sub(lambda old: format(next(left), "," * ("," in old[0])), self.text)
+            ]
         for mechanism in self.mechanisms:
             mechanism.numbers = [next(left) for _ in mechanism.numbers]
 

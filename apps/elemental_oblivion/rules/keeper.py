@@ -17,6 +17,10 @@ from apps.engine.wording import named
 
 # Time for Primus to overturn the mark of a Keeper who stands to gain by it.
 BEATS_BEFORE_A_MAGES_MARK_COUNTS = 3
+NOT_YOURS_TO_CORRECT = (
+    "Only a GM who is not a Mage can correct the game outright. Anyone else moves a remedy in a "
+    "Meeting, for Primus to vote on."
+)
 
 
 def _keeper(state: State, context: Context) -> SeatId:
@@ -88,7 +92,6 @@ def _edit(state: State, edit: MinorEdit, *, for_real: bool) -> int:
         raise Refusal(f"Rule {cell} has changed since this edit was offered.", Topic.KEEPER)
     edited = rule.model_copy(deep=True)
     edited.set_text(edit.text)
-    edited.reworded = rule.reworded
     if edit.text == edit.old or edited.numbers != rule.numbers or not rule.tied <= edited.tied:
         raise Refusal(
             "A minor edit changes some words, and leaves every figure as it is.", Topic.KEEPER
@@ -132,9 +135,11 @@ class AnswerEdit(OblivionMove):
             )
             return
         cell = _edit(state, edit, for_real=True)
+        text = f"The Keeper accepts {named(edit.seat)}'s minor edit to rule {cell}."
         yield Event(
             kind="answer_edit",
-            text=f"The Keeper accepts {named(edit.seat)}'s minor edit.",
+            text=text,
+            effects=(Notify(EVERYONE, text),),
             cards=(Card(title=f"Rule {cell}", lines=(f"Was: {edit.old}", f"Now: {edit.text}")),),
         )
 
@@ -147,7 +152,7 @@ class FormalClaim(OblivionMove):
         if not self.text:
             raise Refusal("Write your claim first.", Topic.KEEPER)
         text = f"A Formal Claim by {named(context.actor)}. It stands as written."
-        yield Event(kind="formal_claim", text=text, prose=self.text, rule=Topic.KEEPER)
+        yield Event(kind="formal_claim", text=text, prose=self.text, final=True, rule=Topic.KEEPER)
 
 
 def may_correct(state: State, viewer: Viewer) -> bool:
@@ -161,11 +166,7 @@ class Correct(OblivionMove):
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         if not may_correct(state, context.viewer):
-            raise Refusal(
-                "Only a GM who is not a Mage can correct the game outright. Anyone else moves a "
-                "remedy in a Meeting, for Primus to vote on.",
-                Topic.CORRECTIONS,
-            )
+            raise Refusal(NOT_YOURS_TO_CORRECT, Topic.CORRECTIONS)
         fix = Fix(strengths=acts.changes_to(state, self.strengths), pawns=self.pawns)
         steps = acts.check_fix(state, fix)
         if not steps:

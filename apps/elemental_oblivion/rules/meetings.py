@@ -16,7 +16,7 @@ from apps.elemental_oblivion.rules.moves import (
     require_heartbeat,
     require_mages,
 )
-from apps.elemental_oblivion.rules.state import Meeting, State
+from apps.elemental_oblivion.rules.state import Mage, Meeting, State
 from apps.engine.audiences import SeatId, only
 from apps.engine.events import Effect, Event, Notify, OpenThread, Refusal
 from apps.engine.moves import Count
@@ -62,15 +62,26 @@ def passes_lift_the_limit(state: State) -> bool:
     return passes is not None and not (rules.has(Law.PRIORITY) and limit and limit < passes)
 
 
+def _holds_a_pass(state: State, mage: Mage) -> bool:
+    latest = (each.large for each in state.meetings if mage.seat in each.latest_for)
+    return next(latest, mage.has_pass)
+
+
+def is_meeting(state: State, seat: SeatId) -> bool:
+    """Even if they have left it."""
+    return any(each.status == "open" and seat in each.attendees for each in state.meetings)
+
+
 def check_may_gather(state: State, seats: list[SeatId]) -> None:
     if len(seats) < 2:
         raise Refusal("A Meeting takes at least one other Mage.", Topic.CALLING)
     require_mages(state, seats, Topic.CALLING)
     most = state.hierarchy.number(Law.MEET_ONCE)
-    all_hold_passes = all(mage.has_pass for mage in state.active if mage.seat in seats)
+    all_hold_passes = all(_holds_a_pass(state, mage) for mage in state.active if mage.seat in seats)
     if most is None or (all_hold_passes and passes_lift_the_limit(state)):
         return
-    if state.gatherings.count(sorted(seats)) >= most:
+    sitting = [sorted(each.attendees) for each in state.meetings if each.status == "open"]
+    if [*state.gatherings, *sitting].count(sorted(seats)) >= most:
         raise Refusal(
             f"By {state.hierarchy.cite(Law.MEET_ONCE)}, {names(seats)} can meet only "
             f"{counted(most, 'time')} in a heartbeat. Add someone, or wait for the beat.",
@@ -78,15 +89,20 @@ def check_may_gather(state: State, seats: list[SeatId]) -> None:
         )
 
 
-def count_gathering(state: State, seats: list[SeatId]) -> None:
+def gather(state: State, meeting: Meeting, seats: list[SeatId]) -> None:
     check_may_gather(state, seats)
-    state.gatherings.append(sorted(seats))
     fraction = state.hierarchy.mechanism(Law.PASSES)
     top, bottom = fraction.numbers if fraction else (1, 0)
-    large = len(seats) * bottom > top * len(state.active)
-    for mage in state.active:
-        if mage.seat in seats:
-            mage.met, mage.has_pass = True, large
+    for other in state.meetings:
+        other.latest_for = [seat for seat in other.latest_for if seat not in seats]
+    meeting.large, meeting.latest_for = len(seats) * bottom > top * len(state.active), seats
+
+
+def put_on_record(state: State, meeting: Meeting) -> None:
+    state.gatherings.append(sorted(meeting.attendees))
+    for mage in (each for each in state.mages if each.seat in meeting.attendees):
+        mage.met = True
+        mage.has_pass = meeting.large if mage.seat in meeting.latest_for else mage.has_pass
 
 
 def _sit(state: State, meeting: Meeting, seats: list[SeatId], text: str) -> Event:
@@ -104,7 +120,7 @@ def _sit(state: State, meeting: Meeting, seats: list[SeatId], text: str) -> Even
 
 def _open(state: State, meeting: Meeting, context: Context) -> Event:
     seats = [seat for seat in meeting.present if seat in meeting.accepted]
-    count_gathering(state, seats)
+    gather(state, meeting, seats)
     meeting.status, meeting.due_at = "open", context.now + timedelta(minutes=meeting.minutes)
     return _sit(state, meeting, seats, f"Meeting {meeting.number} is open, with {names(seats)}.")
 

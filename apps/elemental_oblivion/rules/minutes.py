@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from apps.elemental_oblivion.rules import acts, contests, proposals, world
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.elements import swap
-from apps.elemental_oblivion.rules.meetings import call_off, count_gathering
+from apps.elemental_oblivion.rules.meetings import call_off, gather, put_on_record
 from apps.elemental_oblivion.rules.moves import names
 from apps.elemental_oblivion.rules.prophecies import settle_spendings
 from apps.elemental_oblivion.rules.state import Meeting, Motion, State, Trade, Transfer
@@ -20,13 +20,14 @@ def close(state: State, meeting: Meeting) -> Iterator[Event]:
     lines = [f"{who}."]
     if meeting.status == "reported":
         try:
-            count_gathering(state, meeting.attendees)
+            gather(state, meeting, meeting.attendees)
         except Refusal as refusal:
             yield call_off(state, meeting, refusal.text)
             return
         lines.append(
             f"Held elsewhere: a Formal Claim by {named(meeting.caller)}, confirmed by all."
         )
+    put_on_record(state, meeting)
     published = len(state.proposals)
     cards = [_carry_out(state, meeting, *carried) for carried in contests.passing(state, meeting)]
     state.meetings.remove(meeting)

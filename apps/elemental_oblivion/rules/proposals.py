@@ -78,16 +78,26 @@ class ByMasters(OnProposal):
     def ask(self, state: State, proposal: Proposal, seat: SeatId | None, asked: Request) -> Event:
         assert seat is not None
         pending = proposal.request
-        request = (
-            pending if pending and (pending.what, pending.act) == (asked.what, asked.act) else asked
-        )
+        request = pending if pending and pending.mark == asked.mark else asked
+        if pending and request is not pending and pending.agreed != [seat]:
+            raise Refusal(
+                f"{names(pending.agreed)} would {pending.what} it. Agree to that or turn it down "
+                "first, under Votes.",
+                Topic.PROPOSALS,
+            )
         proposal.request, request.agreed = request, sorted({*request.agreed, seat})
         waiting = [m for m in proposal.masters if state.is_active(m) and m not in request.agreed]
         if not waiting:
             return _grant(state, proposal, request)
         text = f"{named(seat)} would {request.what} proposal {proposal.number}, "
         text += f"if {names(waiting)} will too."
-        return Event(kind="request", text=text, effects=(Notify(only(*waiting), text, PROPOSALS),))
+        lines = acts.lines_of(state, request.act) if request.act and request is not pending else ()
+        return Event(
+            kind="request",
+            text=text,
+            cards=(Card(title=sentence(request.gist), lines=lines),) if lines else (),
+            effects=(Notify(only(*waiting), text, PROPOSALS),),
+        )
 
 
 def _grant(state: State, proposal: Proposal, request: Request) -> Event:
@@ -130,15 +140,26 @@ class ExtendProposal(ByMasters):
 
 class Consent(ByMasters):
     shown: str | None = None  # the mark of the request that was read
+    agree: bool = True  # False ends the request, even for one who had agreed to it
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         proposal = self.own(state, context)
         request = proposal.request
-        if request is None or context.actor in request.agreed:
+        if request is None or (self.agree and context.actor in request.agreed):
             raise Refusal("Nothing about it waits for your consent.", Topic.PROPOSALS)
         if self.shown not in (None, request.mark):
             raise Refusal("The request has changed since you read it. Look again.", Topic.PROPOSALS)
-        yield self.ask(state, proposal, context.actor, request)
+        if self.agree:
+            yield self.ask(state, proposal, context.actor, request)
+            return
+        proposal.request = None
+        text = f"{named(context.actor or '')} will not {request.what} proposal {proposal.number}."
+        told = Notify(only(*proposal.masters), text, PROPOSALS)
+        yield Event(kind="request", text=text, effects=(told,))
+
+
+def vetoes_borne(state: State) -> int:
+    return state.hierarchy.number(Law.BREAK, 2) or 0
 
 
 def votes_are_hard(state: State, now: datetime) -> bool:
@@ -185,6 +206,9 @@ class Propose(Terms):
         act = self.act(state, context.roster.seats)
         if not isinstance(act, Change):
             raise Refusal("A break is for changes to the Hierarchy alone.", Topic.BREAK)
+        for twin in state.proposals:
+            if (twin.act, twin.status) == (act, "modification"):
+                raise Refusal(f"Proposal {twin.number} is the very same.", Topic.BREAK)
         proposal = publish(state, act, acts.check(state, act), None, masters=[seat])
         yield announcement(state, proposal, f"{named(seat)} proposes a change for the next Epoch.")
 

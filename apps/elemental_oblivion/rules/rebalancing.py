@@ -35,8 +35,8 @@ def _try_one(state: State, mage: Mage, element: Element, dice: Dice) -> Iterator
     face = 1
     if len(rare) > 1:
         options = " or ".join(each.title() for each in rare)
-        face = dice.roll(sides=len(rare), label=f"{pawn} becomes {options}", seat=mage.seat).faces[
-            0
-        ]
+        label = f"{pawn} becomes {options}"
+        (face,) = dice.roll(sides=len(rare), label=label, seat=mage.seat).faces
     mage.pawns = swap(mage.pawns, give=element, take=rare[face - 1])
-    yield f"{pawn} decays to {rare[face - 1].title()} (roll {roll.number})."
+    fell = f"{roll.faces[0]} on a d{totals[element]}"
+    yield f"{pawn} decays to {rare[face - 1].title()}, with {fell} (number {roll.number} in Rolls)."

@@ -162,4 +162,5 @@ def _mage(state: State, mage: Mage) -> Sheet:
     ]
     title = f"a Mage for {named(mage.seat)}" if new else f"the Mage {named(mage.seat)}"
     remove = None if new else partial(leavers.forget, state, mage)
-    return Sheet(f"mage-{mage.seat}", "Mages", title, blanks, save, remove, new, [mage.seat])
+    theirs = [] if new else [mage.seat]  # a latecomer enters through sponsors, not by a correction
+    return Sheet(f"mage-{mage.seat}", "Mages", title, blanks, save, remove, new, theirs)

@@ -151,6 +151,9 @@ class Meeting(BaseModel):
     minutes: int = 0
     due_at: datetime | None = None  # its opening while called, its close while open
     pawns: dict[SeatId, str] = {}  # of each attendee, at the opening
+    # What it will do to passes. The Mages' own records are public, so they wait for its close.
+    large: bool = False
+    latest_for: list[SeatId] = []  # attendees who have been to no later Meeting
     left: list[SeatId] = []
     done: list[SeatId] = []
     version: int = 0  # of what those who are done have seen
@@ -207,6 +210,7 @@ class Proposal(BaseModel):
     votes: dict[SeatId, Literal["for", "against"]] = {}  # in a break, the vetoes
     verdict: str = ""  # the count, or why it is void
     texts: tuple[str, str] | None = None  # its rule before and after, once it is settled
+    standings: tuple[str, str] = ("", "")  # and what the engine made of each
 
 
 class Prophecy(BaseModel):
@@ -243,7 +247,7 @@ class State(BaseModel):
     applicants: list[Applicant] = []
     sponsorships: list[list[SeatId]] = []  # this Epoch's
     meetings: list[Meeting] = []  # those not yet over
-    gatherings: list[list[SeatId]] = []  # who has met in this heartbeat
+    gatherings: list[list[SeatId]] = []  # the Meetings that have closed in this heartbeat
     proposals: list[Proposal] = []  # this Epoch's
     prophecies: list[Prophecy] = []
     edits: list[MinorEdit] = []

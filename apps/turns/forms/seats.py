@@ -127,6 +127,3 @@ class RecapForm(TableForm):
         self.initial["text"] = self.table.game.recap
         if late := self.fixed.get("welcomes"):
             self.heading = f"Welcome {self.table.name_of(late)}"
-            self.button = (
-                "Pin it, and give them a starting position" if self.table.may_correct else "Pin it"
-            )

@@ -21,6 +21,12 @@ def is_by(post: Post, seat: Seat | None) -> bool:
     return seat is not None and (post.seat == seat.key or (seat.is_gm and not post.seat))
 
 
+def why_not_change(post: Post) -> str:
+    if post.event and post.event.final:
+        return "This post stands as written, and can be neither edited nor deleted."
+    return "This post is hidden, and cannot be changed while it is." if post.gone else ""
+
+
 class OnPost(TableMove):
     outlasts_the_game = True
     post: int
@@ -36,8 +42,8 @@ class OnPost(TableMove):
         post = self.found(book, seat)
         if not is_by(post, seat) or not post.source:
             raise Refusal("You can change only what you wrote yourself.")
-        if post.gone:
-            raise Refusal("This post is hidden, and cannot be changed while it is.")
+        if why := why_not_change(post):
+            raise Refusal(why)
         return post
 
 

@@ -85,11 +85,14 @@ def act(
     *parts: object,
     style: str = "quiet small",
     confirm: str = "",
-    at: str = "board",
+    at: str = "",
 ) -> SafeString:
     """A button that makes a move, and comes back to where it was pressed."""
     thread, request = context.get("thread"), context["request"]
-    back = f"{thread.get_absolute_url()}#{at}" if thread else request.get_full_path()
+    if thread:
+        back = f"{thread.get_absolute_url()}#{at or 'board'}"
+    else:
+        back = request.get_full_path() + (at and f"#{at}")
     return format_html(
         '<form method="post" action="{}" class="act">{}{}'
         '<button class="{}" data-confirm="{}">{}</button></form>',

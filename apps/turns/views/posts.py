@@ -14,7 +14,7 @@ from apps.posts.reading import posts_for
 from apps.turns.door import at_table
 from apps.turns.form_pages import form_page
 from apps.turns.forms.posts import HideForm, OnPostForm, ReportForm, UnhideForm
-from apps.turns.moves.posts import is_by
+from apps.turns.moves.posts import is_by, why_not_change
 from apps.turns.table import Table
 
 
@@ -23,8 +23,11 @@ def _post(table: Table, post_id: int) -> Post:
     return get_object_or_404(posts.defer(None).select_related("thread"), pk=post_id)
 
 
-def _page(request: HttpRequest, table: Table, kind: type[OnPostForm], post: Post) -> HttpResponse:
+def _page(
+    request: HttpRequest, table: Table, kind: type[OnPostForm], post: Post, why_not: str = ""
+) -> HttpResponse:
     form = kind(posted(request), table, post=post)
+    form.why_not = why_not
     return form_page(request, form, then=table.url("post", post.pk))
 
 
@@ -36,7 +39,7 @@ def change(
     # The form shows the source, passages and all.
     if not (is_by(post, table.seat) and post.source):
         raise Http404
-    return _page(request, table, form, post)
+    return _page(request, table, form, post, why_not_change(post))
 
 
 @at_table("gm")

@@ -151,6 +151,7 @@ def welcome(request: HttpRequest, table: Table, seat: str) -> HttpResponse:
     sheet = next(theirs, None)
     then = f"{table.url('sheet', sheet.key)}?level" if sheet else table.address
     form = forms.RecapForm(posted(request), table, welcomes=seat)
+    form.button += ", and give them a starting position" if sheet else ""
     if submit(request, form):
         return redirect(then)
     return table.render(request, "turns/form_page.html", form=form, back=table.address, tab="table")

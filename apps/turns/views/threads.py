@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseStopPolling
 
 from apps.accounts.requests import ask_to_sign_in, posted, query_number
-from apps.engine.audiences import EVERYONE, Audience
+from apps.engine.audiences import Audience, only
 from apps.engine.events import Refusal
 from apps.games.access import audience_of
 from apps.notices.sending import mark_followed
@@ -70,7 +70,7 @@ def thread(request: HttpRequest, table: Table, slug: str = STORY) -> HttpRespons
     if request.method == "POST" and table.user is None:
         return ask_to_sign_in(request)
     form, readers = PostForm(posted(request), table, thread=slug), listeners(table, current)
-    form.audience = readers or EVERYONE
+    form.audience = readers or only(table.viewer.seat or "")  # where it is shut, a mere draft
     trying = request.POST.get("do") == "preview" or "picture" in request.FILES
     if not trying and submit(request, form):
         return redirect(f"{current.get_absolute_url()}#latest")

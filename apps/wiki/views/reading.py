@@ -51,6 +51,7 @@ def page(request: HttpRequest, shelf: Shelf, page_id: int) -> HttpResponse:
         backlinks=shelf.backlinks(current),
         protection=shelf.protections().get(current.protection),
         may_edit=not shelf.why_not_edit(current),
+        may_ward=not shelf.why_not_ward(current),
     )
 
 
