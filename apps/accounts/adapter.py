@@ -30,6 +30,17 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             credentials["username"] = found[0].username
         return super().authenticate(request, **credentials)
 
+    def add_message(
+        self,
+        request: HttpRequest,
+        level: int,
+        message_template: str | None = None,
+        *more: Any,
+        **named: Any,
+    ) -> None:
+        if settings.HAS_MAIL_SERVER or "confirmation_sent" not in (message_template or ""):
+            super().add_message(request, level, message_template, *more, **named)
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         if settings.HAS_MAIL_SERVER and "email_confirmation" not in template_prefix:
             addresses = EmailAddress.objects.filter(email__iexact=email).order_by("-verified")

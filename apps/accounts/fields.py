@@ -12,7 +12,7 @@ from apps.accounts.zones import zone_choices
 from apps.engine import passages
 from apps.engine.calendars import WEEK
 from apps.engine.moves import LARGEST_NUMBER
-from apps.engine.text import LONGEST_NAME, LONGEST_POST, tidy_line, tidy_prose
+from apps.engine.text import LONGEST_NAME, LONGEST_POST, figure, tidy_line, tidy_prose
 
 
 class FormRenderer(TemplatesSetting):
@@ -26,6 +26,13 @@ class LineField(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return tidy_line(super().to_python(value) or "")
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if self.max_length and len(value) > self.max_length:
+            raise forms.ValidationError(
+                f"That has {len(value):,} characters, and can have at most {self.max_length:,}."
+            )
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {}  # no `maxlength`: browsers obey it by silently cutting what is pasted
@@ -53,15 +60,13 @@ class WholeNumberField(forms.IntegerField):
     """Reads "1,000", "+5" and any minus sign. "1.000" and "1,5" are refused, not guessed at."""
 
     widget = forms.TextInput
-    default_error_messages = {
-        "invalid": "Write a whole number, such as 12 or 1,200.",
-        "min_value": "The least allowed is %(limit_value)s.",
-        "max_value": "The most allowed is %(limit_value)s.",
-    }
+    default_error_messages = {"invalid": "Write a whole number, such as 12 or 1,200."}
     SHAPE = re.compile(r"([+-]?) ?(\d{1,18}|\d{1,3}(?:[, ]\d{3}){1,5})")
 
     def __init__(self, *, min_value: int = 0, max_value: int = LARGEST_NUMBER, **options: Any):
         super().__init__(min_value=min_value, max_value=max_value, **options)
+        self.error_messages["min_value"] = f"The least allowed is {figure(min_value)}."
+        self.error_messages["max_value"] = f"The most allowed is {figure(max_value)}."
 
     def to_python(self, value: Any) -> int | None:
         typed = unicodedata.normalize("NFKC", "" if value is None else str(value)).strip()

@@ -92,7 +92,7 @@ def test_corrections_are_the_gms_and_need_a_reason(ship):
     ship.refused(
         "gm",
         "correct",
-        "less than or equal to 50",
+        "the most allowed is 50",
         creator="ada",
         equipment={"craft": 51},
         reason="r",

@@ -306,3 +306,11 @@ def test_reopening_is_offered_once_a_turn_has_been_posted(game, cast, visit, des
     do(game, "gm", "roll_turn")
     do(game, "gm", "post_turn")
     assert "Reopen the last turn" in desk().text
+
+
+def test_replacing_an_order_does_not_post_its_story_again(game, order_form, cast, visit):
+    order_form.press("Give the order", text="I dig. [roll]d20[/roll]")
+    form = visit(cast.ada).open(order_form.url)
+    assert (form.value("text"), "in a new post" in form.text) == ("", True)
+    form.press("Replace the order", standing="on")
+    assert (game.rolls.count(), view(game).creators["s1"].order.text[:6]) == (1, "I dig.")

@@ -247,3 +247,28 @@ def test_a_locked_turn_left_with_no_order_reopens(hours):
     assert ship.view().phase == ("locked" if hours else "orders")
     ship.reseat("ben")
     assert (ship.view().phase, ship.next_deadline().name) == ("orders", "lock")
+
+
+@pytest.mark.parametrize(("search", "left"), [("golem", ""), ("tin", "search for golem")])
+def test_sending_an_order_back_ends_a_standing_order_for_the_same_thing(ship, search, left):
+    ship.do("ada", "gather", search="golem", standing=True)
+    ship.do("ada", "gather", search=search)
+    ship.do("gm", "return_order", creator="ada", reason="No sentience.")
+    assert ship.sarn.standing_order == left
+
+
+def test_a_gm_who_locks_early_can_rule_on_a_standing_order(ship):
+    ship.turn("gather", 20, search="golem", standing=True)
+    ship.refused("gm", "lock_turn", "nothing to lock")
+    ship.do("ben", "gather")
+    ship.refused("ben", "lock_turn", "Only a GM")
+    ship.do("gm", "lock_turn")
+    ship.refused("gm", "lock_turn", "locked already")
+    ship.do("gm", "return_order", creator="ada", reason="No sentience.")
+    assert (ship.view().phase, ship.sarn.standing_order) == ("locked", "")
+
+
+def test_a_standing_order_that_cannot_be_followed_says_so_beforehand(ship):
+    ship.grant("rock")
+    ship.turn("trade", 60, 10, 10, offer={"rock": 1}, standing=True)
+    assert ship.sarn.standing_order == "gather, being unable to trade rock"

@@ -13,7 +13,7 @@ from tests.support.paper import Paper
 def test_the_lobby_says_what_is_short_and_deals_with_few_swaps():
     lobby = Paper(ElementalOblivion(), ["ada", "ben"])
     lobby.do("ada", "join", pawns="f a, f a fafa")
-    lobby.refused("ben", "join", "one letter for each pawn", pawns="AAAAXXXX")
+    lobby.refused("ben", "join", "write them as AAFFEEWW", pawns="AAAAXXXX")
     lobby.do("ben", "join", pawns="AEEEEWWW")
     lobby.refused("gm", "start", "short of 1 Water")
     lobby.do("gm", "deal_pawns")
@@ -120,5 +120,5 @@ def test_pawns_as_people_write_them(typed):
 
 @pytest.mark.parametrize("typed", ["A4 FFEW", "4", "99A", "0A", "mud"])
 def test_pawns_that_cannot_be_read(typed):
-    with pytest.raises(Refusal, match="Pawns: (write them as|a Mage has from)"):
+    with pytest.raises(Refusal, match=r"Pawns: (write them as|a Mage has from)"):
         parse(Join, {"pawns": typed})

@@ -94,8 +94,8 @@ def test_masters_need_a_pawn(world):
 
 def test_rulings_are_contested_one_by_one(world):
     world.meet("ada", "cy")
-    for seat in ("ada", "cy", "ada"):
-        world.do(seat, "motion", kind="ruling", text="So.")
+    for seat, text in [("ada", "So."), ("cy", "So."), ("ada", "And so.")]:
+        world.do(seat, "motion", kind="ruling", text=text)
     assert passing(world, "ada") == [1, 3]
 
 
@@ -107,7 +107,7 @@ def test_an_agreement_binds_once_all_have_signed(world):
     world.do("ben", "oppose", contest="trade")
     world.do("ben", "sign", agreement=1)
     world.refused("ben", "oppose", "Agreement binds", contest="trade")
-    world.refused("ada", "motion", "Agreement binds", **HAT)
+    world.refused("ada", "motion", "Agreement binds", kind="add_rule", text="Caps.")
     assert world.close() == ["Proposal 1", "Done"]
     assert world.seen.proposals[1].masters == ["ada", "ben"]
 

@@ -1,5 +1,6 @@
 import pytest
 
+from apps.engine.events import Refusal
 from apps.notices.models import Notice
 from tests.support.crawl import crawl
 from tests.support.factories import GameFactory
@@ -159,3 +160,41 @@ def test_a_preview_names_an_unreadable_field_once(game, cast, visit):
 def test_two_open_scenes_cannot_share_a_name(game, cast, visit):
     form = visit(cast.host).open(url(game, "fairies/scenes/new/"))
     assert "is open already" in form.press("Open the scene", name=" glade", flow="Why?").errors
+
+
+@pytest.mark.parametrize("how", ["leaves", "is sent out", "is corrected out"])
+def test_whoever_leaves_a_private_scene_keeps_the_past_and_reads_no_further(game, cast, visit, how):
+    do(
+        game,
+        "gm",
+        "open_scene",
+        name="Cellar",
+        flow="Who?",
+        cast=["Ivy"],
+        private=True,
+        text="Past",
+    )
+    if how == "is corrected out":
+        do(game, "gm", "amend", sheet="members-2", values={"cast": []}, reason="r")
+    else:
+        do(game, "s2" if how == "leaves" else "gm", "leave_scene", character="Ivy")
+    do(game, "gm", "speak", thread="scene-2", text="Xyzzy [roll]d6 Xyzzy[/roll]")
+    do(game, "gm", "add_thing", scene=2, name="Xyzzy")
+    do(game, "gm", "sharpen_flow", scene=2, flow="Xyzzy?")
+    ben = visit(cast.ben)
+    assert "Past" in ben.open(url(game, "threads/scene-2/")).text
+    assert not any("Xyzzy" in page.html for page in crawl(ben, url(game), within=url(game), each=2))
+    with pytest.raises(Refusal, match="no longer in Cellar"):
+        do(game, "s2", "enter", character="Ivy", scene=2)
+    do(game, "gm", "enter", character="Ivy", scene=2)
+    assert view(game, "s2").scenes[2].flow == "Xyzzy?"
+
+
+def test_stepping_out_and_in_takes_a_round_and_warns_only_newcomers_of_burn(game, cast, visit):
+    do(game, "gm", "add_thing", name="Fog", mist=5)
+    do(game, "s1", "leave_scene", character="Wren")
+    ada, ben = (visit(u).open(url(game, "fairies/scenes/1/enter/")) for u in (cast.ada, cast.ben))
+    assert ("to burn" in ada.text, "to burn Ivy" in ben.text) == (False, True)
+    assert "left in this round" in ada.press("Enter").errors
+    do(game, "gm", "next_round", scene=1)
+    assert not ada.press("Enter").errors

@@ -69,6 +69,7 @@ def test_two_factor_sign_in(cast, visit, time_machine):
     secret = form.soup.select_one("#secret").text
     assert len(form.press("Turn it on", code=code()).soup.select("main code")) == 10
     time_machine.shift(timedelta(minutes=1))
+    assert sign_in().press("Start again").soup.select("[name=password]")
     asked = sign_in()
     assert "Incorrect" in asked.press("Sign in", code="000000").errors
     assert "Your games" in asked.press("Sign in", code=code()).text

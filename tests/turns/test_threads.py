@@ -34,7 +34,7 @@ def test_a_member_starts_a_thread(game, cast, visit):
 def test_a_post_over_the_limit_is_refused_with_its_text_kept(game, cast, visit):
     form, most = visit(cast.ada).open(url(game)), "a\r\n" * 24_999 + "aa"
     page = form.press("Post as", text=most + "a")
-    assert "at most 50000 characters" in page.errors
+    assert "at most 50,000" in page.errors
     assert page.value("text") == most + "a"
     assert not form.press("Post as", text=most).errors
 

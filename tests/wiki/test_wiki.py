@@ -131,7 +131,7 @@ def test_a_rename_leaves_a_redirect_and_takes_no_other_pages_title(write, cast):
 def test_a_page_over_the_limit_is_refused_with_its_text_kept(write, cast):
     most = "ab\r\n" * 66_666 + "ab"
     page = write(cast.ada, "Long", most + "c")
-    assert "at most 200000 characters" in page.errors
+    assert "at most 200,000" in page.errors
     assert page.value("source") == most + "c"
     nearly = "\n".join(f"{number:099}" for number in range(2000))[3:]
     page = write(cast.ada, "Long", nearly)

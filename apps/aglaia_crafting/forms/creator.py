@@ -7,10 +7,11 @@ from django import forms
 from apps.accounts.fields import LineField, Pick, WholeNumberField
 from apps.aglaia_crafting.rules import creators, equipment, items
 from apps.aglaia_crafting.rules.holds import describe
+from apps.aglaia_crafting.rules.moves import why_not_sub_action
 from apps.aglaia_crafting.rules.numbers import EQUIPMENT_PRICE, TALENTS
 from apps.aglaia_crafting.rules.view import LotView, View
 from apps.engine.moves import Move
-from apps.engine.text import LONGEST_REASON, counted, signed
+from apps.engine.text import LONGEST_REASON, counted, figure, signed
 from apps.turns.composer import PostField
 from apps.turns.move_form import MoveForm
 
@@ -27,6 +28,13 @@ def type_choices() -> list[tuple[str, str]]:
 
 def flavour_field() -> PostField:
     return PostField(label="Say a word about it", rows=2)
+
+
+def _why_not_now(form: MoveForm) -> str:
+    state = form.table.state
+    creator = state.creator_of(form.table.viewer.seat)
+    refusal = creator and why_not_sub_action(state, creator)
+    return refusal.text if refusal else ""
 
 
 class CreatorForm(MoveForm):
@@ -66,6 +74,7 @@ class ItemForm(MoveForm):
         lot = self.lots(self.table.view).get(name)
         free = lot.count - lot.reserved if lot else 0
         self.heading, self.button = f"{self.verb} {name}", self.verb
+        self.why_not = _why_not_now(self)
         self.initial = {"item": name, "count": free or 1}
         self.fields["count"].help_text = f"{free:,} free to {self.verb.lower()}."
 
@@ -120,10 +129,10 @@ class EquipmentForm(MoveForm):
 
     def prepare(self) -> None:
         action = self.fixed["action"]
-        self.heading = f"Buy {action} equipment"
+        self.heading, self.why_not = f"Buy {action} equipment", _why_not_now(self)
         creator = self.table.state.creator_of(self.table.viewer.seat)
         most = min(equipment.levels_on_sale(creator, action), creator.influence // EQUIPMENT_PRICE)
-        self.fields["levels"].help_text = f"You have {creator.influence:,} influence."
+        self.fields["levels"].help_text = f"You have {figure(creator.influence)} influence."
         self.fields["levels"].widget = forms.Select(
             choices=[
                 (levels, f"{counted(levels, 'level')}, for {levels * EQUIPMENT_PRICE:,} influence")

@@ -73,6 +73,8 @@ class OrderForm(MoveForm):
                 widget=forms.TextInput({"id": f"goods-{number}", "placeholder": "0"}),
             )
         self.initial = self._as_it_stands()
+        if self.creator.order and self.creator.order.text:
+            self.fields["text"].label = "Add to your story, in a new post"
 
     def _as_it_stands(self) -> dict[str, Any]:
         order = self.creator.order
@@ -84,7 +86,6 @@ class OrderForm(MoveForm):
             "search" if order.action == "gather" else "item": order.item,
             "skill": order.skill if order.action == "craft" else "",
             "test": order.test,
-            "text": order.text,
             **{GOODS + name: count for name, count in order.goods.items()},
         }
 
@@ -101,6 +102,8 @@ class OrderForm(MoveForm):
         for name in list(self.errors):  # the fields of other actions are out of sight, and unused
             if action not in USED_BY.get(name.partition(":")[0], (action,)):
                 del self.errors[name]
+        if self.creator.tests_due and action not in self.creator.tests_due:
+            self.cleaned_data["test"] = False
         if action == "craft":
             needs = {"item": "Say what you are making.", "skill": "Name the craft that it takes."}
             for name, complaint in needs.items():
@@ -150,3 +153,11 @@ class WithdrawForm(MoveForm):
     move, done = orders.WithdrawOrder, "Your order is withdrawn."
     heading = button = "Withdraw my order"
     intro = "With no order, your creator sleeps through the turn and loses nothing."
+
+    def prepare(self) -> None:
+        creator = self.table.view.creators.get(self.table.viewer.seat)
+        if creator and creator.standing_order:
+            self.intro = (
+                f"By standing order, {creator.name} will then {creator.standing_order}. To sleep "
+                "through the turn, drop that too."
+            )

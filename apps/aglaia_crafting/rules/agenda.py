@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from apps.aglaia_crafting.rules.anchors import CREATOR_FORM, DESK_PAGE, ORDER_FORM
-from apps.aglaia_crafting.rules.orders import describe_order, why_not_order
+from apps.aglaia_crafting.rules.orders import describe_standing_order, why_not_order
 from apps.aglaia_crafting.rules.state import State
 from apps.aglaia_crafting.rules.turn import DESK
 from apps.aglaia_crafting.rules.voyage import first_place
@@ -16,9 +16,11 @@ def stage(state: State) -> Stage:
         return Stage("Boarding", "Creators are coming aboard.", "waiting", started=False)
     if state.phase == "ended":
         return Stage(f"End of cycle {state.cycle}", first_place(state), f"{state.cycle}.end")
-    awake = sum(not (creator.out or creator.ashore) for creator in state.creators)
+    awake = [creator for creator in state.creators if not (creator.out or creator.ashore)]
+    standing = sum(bool(creator.standing_order and not creator.order) for creator in awake)
+    tally = f"{len(state.orders_in_hand())} of {len(awake)} in"
     doing = {
-        "orders": f"Orders are open: {len(state.orders_in_hand())} of {awake} in.",
+        "orders": f"Orders are open: {tally}{f', and {standing} standing' if standing else ''}.",
         "locked": "Orders are locked, and the GM is ruling on them.",
         "rolled": "The dice are rolled, and the GM is writing the post.",
     }[state.phase]
@@ -37,10 +39,9 @@ def duties(state: State, roster: Roster) -> Iterator[Duty]:
         elif creator.order_in_hand is None and why_not_order(state, creator) is None:
             covered = creator.standing_order and not creator.order and state.count_orders()
             waiting_for_players = waiting_for_players or not covered
-            if covered and creator.standing_order:
-                text = (
-                    f"{creator.name} will {describe_order(creator.standing_order)}, or as you say."
-                )
+            if covered:
+                standing = describe_standing_order(creator)
+                text = f"Unless you give an order, {creator.name} will {standing}."
                 yield Duty(seat, text, ORDER_FORM, "Give an order", private=True, optional=True)
             elif creator.order:
                 text = f"Your order was sent back: {creator.order.returned}"

@@ -14,7 +14,7 @@ from apps.aglaia_crafting.rules.state import Creator, State
 from apps.engine.events import Event, Refusal
 from apps.engine.moves import Count
 from apps.engine.protocol import Context
-from apps.engine.text import Prose, counted
+from apps.engine.text import Prose, counted, figure
 
 
 def awaits_test(creator: Creator, action: Action) -> bool:
@@ -43,7 +43,7 @@ def why_not_buy(creator: Creator, action: Action, levels: int) -> Refusal | None
     elif levels * EQUIPMENT_PRICE > creator.influence:
         text = (
             f"It takes {levels * EQUIPMENT_PRICE:,} influence to buy {counted(levels, 'level')}, "
-            f"and you have {creator.influence:,}."
+            f"and you have {figure(creator.influence)}."
         )
     else:
         return None

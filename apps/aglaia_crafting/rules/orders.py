@@ -63,7 +63,7 @@ def _goods(creator: Creator, wanted: dict[str, int], rule: Rule) -> dict[str, in
     return {hold.lot(name, count).name: count for name, count in goods.items()}
 
 
-def _substance(order: Order) -> object:
+def substance(order: Order) -> tuple[str, str, dict[str, int]]:
     return order.action, fold(order.item), order.goods
 
 
@@ -99,8 +99,9 @@ class MainAction(AglaiaMove):
             )
         # Otherwise, sending the same order again would shake off the GM's ruling.
         former = creator.order_in_hand
-        if former and _substance(former) == _substance(order):
+        if former and substance(former) == substance(order):
             order.modifier, order.modifier_reason = former.modifier, former.modifier_reason
+            order.text = order.text or former.text
         return order
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
@@ -172,15 +173,27 @@ class DropStandingOrder(AglaiaMove):
         yield Event(kind="drop_standing_order", text=f"{creator.name} drops their standing order.")
 
 
+def can_follow(creator: Creator, order: Order) -> bool:
+    held = {lot.name: lot.count for lot in creator.inventory}
+    stocked = all(held.get(name, 0) >= count for name, count in order.goods.items())
+    return stocked and not (order.item and fold(order.item) == fold(bored_of(creator)))
+
+
+def describe_standing_order(creator: Creator) -> str:
+    """What it would come to as things are."""
+    order = creator.standing_order
+    if order is None or can_follow(creator, order):
+        return describe_order(order) if order else ""
+    return f"gather, being unable to {describe_order(order)}"
+
+
 def follow_standing_orders(state: State) -> Iterator[Event]:
     """One that cannot be followed, for want of goods or as the ship is bored, is a plain gather."""
     for creator in state.creators:
         order = creator.standing_order
         if order is None or creator.order or creator.out or creator.ashore:
             continue
-        held = {lot.name: lot.count for lot in creator.inventory}
-        stocked = all(held.get(name, 0) >= count for name, count in order.goods.items())
-        fits = stocked and not (order.item and fold(order.item) == fold(bored_of(creator)))
+        fits = can_follow(creator, order)
         creator.order = (
             order.model_copy(deep=True) if fits else Order(action="gather", skill="gather")
         )

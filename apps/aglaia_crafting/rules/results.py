@@ -21,7 +21,7 @@ from apps.aglaia_crafting.rules.orders import bored_of
 from apps.aglaia_crafting.rules.state import Creator, Critical, Draft, Order, State, World
 from apps.engine.audiences import SeatId
 from apps.engine.events import Card, Term, Tone, Working
-from apps.engine.text import fold, signed
+from apps.engine.text import figure, fold, signed
 
 TONES: dict[Result, Tone] = {
     "critical_failure": "disaster",
@@ -84,7 +84,7 @@ class Settlement:
         self.creator.last_result = result
         return Card(
             title=self._title(),
-            verdict=f"{attempt.result_label(result)} ({total})",
+            verdict=f"{attempt.result_label(result)} ({figure(total)})",
             tone=TONES[result],
             die=self.draft.attempt.face,
             lines=tuple(self.lines),
@@ -159,8 +159,9 @@ class Settlement:
             self.lines.append(f"{'Lost' if lost else 'Kept'} {describe_goods(self.order.goods)}.")
         self._award(0, effect)
         if effect.put_out:
+            stowed = " Their items went to group storage." if self.creator.inventory else ""
             put_out(self.state, self.creator, self.manifest)
-            self.lines.append("Out until the next cycle. Their items went to group storage.")
+            self.lines.append(f"Out until the next cycle.{stowed}")
 
     def _use_up_goods(self) -> None:
         hold = inventory(self.creator)

@@ -9,17 +9,23 @@ from apps.aglaia_crafting.rules import attempt, turn
 from apps.aglaia_crafting.rules.anchors import ORDER_FORM, Rule
 from apps.aglaia_crafting.rules.moves import GmMove, creator_at
 from apps.aglaia_crafting.rules.numbers import LARGEST_MODIFIER
+from apps.aglaia_crafting.rules.orders import substance
 from apps.aglaia_crafting.rules.state import Creator, Critical, Draft, Order, State
 from apps.engine.audiences import GMS, SeatId, only
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Number
 from apps.engine.protocol import Context
-from apps.engine.text import Line, Name, Reason, signed
+from apps.engine.text import Line, Name, Reason, fold, signed
 
 
 def can_be_named(order: Order, draft: Draft) -> bool:
     """Finds and bartered goods can. What was crafted or searched for has its name already."""
     return attempt.result_of(draft) in attempt.SUCCESSES and not order.item
+
+
+def _much_the_same(one: Order, other: Order) -> bool:
+    """What was wrong with making a thing stays wrong with other materials."""
+    return substance(one) == substance(other) or "" != fold(one.item) == fold(other.item)
 
 
 class Ruling(GmMove):
@@ -74,7 +80,10 @@ class ReturnOrder(Ruling):
             raise Refusal("The order is rolled, so it is too late to send it back.", Rule.RULINGS)
         order.returned = self.reason
         state.wait_for_replacement(context)
-        text = f"The GM sends back {creator.name}'s order: {self.reason}"
+        what, standing = "order", creator.standing_order
+        if standing and _much_the_same(standing, order):
+            what, creator.standing_order = "order, and the standing order with it", None
+        text = f"The GM sends back {creator.name}'s {what}: {self.reason}"
         yield Event(
             kind="return_order",
             text=text,

@@ -9,6 +9,7 @@ from apps.aglaia_crafting.rules.equipment import awaits_test
 from apps.aglaia_crafting.rules.holds import Hold, Manifest, inventory, storage
 from apps.aglaia_crafting.rules.numbers import (
     ACTIONS,
+    SLOTS,
     TOP_SKILL_LEVEL,
     XP_PER_LEVEL,
     Action,
@@ -16,7 +17,7 @@ from apps.aglaia_crafting.rules.numbers import (
     Result,
 )
 from apps.aglaia_crafting.rules.odds import odds
-from apps.aglaia_crafting.rules.orders import bored_of, describe_order
+from apps.aglaia_crafting.rules.orders import bored_of, describe_order, describe_standing_order
 from apps.aglaia_crafting.rules.state import Creator, Critical, Order, State, World
 from apps.engine.audiences import SeatId, Viewer
 from apps.engine.desk import Phase
@@ -70,6 +71,10 @@ class CreatorView(BaseModel):
     out: bool
     ashore: bool
     standing_by_turn: list[int | None]
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.inventory) >= SLOTS
 
     @property
     def crafts(self) -> list[str]:
@@ -189,7 +194,7 @@ def _creator(creator: Creator, world: World, place: int) -> CreatorView:
         tests_due=[action for action in ACTIONS if awaits_test(creator, action)],
         inventory=_lots(inventory(creator)),
         order=_order(creator, creator.order, world) if creator.order else None,
-        standing_order=describe_order(creator.standing_order) if creator.standing_order else "",
+        standing_order=describe_standing_order(creator),
         last_result=creator.last_result,
         bored_of=bored_of(creator),
         out=creator.out,

@@ -14,7 +14,7 @@ from apps.aglaia_crafting.rules.themes import THEMES, propose_worlds
 from apps.engine.audiences import EVERYONE
 from apps.engine.events import Card, Event, Notify, Refusal
 from apps.engine.protocol import Context
-from apps.engine.text import Line, Name, Prose, listed
+from apps.engine.text import Line, Name, Prose, figure, listed
 from apps.engine.wording import timed
 
 
@@ -84,7 +84,7 @@ def _dock(state: State) -> Iterator[Event]:
         cards=tuple(
             Card(
                 title=f"{place}. {creator.name}",
-                verdict=f"{creator.standing:,} influence",
+                verdict=f"{figure(creator.standing)} influence",
                 tone="triumph" if place == 1 else "plain",
             )
             for place, creator in places

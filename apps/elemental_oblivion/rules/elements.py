@@ -54,8 +54,11 @@ def is_even(totals: Totals) -> bool:
 def _as_pawns(typed: object) -> object:
     if not isinstance(typed, str):
         return typed
-    marks = NAMED.sub(lambda found: found[0][0], re.sub(r"[,.;×x]|and", "", fold(typed))).upper()
-    if re.fullmatch(r"(\d{0,2}[AFEW])+", marks):
+    marks = NAMED.sub(
+        lambda found: found[0][0], re.sub(r"[,.;]|and|(?<=\d)[×x]", "", fold(typed))
+    ).upper()
+    unclear = re.search(r"[^\W\d]\d", typed)  # "A4 FFEW" does not mean four Fire
+    if re.fullmatch(r"(\d{0,2}[AFEW])+", marks) and (marks[0].isdigit() or not unclear):
         counts = re.findall(r"(\d*)(\D)", marks)
     elif re.fullmatch(r"([AFEW]\d{1,2})+", marks):
         counts = [(times, mark) for mark, times in re.findall(r"(\D)(\d+)", marks)]

@@ -2,8 +2,9 @@
 
 from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField
 from apps.fairy_flows.forms.base import SceneForm
-from apps.fairy_flows.rules import characters, scenes
-from apps.fairy_flows.rules.numbers import KINDS, TOP_PRAXIS, USUAL_PRAXIS
+from apps.fairy_flows.rules import burn, characters, scenes
+from apps.fairy_flows.rules.numbers import KINDS, SORTS, TOP_PRAXIS, USUAL_PRAXIS
+from apps.fairy_flows.rules.state import State
 from apps.fairy_flows.rules.view import CharacterView
 from apps.turns.composer import PostField
 from apps.turns.forms import reason_field
@@ -90,12 +91,22 @@ class EnterForm(SceneForm):
         names = [each.name for each in view.free_to_enter if each.mine or is_gm]
         self.offer("character", {name: name for name in names})
         self.heading, self.initial = f"Enter {scene.name}", {"character": "".join(names[:1])}
-        self.intro = "Entering costs no action." if names else "You have nobody free to enter."
-        if (
-            max(scene.web.total("power"), scene.web.total("mist"))
-            >= self.table.state.house_rules.burn_from
-        ):
-            self.intro += " There are enough tokens here to burn a newcomer who is not a sprite."
+        self.intro = "Entering costs no action."
+        if scene.status != "open":
+            self.why_not = (
+                f"{scene.name} is closed to you." if scene.status == "left" else "It has ended."
+            )
+        elif not names:
+            self.why_not = "You have nobody free to enter. A character is in one scene at a time."
+        elif at_risk := self._at_risk(names):
+            self.intro += f" There are enough tokens here to burn {' or '.join(at_risk)}."
+
+    def _at_risk(self, names: list[str]) -> list[str]:
+        state: State = self.table.state
+        scene = next(each for each in state.scenes if each.number == self.scene.number)
+        tokens = max(scene.web.total(sort) for sort in SORTS)
+        newcomers = (each for each in state.characters if each.name in {*names} - {*scene.visited})
+        return [each.name for each in newcomers if burn.risk(state.house_rules, each, tokens)]
 
 
 class LeaveForm(SceneForm):
@@ -105,3 +116,8 @@ class LeaveForm(SceneForm):
 
     def prepare(self) -> None:
         self.heading = f"{self.fixed['character']} leaves the scene"
+        self.intro += (
+            " Their player reads no further, and only the GM can bring them back."
+            if self.scene.private
+            else " Only the GM can bring them back in this round."
+        )

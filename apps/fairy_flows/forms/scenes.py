@@ -31,7 +31,8 @@ class RealThingsField(ProseField):
         )
 
     def clean(self, value: Any) -> list[str]:
-        return [line for line in map(tidy_line, super().clean(value).splitlines()) if line]
+        lines = map(tidy_line, super().clean(value).splitlines())
+        return list(dict.fromkeys(filter(None, lines)))
 
 
 class OpeningForm(MoveForm):

@@ -154,4 +154,5 @@ class Say(FairyMove):
             scene = scene_numbered(state, context, self.scene, ended=True)
         else:
             scene = scene_with(state, context, character, None)
-        yield news(scene, "say", "", prose=self.text, in_character=True, voice=character.name)
+        said = news(scene, "say", "", prose=self.text, in_character=True, voice=character.name)
+        yield said.model_copy(update={"audience": scene.hearing(context.actor)})

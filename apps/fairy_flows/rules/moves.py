@@ -54,8 +54,11 @@ def own_character(state: State, context: Context, name: str, *, or_gm: bool = Fa
 
 
 def scene_numbered(state: State, context: Context, number: int, *, ended: bool = False) -> Scene:
+    """`ended` lets in a scene that is over, whether for all or for this actor."""
     for scene in state.scenes:
-        if scene.number == number and scene.audience.admits(context.viewer):
+        if scene.number == number and scene.ever_seen_by.admits(context.viewer):
+            if not (ended or scene.audience.admits(context.viewer)):
+                raise Refusal(f"You are no longer in {scene.name}, which is private.", Rule.SCENES)
             if scene.ending and not ended:
                 raise Refusal(f"{scene.name} has ended.", Rule.SCENES)
             return scene

@@ -96,7 +96,10 @@ class FairyFlows(HouseRuled[State]):
     def apply(self, state: State, move: FairyMove, context: Context) -> Outcome[State]:
         if isinstance(move, GmMove) and not context.by_gm:
             raise Refusal("Only a GM can do that.", Rule.GM)
-        return _mark_redrawing(state, on_a_copy(state, context, move.play))
+        return _mark_redrawing(state, on_a_copy(state, context, move.play, scenes.follow_the_cast))
+
+    def reseat(self, state: State, context: Context) -> Outcome[State]:
+        return on_a_copy(state, context, scenes.follow_the_cast)
 
     def deadlines(self, state: State) -> list[Deadline]:
         return list(rounds.deadlines(state))
@@ -166,7 +169,7 @@ class FairyFlows(HouseRuled[State]):
     def listeners(self, state: State, seat: SeatId, thread: str) -> Audience:
         for scene in state.scenes:
             if scene.thread == thread:
-                return scene.audience
+                return scene.hearing(seat)
         raise Refusal("This scene was undone by a rewind.", Rule.GM)
 
     def change_house_rules(self, state: State, house_rules: HouseRules) -> State:

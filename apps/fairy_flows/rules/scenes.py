@@ -71,7 +71,17 @@ def refuse_a_namesake(state: State, name: str, *, of: Scene | None = None) -> No
 
 
 def thread_for(scene: Scene) -> Effect:
-    return OpenThread(scene.thread, scene.name, True, scene.audience, SCENES_TAB)
+    return OpenThread(scene.thread, scene.name, True, scene.ever_seen_by, SCENES_TAB)
+
+
+def follow_the_cast(state: State, context: Context) -> Iterator[Event]:
+    """However a character left a private scene, their player reads no further."""
+    for scene in state.open_scenes:
+        if scene.readers is not None:
+            present = {each.owner for each in state.cast(scene)} - {THE_GM}
+            scene.former_readers = sorted({*scene.former_readers, *scene.readers} - present)
+            scene.readers = sorted(present)
+    yield from ()
 
 
 class Start(GmMove):
@@ -156,6 +166,12 @@ class Enter(FairyMove):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         character = own_character(state, context, self.character, or_gm=True)
         scene = scene_numbered(state, context, self.scene)
+        if scene.left_in.get(character.name) == scene.round and not context.by_gm:
+            # Or stepping out and in would shed any link, whatever its rating.
+            raise Refusal(
+                f"{character.name} left in this round. Wait for the next, or ask the GM.",
+                Rule.SCENES,
+            )
         first = character.name not in scene.visited
         admit(state, scene, character)
         tokens = {sort: scene.web.total(sort) if first else 0 for sort in SORTS}
@@ -187,7 +203,7 @@ class LeaveScene(FairyMove):
                     for way in ways(state.house_rules, shape, other.name, name)
                     if way not in found
                 ]
-        text = f"{name} leaves."
+        text, scene.left_in[name] = f"{name} leaves.", scene.round
         yield news(
             scene,
             "leave_scene",

@@ -40,6 +40,7 @@ HOLD_A_NAME = (
     "caster",
     "visited",
     "spent",
+    "left_in",
     "actor",
     "target",
     "parting_ways",

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from apps.engine.audiences import EVERYONE, Audience, SeatId, Viewer
+from apps.engine.audiences import EVERYONE, Audience, SeatId, Viewer, only
 from apps.engine.events import Term
 from apps.engine.house_rules import UnderHouseRules
 from apps.engine.moves import Arguments
@@ -88,6 +88,7 @@ class Scene(BaseModel):
     name: str
     flows: list[str]  # the chain, with the present question last
     readers: list[SeatId] | None = None  # besides the GMs, if it is private
+    former_readers: list[SeatId] = []  # who keep what they saw, and see no more
     web: Web = Web()  # once it has ended, the last picture
     cut: list[Link] = []
     visited: list[str] = []
@@ -96,6 +97,7 @@ class Scene(BaseModel):
     round_ends: datetime | None = None
     stirred: bool = False  # someone has acted this round
     spent: dict[str, int] = {}  # the last round whose action each character has used
+    left_in: dict[str, int] = {}  # the round in which each character last walked out
     deeds: list[Deed] = []
     bids: list[Bid] = []
     ending: Ending | None = None
@@ -111,6 +113,14 @@ class Scene(BaseModel):
     @property
     def audience(self) -> Audience:
         return EVERYONE if self.readers is None else Audience(gms=True, seats=tuple(self.readers))
+
+    @property
+    def ever_seen_by(self) -> Audience:
+        return self.audience | only(*self.former_readers)
+
+    def hearing(self, seat: SeatId | None) -> Audience:
+        """Of what this seat says in it. A last word may follow its speaker out."""
+        return self.audience | only(*{seat or ""} & {*self.former_readers})
 
     def may_act(self, name: str) -> bool:
         return self.spent.get(name, 0) < self.round

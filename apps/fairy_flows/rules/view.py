@@ -51,7 +51,7 @@ class SceneView(BaseModel):
     name: str
     thread: str
     private: bool
-    status: Literal["open", "ended"]
+    status: Literal["open", "ended", "left"]
     flow: str
     flows: list[str]
     cast: list[str]
@@ -85,12 +85,13 @@ def _character(
     shapes: dict[int, Shape],
 ) -> CharacterView:
     nature, roll, name = KINDS[character.kind], character.last_roll, character.name
+    mine = character.is_played_by(viewer)
     view = CharacterView(
         **character.model_dump(
             include={"number", "name", "owner", "kind", "praxis", "about", "retired"}
         ),
-        burns=list(dict.fromkeys(each.how for each in character.burns if each.scene in known)),
-        mine=character.is_played_by(viewer),
+        burns=list(dict.fromkeys(b.how for b in character.burns if mine or b.scene in known)),
+        mine=mine,
         title=nature.title,
         specialty=nature.specialty,
         last_roll=roll if roll and roll.scene in known else None,
@@ -127,6 +128,12 @@ def _scene(state: State, scene: Scene) -> SceneView:
     )
 
 
+def _left_behind(state: State, scene: Scene) -> SceneView:
+    """A private scene, to one who has left it: nothing but the way to its thread."""
+    bare = Scene(number=scene.number, name=scene.name, flows=[""], readers=[])
+    return _scene(state, bare).model_copy(update={"status": "left"})
+
+
 def _link(scene: Scene, link: Link, shape: Shape | None) -> LinkView:
     status: Status = "ended"
     if link in scene.cut:
@@ -142,7 +149,11 @@ def build_view(state: State, viewer: Viewer) -> View:
     shapes = {number: Shape(scene.web) for number, scene in known.items() if not scene.ending}
     return View(
         characters={c.name: _character(state, c, viewer, known, shapes) for c in state.characters},
-        scenes={number: _scene(state, scene) for number, scene in known.items()},
+        scenes={
+            scene.number: (_scene if scene.number in known else _left_behind)(state, scene)
+            for scene in state.scenes
+            if scene.ever_seen_by.admits(viewer)
+        },
         links={
             link.number: _link(scene, link, shapes.get(number))
             for number, scene in known.items()

@@ -33,7 +33,7 @@ def asleep(scene: SceneView) -> set[int]:
 
 @register.filter
 def newest_first(scenes: Iterable[SceneView]) -> list[SceneView]:
-    return sorted(scenes, key=lambda scene: (scene.status == "ended", -scene.number))
+    return sorted(scenes, key=lambda scene: (scene.status != "open", -scene.number))
 
 
 @register.filter

@@ -20,6 +20,12 @@ from apps.turns.move_form import MoveForm
 SPARE_ROWS, MORE_ROWS = 2, 5
 
 
+def _reason_for(sheet: Sheet) -> forms.Field:
+    if sheet.audience.everyone:
+        return reason_field()
+    return reason_field(help_text="Only those who can see this sheet will see it.")
+
+
 class SheetForm(MoveForm):
     move, tied_to_turn = Amend, False
 
@@ -42,7 +48,7 @@ class SheetForm(MoveForm):
             else:
                 self.fields[blank.name] = self._field(blank, start[blank.name], in_a_row=False)
         if not self.drafting:
-            self.fields["reason"] = reason_field()
+            self.fields["reason"] = _reason_for(self.sheet)
             self.initial["reason"] = "A starting position." if self.fixed["head_start"] else ""
 
     def _add_rows(self, blank: Blank) -> None:
@@ -69,8 +75,10 @@ class SheetForm(MoveForm):
         match blank.kind:
             case "whole":
                 widget = forms.TextInput({"placeholder": blank.value} if in_a_row else {})
+                held = [] if value is None else [value]  # play may have carried it past a limit
+                least, most = min([blank.least, *held]), max([blank.most, *held])
                 return fields.WholeNumberField(
-                    min_value=blank.least, max_value=blank.most, widget=widget, **common
+                    min_value=least, max_value=most, widget=widget, **common
                 )
             case "line":
                 return fields.LineField(max_length=blank.most, **common)
@@ -162,4 +170,4 @@ class RemovalForm(MoveForm):
         self.fixed = {"sheet": sheet.key, "remove": True}
         self.shows_effect = not self.table.game.moving_in
         if self.shows_effect:
-            self.fields["reason"] = reason_field()
+            self.fields["reason"] = _reason_for(sheet)
