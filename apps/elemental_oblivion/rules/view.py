@@ -88,7 +88,6 @@ class ContestView(BaseModel):
     element: Element | None  # None where the most mana rules
     camps: list[CampView]
     abstainers: list[SeatId]
-    my_side: Side
     bound: bool
 
 
@@ -270,6 +269,5 @@ def _contest(
         element=None if contests.ruled_by_mana(state, meeting, key) else world.holder(state, power),
         camps=camps,
         abstainers=[s for s in meeting.attendees if contests.side_of(meeting, key, s).abstains],
-        my_side=contests.side_of(meeting, key, seat),
         bound=floor.bound_to(meeting, key, seat) is not None,
     )
