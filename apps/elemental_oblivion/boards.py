@@ -56,7 +56,7 @@ def read_act(table: Table, act: Act, gist: str) -> Reading:
     if act.kind == "shift":
         return Reading(gist, after.at(after.cell_of(act.touches[0])).text)
     diff = word_diff(*acts.texts(state.hierarchy, after))
-    return Reading(gist, diff=diff, standings=acts.texts(state.hierarchy, after, "standing"))
+    return Reading(gist, diff=diff, standings=acts.standings(state.hierarchy, after))
 
 
 @dataclass(frozen=True)

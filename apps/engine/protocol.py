@@ -144,8 +144,8 @@ class Ruleset(Protocol[StateT]):
     def characters(self, state: StateT) -> Mapping[SeatId, str]:
         """The name under which each playing seat speaks in character, or "" for its own."""
 
-    def listeners(self, state: StateT, seat: SeatId, thread: str) -> Audience:
-        """Who would hear this seat in one of the ruleset's rooms. A shut room refuses."""
+    def listeners(self, state: StateT, speaker: Viewer, thread: str) -> Audience:
+        """Who would hear the speaker in one of the ruleset's rooms. A shut room refuses."""
         return EVERYONE
 
     def roles(self, state: StateT) -> Mapping[str, frozenset[SeatId]]:

@@ -114,6 +114,7 @@ class Seat(models.Model):
     claim = models.OneToOneField(Invitation, models.SET_NULL, null=True, blank=True)  # its link
     has_drafts = models.BooleanField(default=False)  # spares most pages a query for them
     minded = models.BooleanField(default=False)  # the GMs play it
+    claimed = models.BooleanField(default=False)  # taken by its own link, and not by joining
     needs_gm = models.BooleanField(default=False)  # a latecomer to welcome, or a leaver to settle
     mail = models.CharField(max_length=10, choices=Mail, default=Mail.AT_ONCE)
     portraits = models.JSONField(default=dict, blank=True)  # name and token, by folded name

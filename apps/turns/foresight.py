@@ -8,7 +8,7 @@ from typing import Any
 from apps.engine.amending import make
 from apps.engine.audiences import NOBODY
 from apps.engine.desk import PostTurn
-from apps.engine.events import Notify, Refusal
+from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Move
 from apps.engine.sheets import Difference, differences
 from apps.games import journal
@@ -47,6 +47,12 @@ def state_before(number: int, table: Table) -> Any:
     return table.app.state_from(*journal.state_after(table.game, number - 1))
 
 
+def may_know_of(entry: Entry, table: Table) -> bool:
+    """A GM who also plays is not told that a secret move was made."""
+    seen = (Event.model_validate(each).audience.admits(table.viewer) for each in entry.events)
+    return table.viewer.seat not in table.characters or any(seen)
+
+
 def misfits(table: Table) -> Iterator[tuple[Entry, str]]:
     """The set-aside moves that posting the draft as it stands would drop, and why."""
     if not table.game.set_aside or table.state.phase != "rolled":
@@ -58,4 +64,5 @@ def misfits(table: Table) -> Iterator[tuple[Entry, str]]:
         try:
             state = reopening.again(table.rules, state, entry, table.context).state
         except Refusal as refusal:
-            yield entry, "" if plays else refusal.text
+            if may_know_of(entry, table):
+                yield entry, "" if plays else refusal.text

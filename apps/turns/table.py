@@ -181,10 +181,13 @@ class Table:
 
     @property
     def waiting_for(self) -> list[str]:
-        seats = dict.fromkeys(duty.seat for duty in self.duties if not duty.private)
         namesakes = Counter(self.characters.values())
         told_apart = {s: name for s, name in self.characters.items() if namesakes[name] == 1}
-        names = (told_apart.get(seat) or self._called(seat) for seat in seats)
+        names = (
+            (duty.page != self.desk_page and told_apart.get(duty.seat)) or self._called(duty.seat)
+            for duty in self.duties
+            if not duty.private
+        )
         return list(dict.fromkeys(names))
 
     def _called(self, key: SeatId) -> str:

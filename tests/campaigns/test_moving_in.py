@@ -160,3 +160,12 @@ def test_fairy_flows_with_a_scenes_links(move):
     moving.start()
     assert view(moving.game).characters["Holly"].power == 2
     do(moving.game, "s1", "connect", character="Holly", to="Ember", speed="slow")
+
+
+def test_one_person_takes_one_kept_seat_even_before_it_has_a_sheet(move, cast, visit):
+    moving, ada = move("mandate"), visit(cast.ada)
+    ada.open(f"/invitation/{moving.game.invitation.token}/").press("Take a seat")
+    second = ada.open(moving.links[1])
+    assert not ada.open(moving.links[0]).press("This is my seat").errors
+    assert "already have a part" in second.press("This is my seat").text
+    assert "This is my seat" in visit(cast.ben).open(moving.links[1]).text

@@ -1,6 +1,7 @@
 import pytest
 
 from apps.crm_domains.models import DomainApplication
+from apps.engine.events import Refusal
 from apps.wiki.models import Page
 from tests.crm_domains.conftest import ABLE, FIGHT, TRAITS, improve, route
 from tests.support.crawl import crawl
@@ -237,7 +238,9 @@ def test_a_storyteller_who_plays_locks_then_rules_then_rolls(game, cast, visit):
     assert not desk.soup.select("[value=roll]")
     desk = desk.press("Lock the orders")
     assert "1 ruling to make" in desk.soup.select_one("[value=roll]")["data-confirm"]
-    assert "yours stands" in desk.press("Send back Brill", {"2-gm.returned": "Peeked"}).errors
+    assert ("Send back Arden" in desk.text, "Send back Brill" in desk.text) == (True, False)
+    with pytest.raises(Refusal, match="yours stands"):
+        do(game, "gm", "return_order", domain="Brill", reason="Peeked")
     assert "Works that need a difficulty: 1" in desk.text
     rolled = desk.press("Roll the season")
     assert "ruling" not in rolled.text
@@ -301,3 +304,24 @@ def test_the_queues_are_counted_and_a_replaced_row_says_so(founding, cast, visit
     page = form.press("Approve", reason="Welcome")
     assert "changed or settled after you opened it. You wrote: Welcome" in page.text
     assert view(founding).domains == {}
+
+
+def test_neither_a_notice_nor_reopening_tells_a_playing_gm_of_a_scheme(game, cast, visit):
+    do(game, "gm", "set_claimants", domain="Brill", shares={"gm": 1})
+    do(game, "gm", "define_charm", name="Haste", essence=2, effect="attention")
+    do(game, "s1", "order", domain="Arden")
+    do(game, "gm", "roll_turn")
+    do(game, "gm", "post_turn")
+    told = cast.host.notices.count()
+    do(game, "s1", "invoke", charm="Haste", domain="Arden")
+    do(game, "s1", "order", domain="Arden", works=[{"kind": "change", "what": "Dam", "talents": 3}])
+    page = visit(cast.host).open(url(game, "reopen/"))
+    assert ("ada: order" in page.text, "invoke" in page.text) == (True, False)
+    assert cast.host.notices.count() == told
+
+
+def test_choosing_days_of_the_week_shortens_the_season_unless_told_otherwise(cast, visit):
+    form = visit(cast.ada).open("/games/new/mandate/")
+    for typed, days in [({}, "1 day."), ({"house-shortest_days": "10"}, "10 days.")]:
+        page = form.press("Lay", {"house-lock_days": ["monday", "thursday"], **typed}, title="T")
+        assert f"open for at least {days}" in page.text

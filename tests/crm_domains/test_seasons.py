@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from apps.engine.audiences import Roster
 from tests.crm_domains.conftest import FIGHT, Realm, improve, route
 
 TENS = [10] * 300
@@ -375,3 +376,26 @@ def test_a_rival_who_rewrites_the_account_does_so_on_the_record(realm):
     (event,) = realm.do("cy", "describe_domain", domain="Arden", description="A fraud.")
     assert (event.quiet, event.cards[0].lines) == (False, ("Mine.",))
     assert event.effects[0].audience.seats == ("ada",)
+
+
+def test_a_gm_with_a_stake_leaves_a_blow_to_another(realm):
+    realm.do("gm", "set_claimants", domain="Arden", shares={"ada": 1, "gm": 1})
+    realm.order()
+    number = realm.hero("damage", trait="military")
+    realm.do("gm", "lock_turn")
+    realm.do("gm", "rule_intervention", number=number)
+    realm.roll()
+    realm.do("gm", "confirm_damage", number=number)
+    realm.roster = Roster(realm.roster.seats | {"co"}, frozenset({"gm", "co"}))
+    realm.refused("gm", "confirm_damage", "have a stake", number=number, confirm=False)
+
+
+def test_the_report_says_when_a_route_replaces_another(realm):
+    realm.do("gm", "set_route", domain="Arden", partner="Brill", ours=3, theirs=2, reason="r")
+    realm.order(route("Brill", 1, 1, 1))
+    realm.order(route("Arden", 1, 1, 0), seat="ben", domain="Brill")
+    realm.roll(10)
+    assert [card.verdict for card in realm.do("gm", "post_turn")[0].cards] == [
+        "The Route with Brill now brings 1, in place of 3",
+        "The Route with Arden now brings 1, in place of 2",
+    ]

@@ -202,3 +202,13 @@ def test_an_edited_rule_shows_how_it_is_still_enforced(world):
     world.do("ada", "offer_edit", rule=23, text=text.replace("at least", "at most"))
     world.do("gm", "answer_edit", edit=1)
     assert world.seen.hierarchy[23].applied_as == text
+
+
+def test_a_master_takes_back_only_their_own_agreement(world):
+    world.carry({"kind": "add_rule", "text": "Hats."})
+    world.do("ada", "withdraw_proposal", proposal=1)
+    world.do("ben", "consent", proposal=1)
+    world.do("ben", "consent", proposal=1, agree=False)
+    assert world.state.proposals[0].request.agreed == ["ada"]
+    world.do("ben", "consent", proposal=1, agree=False)
+    assert world.state.proposals[0].request is None

@@ -112,13 +112,23 @@ def test_an_applicant_whose_group_enters_without_them_is_told(world):
 
 
 @pytest.mark.parametrize(
-    "typed", ["4A 2F 1E 1W", "a4 f2 e1 w1", "4 Air, 2× fire, Earth and water", "w e f f air aaa"]
+    "typed",
+    [
+        "4A 2F 1E 1W",
+        "a4 f2 e1 w1",
+        "4 Air, 2× fire, Earth and water",
+        "w e f f air aaa",
+        "Air 4, Fire 2, Earth, Water",
+        "4 Air & Fire: 2 + E/W",
+        "A-A-A-A-F-F-E-W",
+        "air x4, fire x2, E, W",
+    ],
 )
 def test_pawns_as_people_write_them(typed):
     assert parse(Join, {"pawns": typed}).pawns == "AAAAFFEW"
 
 
-@pytest.mark.parametrize("typed", ["A4 FFEW", "4", "99A", "0A", "mud"])
+@pytest.mark.parametrize("typed", ["A4 FFEW", "4", "99A", "0A", "-4A", "mud"])
 def test_pawns_that_cannot_be_read(typed):
     with pytest.raises(Refusal, match=r"Pawns: (write them as|a Mage has from)"):
         parse(Join, {"pawns": typed})

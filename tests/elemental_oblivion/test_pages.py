@@ -245,6 +245,9 @@ def test_a_formal_claim_stands_as_written(game, cast, visit):
     for move in (EditPost(post=post.pk, text="I hold none."), DeletePost(post=post.pk)):
         with pytest.raises(Refusal, match="stands as written"):
             write(game_id=game.pk, now=MONDAY, actor="s1", moves=[move])
+    do(game, "gm", "amend", sheet="mage-gm", reason="r")
+    hiding = visit(cast.host).open(url(game, f"posts/{post.pk}/hide/"))
+    assert "and you play" in hiding.press("Hide it", reason="Dislike").errors
 
 
 @pytest.mark.parametrize("plays", [True, False])

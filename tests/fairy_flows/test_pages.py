@@ -116,7 +116,8 @@ def test_words_written_for_a_private_scene_never_follow_their_speaker_out(game, 
     assert "no longer in Cellar" in exit_.press("Leave the scene", text="Xyzzy").errors
     page = action.press("Post as Ivy", text="Xyzzy", choice="cast", spell="Hush")
     assert "no longer in Cellar" in page.errors
-    assert "Xyzzy" in page.press("Post as Ivy", choice="say").soup.select(".post")[-1].text
+    page = page.press("Post as Ivy", choice="say")
+    assert ("no longer in Cellar" in page.errors, page.value("text")) == (True, "Xyzzy")
     assert "Xyzzy" not in visit(cast.ada).open(url(game, "threads/scene-1/")).html
 
 
@@ -162,19 +163,13 @@ def test_two_open_scenes_cannot_share_a_name(game, cast, visit):
     assert "is open already" in form.press("Open the scene", name=" glade", flow="Why?").errors
 
 
-@pytest.mark.parametrize("how", ["leaves", "is sent out", "is corrected out"])
+@pytest.mark.parametrize("how", ["leaves", "is sent out", "is corrected out", "is rewound"])
 def test_whoever_leaves_a_private_scene_keeps_the_past_and_reads_no_further(game, cast, visit, how):
-    do(
-        game,
-        "gm",
-        "open_scene",
-        name="Cellar",
-        flow="Who?",
-        cast=["Ivy"],
-        private=True,
-        text="Past",
-    )
-    if how == "is corrected out":
+    do(game, "gm", "open_scene", name="Cellar", flow="Who?", private=True)
+    do(game, "gm", "enter", character="Ivy", scene=2, text="Past")
+    if how == "is rewound":
+        do(game, "gm", "rewind", reason="r")
+    elif how == "is corrected out":
         do(game, "gm", "amend", sheet="members-2", values={"cast": []}, reason="r")
     else:
         do(game, "s2" if how == "leaves" else "gm", "leave_scene", character="Ivy")
@@ -182,7 +177,9 @@ def test_whoever_leaves_a_private_scene_keeps_the_past_and_reads_no_further(game
     do(game, "gm", "add_thing", scene=2, name="Xyzzy")
     do(game, "gm", "sharpen_flow", scene=2, flow="Xyzzy?")
     ben = visit(cast.ben)
-    assert "Past" in ben.open(url(game, "threads/scene-2/")).text
+    page = ben.open(url(game, "threads/scene-2/"))
+    assert ("Past" in page.text, "You have left" in page.text) == (True, True)
+    assert not page.soup.select("#reply")
     assert not any("Xyzzy" in page.html for page in crawl(ben, url(game), within=url(game), each=2))
     with pytest.raises(Refusal, match="no longer in Cellar"):
         do(game, "s2", "enter", character="Ivy", scene=2)
@@ -194,7 +191,9 @@ def test_stepping_out_and_in_takes_a_round_and_warns_only_newcomers_of_burn(game
     do(game, "gm", "add_thing", name="Fog", mist=5)
     do(game, "s1", "leave_scene", character="Wren")
     ada, ben = (visit(u).open(url(game, "fairies/scenes/1/enter/")) for u in (cast.ada, cast.ben))
-    assert ("to burn" in ada.text, "to burn Ivy" in ben.text) == (False, True)
-    assert "left in this round" in ada.press("Enter").errors
+    assert ("left in this round" in ada.text, "to burn Ivy" in ben.text) == (True, True)
+    with pytest.raises(Refusal, match="left in this round"):
+        do(game, "s1", "enter", character="Wren", scene=1)
     do(game, "gm", "next_round", scene=1)
-    assert not ada.press("Enter").errors
+    ada = visit(cast.ada).open(ada.url)
+    assert ("to burn" in ada.text, ada.press("Enter").errors) == (False, "")

@@ -1,10 +1,16 @@
 from django import forms
+from django.http import QueryDict
 
 from apps.accounts.fields import ClockTimeField, WeekdaysField, WholeNumberField
 from apps.crm_domains.rules.state import HouseRules
 from apps.engine.text import counted
 from apps.turns import forms as table_forms
 from apps.turns.desk import describe_posting, hours_to_post_field
+
+
+def usual_shortest(*, weekly: bool) -> int:
+    """The monthly figure would make a weekly game skip most of its locks."""
+    return 1 if weekly else HouseRules().shortest_days
 
 
 class HouseRulesForm(table_forms.HouseRulesForm):
@@ -22,9 +28,23 @@ class HouseRulesForm(table_forms.HouseRulesForm):
     )
     lock_time = ClockTimeField(label="At")
     shortest_days = WholeNumberField(
-        label="Fewest days that a season is open", min_value=1, max_value=28
+        label="Fewest days that a season is open",
+        help_text=f"If empty, {usual_shortest(weekly=False)} for monthly seasons, and "
+        f"{usual_shortest(weekly=True)} for days of the week.",
+        min_value=1,
+        max_value=28,
+        required=False,
     )
     post_after_hours = hours_to_post_field()
+
+    def __init__(self, data: QueryDict | None, *, current: HouseRules) -> None:
+        super().__init__(data, current=current)
+        if current.shortest_days == usual_shortest(weekly=bool(current.lock_days)):
+            self.initial["shortest_days"] = None
+
+    def values(self) -> dict[str, object]:
+        usual = usual_shortest(weekly=bool(self.cleaned_data["lock_days"]))
+        return self.cleaned_data | {"shortest_days": self.cleaned_data["shortest_days"] or usual}
 
     @staticmethod
     def describe(house_rules: HouseRules) -> list[str]:

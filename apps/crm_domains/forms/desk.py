@@ -64,7 +64,8 @@ class DeskForm(desk.DeskForm):
                             label=label, initial=initial, max_value=most, required=False
                         ),
                     )
-        if not rolled:
+        own_after_the_lock = claimant.seat == self.table.viewer.seat and self.view.phase == "locked"
+        if not (rolled or own_after_the_lock):
             yield "returned", desk.line_field("Reason for sending it back")
 
     def rows(self) -> list[dict[str, Any]]:

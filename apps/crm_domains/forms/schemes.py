@@ -9,6 +9,7 @@ from apps.crm_domains.forms.planner import score_choices
 from apps.crm_domains.rules import charms, heroes, works
 from apps.crm_domains.rules.moves import called, speaks_for
 from apps.crm_domains.rules.numbers import TOP_SCORE, TRAITS, title
+from apps.crm_domains.rules.orders import why_not_plan
 from apps.crm_domains.rules.state import Work
 from apps.crm_domains.rules.view import DomainView, View
 from apps.engine.moves import Move, parse
@@ -41,6 +42,8 @@ class AimedForm(MoveForm):
         raise NotImplementedError
 
     def offer_aims(self, **more: str) -> None:
+        if refusal := why_not_plan(self.table.state):
+            self.why_not = refusal.text
         self.offer(
             "aim",
             {

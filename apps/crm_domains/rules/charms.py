@@ -14,13 +14,14 @@ from apps.crm_domains.rules.moves import (
     claim_of,
     domain_named,
     for_owner,
+    judges_of,
     plays,
 )
 from apps.crm_domains.rules.numbers import TOP_SCORE, title
 from apps.crm_domains.rules.orders import why_not_plan
 from apps.crm_domains.rules.rulings import require_sight, ruling
 from apps.crm_domains.rules.state import STORYTELLER, Charm, CharmEffect, Invocation, State
-from apps.engine.audiences import GMS, SeatId
+from apps.engine.audiences import SeatId
 from apps.engine.events import Event, Notify, Refusal, WriteWiki
 from apps.engine.moves import Count
 from apps.engine.protocol import Context
@@ -126,7 +127,9 @@ class Invoke(MandateMove):
             kind="invoke",
             text=f"{charm.name} is invoked: {describe(each)}.",
             audience=for_owner(each.seat, context),
-            effects=(Notify(GMS, "A Charm needs a ruling.", DESK_PAGE),),
+            effects=(
+                Notify(judges_of(state, context, each.seat), "A Charm needs a ruling.", DESK_PAGE),
+            ),
         )
 
     def _aim(self, state: State, context: Context, each: Invocation) -> None:

@@ -9,6 +9,7 @@ from apps.crm_domains.rules.moves import (
     called,
     domain_named,
     for_owner,
+    judges_of,
     speaks_for,
 )
 from apps.crm_domains.rules.numbers import Ability, Attribute, Trait, title
@@ -23,7 +24,7 @@ from apps.crm_domains.rules.state import (
     Sheet,
     State,
 )
-from apps.engine.audiences import GMS, only
+from apps.engine.audiences import only
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Count
 from apps.engine.protocol import Context
@@ -100,7 +101,13 @@ class Intervene(MandateMove):
             kind="intervene",
             text=f"{name} means to intervene in {domain.name}.",
             audience=for_owner(hero.seat, context),
-            effects=(Notify(GMS, "A Hero's intervention needs a ruling.", DESK_PAGE),),
+            effects=(
+                Notify(
+                    judges_of(state, context, hero.seat),
+                    "A Hero's intervention needs a ruling.",
+                    DESK_PAGE,
+                ),
+            ),
         )
 
 
@@ -162,6 +169,9 @@ class ConfirmDamage(OnIntervention):
         each = self.find(state, context)
         if each.effect != "damage":
             raise Refusal("That intervention does no damage.", Rule.HEROES)
+        stakes = {each.seat, *(c.seat for c in domain_named(state, each.domain).claimants)}
+        if context.actor in stakes and context.roster.gms - stakes:
+            raise Refusal("You have a stake in that blow, so another GM decides it.", Rule.HEROES)
         each.confirmed = self.confirm
         text = f"Damage by {each.hero} is {'confirmed' if self.confirm else 'not confirmed'}."
         yield Event(

@@ -55,6 +55,13 @@ def knows_plans_of(state: State, viewer: Viewer, owner: SeatId) -> bool:
     return speaks_for(viewer, owner) or (viewer.is_gm and not blind)
 
 
+def judges_of(state: State, context: Context, owner: SeatId) -> Audience:
+    """The GMs who may be told of this seat's plans now."""
+    return only(
+        *(gm for gm in context.roster.gms if knows_plans_of(state, Viewer(gm, True), owner))
+    )
+
+
 def own_claim(domain: Domain, viewer: Viewer) -> Claimant | None:
     return domain.claimant(viewer.seat) or (domain.claimant(STORYTELLER) if viewer.is_gm else None)
 

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from apps.crm_domains.rules import budget, works
 from apps.crm_domains.rules.anchors import DESK_PAGE, DOMAINS, Rule
-from apps.crm_domains.rules.moves import MandateMove, claim_of, domain_named, for_owner
+from apps.crm_domains.rules.moves import MandateMove, claim_of, domain_named, for_owner, judges_of
 from apps.crm_domains.rules.numbers import PENALTY_NEEDING_EXPLANATION, penalty, title
 from apps.crm_domains.rules.plan import leader_name, purged
 from apps.crm_domains.rules.state import (
@@ -21,7 +21,7 @@ from apps.crm_domains.rules.state import (
     Work,
 )
 from apps.crm_domains.rules.state import Order as Given
-from apps.engine.audiences import GMS, Audience
+from apps.engine.audiences import Audience
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Amount
 from apps.engine.protocol import Context
@@ -204,10 +204,8 @@ def _word_of(
         )
         notice = Notify(partners, text, DOMAINS)
     elif works.target(domain, work) is None:
-        text, notice = (
-            "A Work needs a difficulty.",
-            Notify(GMS, "A Work needs a difficulty.", DESK_PAGE),
-        )
+        text = "A Work needs a difficulty."
+        notice = Notify(judges_of(state, context, claimant.seat), text, DESK_PAGE)
     else:
         return
     audience = for_owner(claimant.seat, context)

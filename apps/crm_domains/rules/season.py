@@ -270,6 +270,9 @@ class Season:
             domain, work = effort.domain, effort.work
             if work.kind != "purchase" and self.is_finished(domain, work):
                 continue  # by a partner, or by a rival claimant
+            if partner := self.state.find(work.partner):
+                theirs = works.route_news(partner, works.mirrored(domain, work))
+                self.reports[partner.name].highlights.append(theirs)
             news = works.finish(self.state, domain, work)
             if news is None:
                 self._say(
@@ -281,8 +284,6 @@ class Season:
                 self._say(domain, f"{news}.")  # the headline has each Trait's net change
             else:
                 self.reports[domain.name].highlights.append(news)
-            if work.kind == "route":
-                self.reports[work.partner].highlights.append(f"The Route with {domain.name} opens")
 
     def is_finished(self, domain: Domain, work: Work) -> bool:
         return any(

@@ -152,14 +152,13 @@ def _order(state: State, viewer: Viewer, claimant: Claimant) -> Order | None:
     )
 
 
-def offers_to(state: State, domain: Domain, own: Order | None) -> list[Offer]:
-    ordered = own.works if own else []
+def offers_to(state: State, domain: Domain, own: Order) -> list[Offer]:
     return [
         Offer(
             partner=other.name,
             ours=work.theirs,
             theirs=work.ours,
-            accepted=any(works.same_terms(each, works.mirrored(other, work)) for each in ordered),
+            accepted=any(works.same_terms(each, works.mirrored(other, work)) for each in own.works),
             replaces=domain.routes.get(other.name),
         )
         for other, claimant in state.claims()
@@ -227,7 +226,7 @@ def _domain(state: State, domain: Domain, number: int, viewer: Viewer) -> Domain
         claimants=claimants,
         mine=mine is not None,
         order=claimants[(mine or domain.claimants[0]).seat].order if mine or viewer.is_gm else None,
-        offers=offers_to(state, domain, mine.order_in_hand)
+        offers=offers_to(state, domain, budget.order_in_effect(state, domain, mine))
         if mine and knows_plans_of(state, viewer, mine.seat)
         else [],
     )

@@ -17,6 +17,7 @@ from apps.engine.events import Refusal
 from apps.engine.text import counted, fold
 
 MOST_REMEMBERED = 100
+PARTS = {"train": "training", "equip": "equipment"}
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,7 @@ def _why_not(domain: Domain, work: Work) -> str:
         if dragon is None and len(domain.dragons) >= army(domain):
             return f"{domain.name} has only {counted(army(domain), 'Dragon')}, all named already."
         if getattr(dragon, work.kind, 0) == len(GRADES) - 1:
-            return f"{work.what} is {GRADES[-1]} in that already."
+            return f"The {PARTS[work.kind]} of {work.what} is {GRADES[-1]} already."
     return ""
 
 
@@ -177,6 +178,12 @@ def traits_after(traits: Traits, work: Work) -> Traits | None:
     return None if fault_in(after) else after
 
 
+def route_news(domain: Domain, route: Work) -> str:
+    if (old := domain.routes.get(route.partner)) is None:
+        return f"The Route with {route.partner} opens"
+    return f"The Route with {route.partner} now brings {route.ours}, in place of {old}"
+
+
 def finish(state: State, domain: Domain, work: Work) -> str | None:
     """Give a finished Work its effect and say what that was, or return None if it cannot be."""
     after = traits_after(domain.traits, work)
@@ -187,9 +194,10 @@ def finish(state: State, domain: Domain, work: Work) -> str | None:
     if work.kind in ("improve", "reduce_corruption"):
         return f"{title(work.trait or 'corruption')} is now {after[work.trait or 'corruption']}"
     if work.kind == "route":
+        news = route_news(domain, work)
         domain.routes[work.partner] = work.ours
         domain_named(state, work.partner).routes[domain.name] = work.theirs
-        return f"The Route with {work.partner} opens"
+        return news
     if work.kind == "purchase":
         domain.purchases = [*domain.purchases, work.what][-MOST_REMEMBERED:]
         return f"Bought {work.what}"
@@ -202,5 +210,4 @@ def finish(state: State, domain: Domain, work: Work) -> str | None:
     dragon = _dragon(domain, work.what) or Dragon(name=work.what)
     domain.dragons += [] if dragon in domain.dragons else [dragon]
     setattr(dragon, work.kind, getattr(dragon, work.kind) + 1)
-    part = "training" if work.kind == "train" else "equipment"
-    return f"The {part} of {dragon.name} is now {GRADES[getattr(dragon, work.kind)]}"
+    return f"The {PARTS[work.kind]} of {dragon.name} is now {GRADES[getattr(dragon, work.kind)]}"

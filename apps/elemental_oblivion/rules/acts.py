@@ -183,16 +183,31 @@ def text_of(act: Act) -> str:
     return str(getattr(act, "text", ""))
 
 
-def texts(before: Hierarchy, after: Hierarchy, part: str = "text") -> tuple[str, str]:
-    """That part of each rule that differs, as it was and as it becomes."""
-    shared = set(map(id, before.rules)) & set(map(id, after.rules))
-    old, new = ([r for r in each.rules if id(r) not in shared] for each in (before, after))
+def _differing(before: Hierarchy, after: Hierarchy) -> tuple[dict[int, Rule], dict[int, Rule]]:
+    """By cell: the rules that differ, as they were and as they become."""
 
-    def differing(rules: list[Rule], others: list[Rule]) -> str:
-        same = {(rule.id, rule.reading) for rule in others}
-        return "\n\n".join(getattr(r, part) for r in rules if (r.id, r.reading) not in same)
+    def unlike(rules: Hierarchy, others: Hierarchy) -> dict[int, Rule]:
+        twins = {rule.id: rule for rule in others.rules}
+        return {
+            cell: rule
+            for cell, rule in enumerate(rules.rules, start=1)
+            if (twin := twins.get(rule.id)) is not rule
+            and (twin is None or twin.reading != rule.reading)
+        }
 
-    return differing(old, new), differing(new, old)
+    return unlike(before, after), unlike(after, before)
+
+
+def texts(before: Hierarchy, after: Hierarchy) -> tuple[str, str]:
+    old, new = ([rule.text for rule in side.values()] for side in _differing(before, after))
+    return "\n".join(old), "\n".join(new)
+
+
+def standings(before: Hierarchy, after: Hierarchy) -> tuple[str, str]:
+    sides = _differing(before, after)
+    whose = "Rule {}: " if max(map(len, sides)) > 1 else ""
+    old, new = (" ".join(whose.format(c) + r.standing for c, r in side.items()) for side in sides)
+    return old, new
 
 
 def lines_of(state: State, act: Act) -> tuple[str, ...]:
@@ -201,6 +216,7 @@ def lines_of(state: State, act: Act) -> tuple[str, ...]:
     if isinstance(act, Change):
         with suppress(Refusal):
             after, _ = act.applied(state.hierarchy, free=state.phase == "break")
-            old, new = texts(state.hierarchy, after, "reading")
-            text = new or old or after.at(after.cell_of(act.touches[0])).text
+            old, new = _differing(state.hierarchy, after)
+            readings = "\n\n".join(rule.reading for rule in (new or old).values())
+            text = readings or after.at(after.cell_of(act.touches[0])).text
     return (text,) if text else ()

@@ -53,6 +53,8 @@ def duties(state: State, roster: Roster) -> Iterator[Duty]:
         if not state.is_active(seat):
             awaited = state.phase in ("founding", "waiting")
             text = "Return to the World." if state.mage(seat) else "Choose your pawns."
+            if partners := [each.seat for each in state.applicants if seat in each.group]:
+                text = f"{names(partners)} would enter together with you. {text}"
             yield Duty(
                 seat,
                 text,

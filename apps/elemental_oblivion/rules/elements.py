@@ -51,20 +51,22 @@ def is_even(totals: Totals) -> bool:
     return max(totals.values()) - min(totals.values()) <= 1
 
 
-def _as_pawns(typed: object) -> object:
-    if not isinstance(typed, str):
-        return typed
-    marks = NAMED.sub(
-        lambda found: found[0][0], re.sub(r"[,.;]|and|(?<=\d)[×x]", "", fold(typed))
-    ).upper()
-    unclear = re.search(r"[^\W\d]\d", typed)  # "A4 FFEW" does not mean four Fire
-    if re.fullmatch(r"(\d{0,2}[AFEW])+", marks) and (marks[0].isdigit() or not unclear):
+def _letters_of(part: str) -> str:
+    """Its counts come all before their elements, or all after. "A4 F" could be either."""
+    marks = NAMED.sub(lambda found: found[0][0], re.sub(r"[×x:](?=\d)|(?<=\d)[×x]", "", part))
+    if re.fullmatch(r"[afew]*|(\d{1,2}[afew]+)+", marks):
         counts = re.findall(r"(\d*)(\D)", marks)
-    elif re.fullmatch(r"([AFEW]\d{1,2})+", marks):
+    elif re.fullmatch(r"([afew]\d{1,2})+", marks):
         counts = [(times, mark) for mark, times in re.findall(r"(\D)(\d+)", marks)]
     else:
         raise ValueError("write them as AAFFEEWW, or as 4 Air, 4 Fire")
-    letters = "".join(mark * int(times or 1) for times, mark in counts)
+    return "".join(mark.upper() * int(times or 1) for times, mark in counts)
+
+
+def _as_pawns(typed: object) -> object:
+    if not isinstance(typed, str):
+        return typed
+    letters = "".join(map(_letters_of, re.split(r"[,.;+&/]|and|(?<=\D)-(?=\D)", fold(typed))))
     if not 0 < len(letters) <= MOST_PAWNS:
         raise ValueError(f"a Mage has from 1 to {MOST_PAWNS}")
     return spell(count(letters))

@@ -108,7 +108,7 @@ class Enactment:
         after, gist = change.applied(state.hierarchy, free=state.phase == "break")
         self._check_world(state.model_copy(update={"hierarchy": after}))
         proposal.texts = acts.texts(state.hierarchy, after)
-        proposal.standings = acts.texts(state.hierarchy, after, "standing")
+        proposal.standings = acts.standings(state.hierarchy, after)
         if gist != proposal.gist:
             proposal.verdict += f" After the changes before it, that was to {gist}."
         when = "the break after" if state.phase == "break" else f"heartbeat {state.heartbeat} of"

@@ -34,7 +34,8 @@ def _cap(state: State) -> int:
 
 
 def suggestion(state: State, seat: SeatId | None) -> str:
-    others = count(*(mage.pawns for mage in state.active if mage.seat != seat))
+    partners = (each.pawns for each in state.applicants if seat in {*each.group} - {each.seat})
+    others = count(*(mage.pawns for mage in state.active if mage.seat != seat), *partners)
     size = pawns_wanted(state) or max((len(mage.pawns) for mage in state.active), default=1)
     return spell(evening_out(others, pawns=min(size, 4 * _cap(state)), most=_cap(state)))
 

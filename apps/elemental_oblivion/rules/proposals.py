@@ -140,7 +140,7 @@ class ExtendProposal(ByMasters):
 
 class Consent(ByMasters):
     shown: str | None = None  # the mark of the request that was read
-    agree: bool = True  # False ends the request, even for one who had agreed to it
+    agree: bool = True  # False takes back one's agreement or, with none given, ends the request
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         proposal = self.own(state, context)
@@ -152,7 +152,9 @@ class Consent(ByMasters):
         if self.agree:
             yield self.ask(state, proposal, context.actor, request)
             return
-        proposal.request = None
+        others = [seat for seat in request.agreed if seat != context.actor]
+        stands = context.actor in request.agreed and others
+        proposal.request = request.model_copy(update={"agreed": others}) if stands else None
         text = f"{named(context.actor or '')} will not {request.what} proposal {proposal.number}."
         told = Notify(only(*proposal.masters), text, PROPOSALS)
         yield Event(kind="request", text=text, effects=(told,))

@@ -137,9 +137,9 @@ class ElementalOblivion(Ruleset[State]):
     def characters(self, state: State) -> dict[SeatId, str]:
         return {mage.seat: "" for mage in state.mages}
 
-    def listeners(self, state: State, seat: SeatId, thread: str) -> Audience:
+    def listeners(self, state: State, speaker: Viewer, thread: str) -> Audience:
         for meeting in state.meetings:
-            if meeting.room == thread and seat in meeting.present:
+            if meeting.room == thread and speaker.seat in meeting.present:
                 return only(*meeting.present)
         raise Refusal("This Meeting is over, or you have left it.", Topic.CALLING)
 

@@ -15,7 +15,6 @@ from apps.elemental_oblivion.rules.state import (
     Meeting,
     Phase,
     Proposal,
-    Side,
     Spending,
     State,
     Status,

@@ -140,7 +140,9 @@ class ActionForm(PickingForm):
         except Refusal as refusal:
             return stopped(drawn(), refusal)
         if attempt is None:
-            return Preview(drawn(), prompt="A post alone costs no action.")
+            return Preview(
+                drawn(), prompt="A post alone costs no action. To aim one, choose it first."
+            )
         diagram = drawn(doomed=[each.link.number for each in attempt.cuts], draft=attempt.draft)
         return Preview(diagram, attempt=attempt, seen=self._mark(attempt))
 

@@ -1,6 +1,6 @@
 from functools import cached_property
 
-from apps.engine.audiences import Audience
+from apps.engine.audiences import Audience, only
 from apps.fairy_flows.rules.view import SceneView
 from apps.turns.move_form import MoveForm
 
@@ -17,4 +17,6 @@ class SceneForm(MoveForm):
     @cached_property
     def audience(self) -> Audience:
         table = self.table
-        return table.rules.listeners(table.state, table.viewer.seat or "", self.scene.thread)
+        if self.scene.status == "left":
+            return only(table.viewer.seat or "")
+        return table.rules.listeners(table.state, table.viewer, self.scene.thread)

@@ -4,7 +4,7 @@ from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField
 from apps.fairy_flows.forms.base import SceneForm
 from apps.fairy_flows.rules import burn, characters, scenes
 from apps.fairy_flows.rules.numbers import KINDS, SORTS, TOP_PRAXIS, USUAL_PRAXIS
-from apps.fairy_flows.rules.state import State
+from apps.fairy_flows.rules.state import Scene, State
 from apps.fairy_flows.rules.view import CharacterView
 from apps.turns.composer import PostField
 from apps.turns.forms import reason_field
@@ -98,12 +98,18 @@ class EnterForm(SceneForm):
             )
         elif not names:
             self.why_not = "You have nobody free to enter. A character is in one scene at a time."
+        elif not is_gm and self._real.left_in.get(names[0]) == scene.round:
+            self.why_not = scenes.too_soon(names[0])
         elif at_risk := self._at_risk(names):
             self.intro += f" There are enough tokens here to burn {' or '.join(at_risk)}."
 
-    def _at_risk(self, names: list[str]) -> list[str]:
+    @property
+    def _real(self) -> Scene:
         state: State = self.table.state
-        scene = next(each for each in state.scenes if each.number == self.scene.number)
+        return next(each for each in state.scenes if each.number == self.scene.number)
+
+    def _at_risk(self, names: list[str]) -> list[str]:
+        state, scene = self.table.state, self._real
         tokens = max(scene.web.total(sort) for sort in SORTS)
         newcomers = (each for each in state.characters if each.name in {*names} - {*scene.visited})
         return [each.name for each in newcomers if burn.risk(state.house_rules, each, tokens)]

@@ -154,5 +154,4 @@ class Say(FairyMove):
             scene = scene_numbered(state, context, self.scene, ended=True)
         else:
             scene = scene_with(state, context, character, None)
-        said = news(scene, "say", "", prose=self.text, in_character=True, voice=character.name)
-        yield said.model_copy(update={"audience": scene.hearing(context.actor)})
+        yield news(scene, "say", "", prose=self.text, in_character=True, voice=character.name)

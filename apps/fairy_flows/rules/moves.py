@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from apps.engine.audiences import Audience
+from apps.engine.audiences import Audience, Viewer
 from apps.engine.events import Card, Event, Notify, Refusal
 from apps.engine.moves import Move
 from apps.engine.protocol import Context
@@ -53,12 +53,15 @@ def own_character(state: State, context: Context, name: str, *, or_gm: bool = Fa
     return character
 
 
+def refuse_if_shut_out(scene: Scene, viewer: Viewer) -> None:
+    if not scene.audience.admits(viewer):
+        raise Refusal(f"You are no longer in {scene.name}, which is private.", Rule.SCENES)
+
+
 def scene_numbered(state: State, context: Context, number: int, *, ended: bool = False) -> Scene:
-    """`ended` lets in a scene that is over, whether for all or for this actor."""
     for scene in state.scenes:
         if scene.number == number and scene.ever_seen_by.admits(context.viewer):
-            if not (ended or scene.audience.admits(context.viewer)):
-                raise Refusal(f"You are no longer in {scene.name}, which is private.", Rule.SCENES)
+            refuse_if_shut_out(scene, context.viewer)
             if scene.ending and not ended:
                 raise Refusal(f"{scene.name} has ended.", Rule.SCENES)
             return scene

@@ -35,7 +35,7 @@ from apps.fairy_flows.rules import (
     staging,
 )
 from apps.fairy_flows.rules.anchors import Rule
-from apps.fairy_flows.rules.moves import FairyMove, GmMove
+from apps.fairy_flows.rules.moves import FairyMove, GmMove, refuse_if_shut_out
 from apps.fairy_flows.rules.sheets import sheets
 from apps.fairy_flows.rules.state import THE_GM, Character, HouseRules, Scene, State
 from apps.fairy_flows.rules.view import View, build_view
@@ -113,9 +113,12 @@ class FairyFlows(HouseRuled[State]):
         return state
 
     def rewind(self, *, past: State, present: State) -> State:
-        return past.model_copy(
-            update=present.model_dump(include={"last_scene", "last_link", "last_number"})
-        )
+        counters = present.model_dump(include={"last_scene", "last_link", "last_number"})
+        state = past.model_copy(update=counters, deep=True)
+        seen = {scene.number: scene.ever_seen_by.seats for scene in present.scenes}
+        for scene in state.scenes:  # an entrance can be undone, but not what was read
+            scene.former_readers = sorted({*seen.get(scene.number, ())} - {*scene.audience.seats})
+        return state
 
     def restart_clock(self, state: State, context: Context) -> State:
         return on_a_copy(state, context, rounds.restart).state
@@ -166,10 +169,11 @@ class FairyFlows(HouseRuled[State]):
         played = (each for each in state.characters if each is state.character_of(each.owner))
         return {each.owner: each.name for each in played}
 
-    def listeners(self, state: State, seat: SeatId, thread: str) -> Audience:
+    def listeners(self, state: State, speaker: Viewer, thread: str) -> Audience:
         for scene in state.scenes:
             if scene.thread == thread:
-                return scene.hearing(seat)
+                refuse_if_shut_out(scene, speaker)
+                return scene.audience
         raise Refusal("This scene was undone by a rewind.", Rule.GM)
 
     def change_house_rules(self, state: State, house_rules: HouseRules) -> State:

@@ -158,6 +158,11 @@ class OpenScene(GmMove):
             yield Event(kind="scene_opened", text=f"{scene.name} opens{company}. {flow}")
 
 
+def too_soon(name: str) -> str:
+    """Or stepping out and in would shed any link, whatever its rating."""
+    return f"{name} left in this round. Wait for the next, or ask the GM."
+
+
 class Enter(FairyMove):
     character: Name
     scene: Count
@@ -167,11 +172,7 @@ class Enter(FairyMove):
         character = own_character(state, context, self.character, or_gm=True)
         scene = scene_numbered(state, context, self.scene)
         if scene.left_in.get(character.name) == scene.round and not context.by_gm:
-            # Or stepping out and in would shed any link, whatever its rating.
-            raise Refusal(
-                f"{character.name} left in this round. Wait for the next, or ask the GM.",
-                Rule.SCENES,
-            )
+            raise Refusal(too_soon(character.name), Rule.SCENES)
         first = character.name not in scene.visited
         admit(state, scene, character)
         tokens = {sort: scene.web.total(sort) if first else 0 for sort in SORTS}

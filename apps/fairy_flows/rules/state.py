@@ -118,10 +118,6 @@ class Scene(BaseModel):
     def ever_seen_by(self) -> Audience:
         return self.audience | only(*self.former_readers)
 
-    def hearing(self, seat: SeatId | None) -> Audience:
-        """Of what this seat says in it. A last word may follow its speaker out."""
-        return self.audience | only(*{seat or ""} & {*self.former_readers})
-
     def may_act(self, name: str) -> bool:
         return self.spent.get(name, 0) < self.round
 

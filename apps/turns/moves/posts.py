@@ -108,6 +108,9 @@ class HidePost(OnPost):
         post = report.post if report else self.found(book, seat)
         if post.why_hidden == Report.BY_STAFF:
             raise Refusal("The site's staff hid this post, so a GM cannot change that.")
+        final, viewer = post.event and post.event.final, seat.viewer if seat else VISITOR
+        if self.reason and final and not book.rules.may_correct(book.state, viewer):
+            raise Refusal("It stands as written, and you play. If it must go, report it to staff.")
         writing.hide_post(post, reason=self.reason)
         if self.reason:
             text = f"A GM hid one of your posts. Reason: {self.reason}"

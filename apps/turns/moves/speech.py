@@ -51,7 +51,7 @@ class Speak(TableMove):
             source=self.text,
             at=book.now,
         )
-        within = rules.listeners(book.state, seat.key, thread.slug) if thread.tab else EVERYONE
+        within = rules.listeners(book.state, seat.viewer, thread.slug) if thread.tab else EVERYONE
         written = write_post(post, book.company, book.dice, within=within)
         store([written])
         book.newsroom.tell_of_post(post, written.body)

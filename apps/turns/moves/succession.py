@@ -13,7 +13,7 @@ from apps.engine.moves import Move
 from apps.engine.text import Prose
 from apps.engine.wording import named
 from apps.games import journal
-from apps.games.models import Seat
+from apps.games.models import Game, Seat
 from apps.markup.render import render_post
 from apps.posts.bequest import bequeath
 from apps.turns.book import Book
@@ -87,11 +87,13 @@ class SettleSeat(TableMove):
         return []
 
 
-def why_not_claim(seats: list[Seat], playing: Container[SeatId], user_id: int) -> str:
+def why_not_claim(game: Game, seats: list[Seat], playing: Container[SeatId], user_id: int) -> str:
     own = [seat for seat in seats if seat.user_id == user_id]
     if any(seat.barred for seat in own):
         return "A GM removed you from this game. They can let you back in."
-    if any(seat.present and (seat.is_gm or seat.key in playing) for seat in own):
+    # A kept seat may have no character yet, and taking a second would do away with the first.
+    claimed = game.moving_in and any(seat.present and seat.claimed for seat in own)
+    if claimed or any(seat.present and (seat.is_gm or seat.key in playing) for seat in own):
         return "You already have a part in this game, so this link is for someone else."
     return ""
 
@@ -105,7 +107,7 @@ class ClaimSeat(TableMove):
         wanted = next((s for s in book.seats if s.claim and s.claim.token == self.link), None)
         if wanted is None:
             raise Refusal("That seat has been taken, or its link withdrawn.")
-        if why := why_not_claim(book.seats, book.company.characters, self.user):
+        if why := why_not_claim(book.game, book.seats, book.company.characters, self.user):
             raise Refusal(why)
         if wanted.user_id != self.user:
             _vacate(book, wanted)
@@ -115,7 +117,7 @@ class ClaimSeat(TableMove):
             own.user = None
             own.save()
         wanted.user, wanted.label = User.objects.get(pk=self.user), ""
-        wanted.present, wanted.needs_gm = True, False
+        wanted.present, wanted.claimed, wanted.needs_gm = True, True, False
         revoke_claim(wanted)
         book.game.seat_requests.filter(user=self.user).delete()
         character = book.company.characters.get(wanted.key)

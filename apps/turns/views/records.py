@@ -69,6 +69,7 @@ def rewind(request: HttpRequest, table: Table, number: int) -> HttpResponse:
 def reopen(request: HttpRequest, table: Table) -> HttpResponse:
     posting = None if table.game.set_aside else reopening.last_posting(table.game)
     past = foresight.state_before(posting.number, table) if posting else table.state
+    since = reopening.moves_since(posting).defer("patch", "snapshot") if posting else ()
     return form_page(
         request,
         ReopenForm(posted(request), table),
@@ -76,6 +77,6 @@ def reopen(request: HttpRequest, table: Table) -> HttpResponse:
         template="turns/reopen.html",
         tab="table",
         turn=posting and table.rules.stage(past).label,
-        later=reopening.moves_since(posting).defer("patch", "snapshot") if posting else (),
+        later=[entry for entry in since if foresight.may_know_of(entry, table)],
         changes=foresight.changes_to(past, table),
     )

@@ -136,7 +136,7 @@ def claim(request: HttpRequest, token: str) -> HttpResponse:
         form=form,
         name=table.characters.get(seat.key) or seat.label,
         sheets=[each for each in table.sheets if seat.key in each.seats and not each.new],
-        why_not=user and why_not_claim(table.seats, table.characters, user.pk),
+        why_not=user and why_not_claim(table.game, table.seats, table.characters, user.pk),
     )
 
 

@@ -37,7 +37,7 @@ def listeners(table: Table, thread: Thread) -> Audience | None:
     if not thread.tab:
         return audience_of(thread.audience)
     try:
-        return table.rules.listeners(table.state, table.seat.key, thread.slug)
+        return table.rules.listeners(table.state, table.viewer, thread.slug)
     except Refusal:
         return None
 
@@ -77,6 +77,8 @@ def thread(request: HttpRequest, table: Table, slug: str = STORY) -> HttpRespons
     posts = posts_in(current, table.viewer)
     if quoted := query_number(request, "quote"):
         form.addition = composer.quotation_of(table, posts, quoted)
+    # A room's thread stays open to all who were ever in it, but they hear no more.
+    circle = readers if current.tab else audience_of(current.audience)
     sort = request.GET.get("show", "") if request.GET.get("show") in SORTS else ""
     page = page_of(
         posts.filter(SORTS[sort]) if sort else posts,
@@ -99,7 +101,7 @@ def thread(request: HttpRequest, table: Table, slug: str = STORY) -> HttpRespons
         live=bool(current.tab) and table.app.live_rooms,
         duty=next((d for d in table.my_duties if not current.tab or d.room == slug), None),
         may_post=readers is not None,
-        circle=table.company.describe(audience_of(current.audience), you=table.viewer.seat),
+        circle=circle and table.company.describe(circle, you=table.viewer.seat),
         board_mark=_board_mark(table),
     )
 
