@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SCRATCH := TURNHALL_DATA_DIR=.venv/scratch
 TEST_DATABASE_URL ?= postgres://postgres@127.0.0.1:5432/postgres
 
-.PHONY: run test test-rubbish test-postgres test-faults audit bench lint lock
+.PHONY: run test test-crawls test-postgres test-faults audit bench lint lock
 
 run: .venv/runs
 	@exec $(BIN)/turnhall serve $(if $(PORT),--port $(PORT))
@@ -13,8 +13,8 @@ run: .venv/runs
 test: .venv/tests
 	$(BIN)/pytest -n auto --maxprocesses 4
 
-test-rubbish: .venv/tests
-	$(BIN)/pytest -n auto --maxprocesses 4 -m rubbish
+test-crawls: .venv/tests
+	$(BIN)/pytest -n auto --maxprocesses 4 -m crawl
 
 test-postgres: .venv/tests
 	TEST_DATABASE_URL=$(TEST_DATABASE_URL) $(BIN)/pytest -n auto --maxprocesses 4 -m "not faults and not audit"

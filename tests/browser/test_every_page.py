@@ -11,7 +11,8 @@ from apps.turns.scenarios.format import read_scenario
 from apps.turns.scenarios.playing import play
 from tests.browser.conftest import look
 from tests.support.crawl import crawl
-from tests.support.games import url, voyage
+from tests.support.factories import GameFactory
+from tests.support.games import do, url, voyage
 
 pytestmark = [pytest.mark.audit, pytest.mark.django_db(transaction=True)]
 
@@ -55,3 +56,10 @@ def test_the_pages_outside_games(cast, visit, window):
     for user, start in [(None, "/"), (cast.host, "/"), (None, "/games/"), (None, "/writing/")]:
         faults += faults_of(window(user), crawl(visit(user), start, within=within), seen)
     assert (faults, len(seen) > 15) == ([], True)
+
+
+def test_the_storytellers_admin(cast, visit, window):
+    game = GameFactory(ruleset="crm_domains", host=cast.host, players=[cast.ada])
+    do(game, "s1", "apply", name="Arden", leader={"name": "Ysolde"})
+    seen, pages = set(), crawl(visit(cast.host), "/storyteller/", within="/storyteller/")
+    assert (list(faults_of(window(cast.host), pages, seen)), len(seen) > 5) == ([], True)

@@ -47,7 +47,7 @@ def walk(visitor, start, within):
     return sent
 
 
-@pytest.mark.rubbish
+@pytest.mark.crawl
 @pytest.mark.parametrize("seat", [0, 1], ids=["gm", "player"])
 @pytest.mark.parametrize("app", installed_rulesets(), ids=lambda app: app.slug)
 def test_no_form_in_a_game_gives_a_500_or_lets_markup_through(cast, visit, app, seat):
@@ -56,6 +56,7 @@ def test_no_form_in_a_game_gives_a_500_or_lets_markup_through(cast, visit, app, 
     assert walk(visit(cast.ada), url(game), url(game)) > 50
 
 
+@pytest.mark.crawl
 def test_no_form_outside_a_game_gives_a_500_or_lets_markup_through(cast, visit):
     game = GameFactory(host=cast.host, players=[cast.ada])
     assert walk(visit(cast.host), url(game, "table/"), url(game)) > 20

@@ -43,6 +43,7 @@ def counts(visitor, addresses):
     return found
 
 
+@pytest.mark.crawl
 @pytest.mark.parametrize("app", installed_rulesets(), ids=lambda app: app.slug)
 def test_a_page_takes_few_queries_however_big_the_game(app, cast, visit):
     players = [cast.ada, cast.ben, cast.outsider]
