@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 from apps.elemental_oblivion.rules import acts, limits, proposals
 from apps.elemental_oblivion.rules.anchors import HIERARCHY
 from apps.elemental_oblivion.rules.changes import Change, OnRule
+from apps.elemental_oblivion.rules.comparison import Comparison
 from apps.elemental_oblivion.rules.hierarchy import BOTTOM, Hierarchy
 from apps.elemental_oblivion.rules.state import OPEN, Act, Proposal, Remedy, Request, State
 from apps.elemental_oblivion.rules.view import ProposalView, RuleView, View, hierarchy_view
@@ -55,8 +56,8 @@ def read_act(table: Table, act: Act, gist: str) -> Reading:
         return Reading(gist, acts.text_of(act), fault=refusal.text)
     if act.kind == "shift":
         return Reading(gist, after.at(after.cell_of(act.touches[0])).text)
-    diff = word_diff(*acts.texts(state.hierarchy, after))
-    return Reading(gist, diff=diff, standings=acts.standings(state.hierarchy, after))
+    compared = Comparison(state.hierarchy, after)
+    return Reading(gist, diff=word_diff(*compared.texts), standings=compared.standings)
 
 
 @dataclass(frozen=True)

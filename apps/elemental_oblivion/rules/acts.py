@@ -6,8 +6,8 @@ from apps.elemental_oblivion.rules import world
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.changes import Change
 from apps.elemental_oblivion.rules.charter import Law
+from apps.elemental_oblivion.rules.comparison import Comparison
 from apps.elemental_oblivion.rules.elements import ELEMENTS, Power, Totals, count
-from apps.elemental_oblivion.rules.hierarchy import Hierarchy, Rule
 from apps.elemental_oblivion.rules.moves import numbered
 from apps.elemental_oblivion.rules.state import (
     Act,
@@ -183,40 +183,14 @@ def text_of(act: Act) -> str:
     return str(getattr(act, "text", ""))
 
 
-def _differing(before: Hierarchy, after: Hierarchy) -> tuple[dict[int, Rule], dict[int, Rule]]:
-    """By cell: the rules that differ, as they were and as they become."""
-
-    def unlike(rules: Hierarchy, others: Hierarchy) -> dict[int, Rule]:
-        twins = {rule.id: rule for rule in others.rules}
-        return {
-            cell: rule
-            for cell, rule in enumerate(rules.rules, start=1)
-            if (twin := twins.get(rule.id)) is not rule
-            and (twin is None or twin.reading != rule.reading)
-        }
-
-    return unlike(before, after), unlike(after, before)
-
-
-def texts(before: Hierarchy, after: Hierarchy) -> tuple[str, str]:
-    old, new = ([rule.text for rule in side.values()] for side in _differing(before, after))
-    return "\n".join(old), "\n".join(new)
-
-
-def standings(before: Hierarchy, after: Hierarchy) -> tuple[str, str]:
-    sides = _differing(before, after)
-    whose = "Rule {}: " if max(map(len, sides)) > 1 else ""
-    old, new = (" ".join(whose.format(c) + r.standing for c, r in side.items()) for side in sides)
-    return old, new
-
-
 def lines_of(state: State, act: Act) -> tuple[str, ...]:
     """For the record: a change as its rules would come to read, not as it was typed."""
     text = text_of(act)
     if isinstance(act, Change):
         with suppress(Refusal):
             after, _ = act.applied(state.hierarchy, free=state.phase == "break")
-            old, new = _differing(state.hierarchy, after)
-            readings = "\n\n".join(rule.reading for rule in (new or old).values())
-            text = readings or after.at(after.cell_of(act.touches[0])).text
+            text = (
+                Comparison(state.hierarchy, after).reading
+                or after.at(after.cell_of(act.touches[0])).text
+            )
     return (text,) if text else ()

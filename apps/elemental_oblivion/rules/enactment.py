@@ -9,6 +9,7 @@ from apps.elemental_oblivion.rules import acts, world
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.changes import Change
 from apps.elemental_oblivion.rules.charter import Law
+from apps.elemental_oblivion.rules.comparison import Comparison
 from apps.elemental_oblivion.rules.elements import Element, count
 from apps.elemental_oblivion.rules.limits import wins_at_the_outset
 from apps.elemental_oblivion.rules.moves import names
@@ -60,30 +61,34 @@ class Enactment:
         self, proposal: Proposal, *, carried: bool, workings: tuple[Working, ...] = ()
     ) -> Card:
         proposal.status, proposal.request = "failed", None
-        before, act = self.state.model_copy(), proposal.act
-        if isinstance(act, Change):
-            with suppress(Refusal):
-                _, proposal.gist = act.applied(self.as_voted_on, free=before.phase == "break")
+        before, act, enacted = self.state.model_copy(), proposal.act, ""
         if carried:
             try:
-                self._enact(proposal)
+                enacted = self._enact(proposal)
                 proposal.status = "passed"
             except Refusal as refusal:
                 proposal.status = "void"
                 proposal.verdict += f" {refusal.text}"
+        if proposal.status != "passed" and isinstance(act, Change):
+            self._number_as_voted_on(proposal, act)
+        lines = (enacted,) if enacted else acts.lines_of(before, act)
         return Card(
             title=f"Proposal {proposal.number}: {sentence(proposal.gist)}",
             verdict=proposal.status.title(),
             tone=TONES[proposal.status],
-            lines=(*acts.lines_of(before, act), proposal.verdict),
+            lines=(*lines, proposal.verdict),
             workings=workings,
         )
 
-    def _enact(self, proposal: Proposal) -> None:
+    def _number_as_voted_on(self, proposal: Proposal, change: Change) -> None:
+        with suppress(Refusal):
+            _, proposal.gist = change.applied(self.as_voted_on, free=self.state.phase == "break")
+
+    def _enact(self, proposal: Proposal) -> str:
+        """Returns how any rules that it changed now read."""
         state, act = self.state, proposal.act
         if isinstance(act, Change):
-            self._change(proposal, act)
-            return
+            return self._change(proposal, act)
         acts.check(state, act)
         if isinstance(act, NewKeeper):
             state.keeper = act.seat
@@ -97,8 +102,9 @@ class Enactment:
             if act.before:
                 proposal.verdict += " The game is rewound, and its clock paused."
                 self.effects.append(RewindGame(act.before, f"Proposal {proposal.number} passed."))
+        return ""
 
-    def _change(self, proposal: Proposal, change: Change) -> None:
+    def _change(self, proposal: Proposal, change: Change) -> str:
         state, moves = self.state, proposal.act.kind == "shift"
         most = state.hierarchy.number(Law.ONCE_A_BEAT, 0 if moves else 1)
         standing = [rule.id for rule in state.hierarchy.rules if rule.id in change.touches]
@@ -107,8 +113,10 @@ class Enactment:
             raise Refusal(f"Its rule has been {done} as often as one beat allows.")
         after, gist = change.applied(state.hierarchy, free=state.phase == "break")
         self._check_world(state.model_copy(update={"hierarchy": after}))
-        proposal.texts = acts.texts(state.hierarchy, after)
-        proposal.standings = acts.standings(state.hierarchy, after)
+        compared = Comparison(state.hierarchy, after)
+        proposal.texts, proposal.standings = compared.texts, compared.standings
+        if gist != proposal.gist:
+            self._number_as_voted_on(proposal, change)
         if gist != proposal.gist:
             proposal.verdict += f" After the changes before it, that was to {gist}."
         when = "the break after" if state.phase == "break" else f"heartbeat {state.heartbeat} of"
@@ -119,6 +127,7 @@ class Enactment:
                 )
         self.touched.update((rule, moves) for rule in change.touches)
         state.hierarchy = after
+        return compared.reading
 
     def _check_world(self, after: State) -> None:
         before = self.state.model_copy()
