@@ -139,6 +139,10 @@ class Ruleset(Protocol[StateT]):
 
     def stage(self, state: StateT) -> Stage: ...
 
+    def stage_for(self, state: StateT, viewer: Viewer) -> Stage:
+        """For the status strip, which may tell this viewer more than `stage` tells everyone."""
+        return self.stage(state)
+
     def duties(self, state: StateT, roster: Roster) -> list[Duty]: ...
 
     def characters(self, state: StateT) -> Mapping[SeatId, str]:

@@ -88,7 +88,7 @@ class Table:
 
     @cached_property
     def stage(self) -> Stage:
-        return self.rules.stage(self.state)
+        return self.rules.stage_for(self.state, self.viewer)
 
     @cached_property
     def characters(self) -> Mapping[SeatId, str]:

@@ -76,6 +76,7 @@ def test_a_private_scene_opens_only_to_those_brought_into_it(game, cast, visit):
     do(game, "s1", "leave_scene", character="Wren")
     do(game, "gm", "open_scene", name="Xyzzy", flow="Xyzzy?", cast=["Wren"], private=True)
     do(game, "s1", "cast", character="Wren", spell="Xyzzy", text="Plugh.", dice=[1, 1, 1])
+    assert "Glade; Xyzzy" in visit(cast.ada).open(url(game)).soup.select_one("#status").text
     ben = visit(cast.ben)
     assert not any("Xyzzy" in page.html for page in crawl(ben, url(game), within=url(game), each=3))
     for tail in ("threads/scene-2/", "fairies/scenes/2/history/", "fairies/scenes/2/enter/"):

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from apps.engine.audiences import HOST, Audience, Roster, SeatId, Viewer
+from apps.engine.audiences import HOST, VISITOR, Audience, Roster, SeatId, Viewer
 from apps.engine.events import Refusal
 from apps.engine.house_rules import HouseRuled
 from apps.engine.moves import by_name
@@ -127,10 +127,13 @@ class FairyFlows(HouseRuled[State]):
         return build_view(state, viewer)
 
     def stage(self, state: State) -> Stage:
+        return self.stage_for(state, VISITOR)
+
+    def stage_for(self, state: State, viewer: Viewer) -> Stage:
         # Scenes keep their own time, so one scene's round must not make another's forms stale.
         if not state.started:
             return Stage("Gathering", "Characters are being made.", "0", started=False)
-        match [scene for scene in state.open_scenes if scene.readers is None]:
+        match [scene for scene in state.open_scenes if scene.audience.admits(viewer)]:
             case []:
                 return Stage("Between scenes", "No public scene is open.", "0")
             case [scene]:
