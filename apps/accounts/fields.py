@@ -87,6 +87,15 @@ class WholeNumberField(forms.IntegerField):
         }
 
 
+class YesNoField(forms.TypedChoiceField):
+    """Both answers in words, where a tick box would leave one of them unsaid."""
+
+    widget = forms.RadioSelect
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(coerce=lambda chosen: chosen == "True", **options)
+
+
 class ZoneField(forms.ChoiceField):
     def __init__(self, **options: Any) -> None:
         super().__init__(choices=zone_choices, label="Time zone", **options)

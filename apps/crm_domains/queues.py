@@ -7,6 +7,7 @@ from apps.crm_domains import models
 from apps.crm_domains.rules import charms, founding, heroes, rulings, works
 from apps.crm_domains.rules.moves import called, domain_named
 from apps.crm_domains.rules.numbers import ABILITIES, ATTRIBUTES, title
+from apps.crm_domains.rules.plan import hero_difficulty
 from apps.crm_domains.rules.state import Sheet, State
 from apps.engine.audiences import Roster, Viewer, only
 from apps.engine.text import fold
@@ -62,8 +63,8 @@ def _works(state: State) -> Iterator[Row]:
 def _interventions(state: State) -> Iterator[Row]:
     sheets = {hero.sheet.name: hero.sheet for hero in state.heroes}
     for each in state.interventions:
-        traits = domain_named(state, each.domain).traits
-        difficulty = traits["magnitude"] + traits[each.against] + each.edge.harder
+        domain = domain_named(state, each.domain)
+        difficulty = sum(term.value for term in hero_difficulty(domain, each))
         yield {
             "owner": each.seat,
             "ref": str(each.number),
@@ -77,7 +78,7 @@ def _interventions(state: State) -> Iterator[Row]:
                 ["Player", called(each.seat)],
                 ["How", f"{title(each.attribute)} + {title(each.ability)}. {each.text}"],
                 ["Sheet", describe_sheet(sheets[each.hero])],
-                [each.domain, founding.describe_traits(traits)],
+                [each.domain, founding.describe_traits(domain.traits)],
                 ["Difficulty as it stands", str(difficulty)],
             ],
             "terms": {"number": each.number, "trait": each.against, **each.edge.model_dump()},

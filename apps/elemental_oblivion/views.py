@@ -144,13 +144,10 @@ def way_in(move: type[Move], label: str) -> View:
         answer = form_page(
             request, form(posted(request), table, meeting=meeting), then=table.url(MEETINGS)
         )
-        opened = answer.status_code == 302 and open_meeting_of(
-            table.afresh().state, table.viewer.seat or ""
-        )
-        return (
-            redirect(table.url("thread", opened.room))
-            if opened and opened.number == meeting
-            else answer
-        )
+        if answer.status_code == 302:  # the move was made
+            opened = open_meeting_of(table.afresh().state, table.viewer.seat or "")
+            if opened and opened.number == meeting:
+                return redirect(table.url("thread", opened.room))
+        return answer
 
     return view

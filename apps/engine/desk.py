@@ -171,9 +171,8 @@ class Desk(Generic[TurnStateT]):
         if not state.count_orders():
             raise Refusal("No order stands, so there is nothing to lock yet.", self.lock_rule)
         yield from self.fill_in(state)
-        state.grace = timedelta(
-            hours=RETURNED_ORDER_HOURS * bool(state.count_orders(returned=True))
-        )
+        awaited = state.count_orders(returned=True)
+        state.grace = timedelta(hours=RETURNED_ORDER_HOURS if awaited else 0)
         yield self._lock(state, context)
 
     def _roll_by_hand(self, state: TurnStateT, context: Context) -> Iterator[Event]:

@@ -42,9 +42,10 @@ def _menu(post: Post, table: Table, link: str, *, written: bool) -> SafeString:
         items.append(f'<a href="?quote={post.pk}#reply" data-quote="{link}quote/">Quote</a>')
     if table.seat and live and not own:
         items.append(f'<button form="marking" formaction="{link}unread/">Mark unread</button>')
+    may_change = written and own and not why_not_change(post)
     offered = {
-        ("Edit", "edit"): written and own and not why_not_change(post),
-        ("Delete", "delete"): written and own and not why_not_change(post),
+        ("Edit", "edit"): may_change,
+        ("Delete", "delete"): may_change,
         ("Report", "report"): written and live and table.user and not own,
         ("Hide", "hide"): written and is_gm and not own,
         ("Show again", "unhide"): is_gm and post.gone == Post.Gone.HIDDEN,

@@ -35,6 +35,10 @@ def bored_of(creator: Creator) -> str:
     return creator.failed_item if creator.failures >= FAILURES_BEFORE_BOREDOM else ""
 
 
+def _bores_the_ship(creator: Creator, order: Order) -> bool:
+    return bool(order.item) and fold(order.item) == fold(bored_of(creator))
+
+
 def craft_skill(creator: Creator, name: str) -> str:
     if fold(name) in ("gather", "trade"):
         raise Refusal(
@@ -85,7 +89,7 @@ class MainAction(AglaiaMove):
         """The order as it would stand. The odds on the order form are worked out from this."""
         order = self.bare_order(creator)
         order.test, order.text = self.test, in_the_open(self.text)  # everyone can see an order
-        if order.item and fold(order.item) == fold(bored_of(creator)):
+        if _bores_the_ship(creator, order):
             raise Refusal(
                 f"After {creator.failures} failures running, the ship is bored of "
                 f"{creator.failed_item}. Have an order for anything else rolled first.",
@@ -176,7 +180,7 @@ class DropStandingOrder(AglaiaMove):
 def can_follow(creator: Creator, order: Order) -> bool:
     held = {lot.name: lot.count for lot in creator.inventory}
     stocked = all(held.get(name, 0) >= count for name, count in order.goods.items())
-    return stocked and not (order.item and fold(order.item) == fold(bored_of(creator)))
+    return stocked and not _bores_the_ship(creator, order)
 
 
 def describe_standing_order(creator: Creator) -> str:

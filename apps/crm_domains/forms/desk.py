@@ -127,8 +127,8 @@ class DeskForm(desk.DeskForm):
 
     def warnings(self) -> Iterator[str]:
         yield from super().warnings()
-        due = rulings.waiting_for(self.table.state, self.table.viewer)
-        if due and self.locks_first and self.state.phase == "locked":
+        last_chance = self.state.phase == "locked" and self.locks_first
+        if last_chance and (due := rulings.waiting_for(self.table.state, self.table.viewer)):
             yield f"You have {counted(due, 'ruling')} to make, and can make none after the roll."
 
     def own_domains(self) -> list[DomainView]:

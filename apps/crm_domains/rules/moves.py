@@ -35,8 +35,12 @@ def plays(state: State, seat: SeatId | None) -> bool:
     return claims or any(hero.seat == seat for hero in state.heroes)
 
 
+def too_late_to_rule(state: State, gm: SeatId | None) -> bool:
+    return state.phase == "rolled" and plays(state, gm)
+
+
 def why_not_modify(state: State, context: Context) -> Refusal | None:
-    if state.phase == "rolled" and context.by_gm and plays(state, context.actor):
+    if context.by_gm and too_late_to_rule(state, context.actor):
         return Refusal("A GM who also plays changes nothing after the roll.", Rule.STORYTELLER)
     return None
 

@@ -87,6 +87,14 @@ def _harder(edge: Edge) -> list[Term]:
     return [Term(label="The storyteller's ruling", value=edge.harder)] if edge.harder else []
 
 
+def hero_difficulty(domain: Domain, each: Intervention) -> list[Term]:
+    return [
+        Term(label="Magnitude", value=domain.traits["magnitude"]),
+        Term(label=title(each.against), value=domain.traits[each.against]),
+        *_harder(each.edge),
+    ]
+
+
 def leader_name(claimant: Claimant) -> str:
     return claimant.leader.name if claimant.leader else called(claimant.seat)
 
@@ -238,11 +246,7 @@ class Plan:
                 domain=domain,
                 effort=effort,
                 pool=_pool(sheet, each.attribute, each.ability, each.edge),
-                difficulty=[
-                    Term(label="Magnitude", value=domain.traits["magnitude"]),
-                    Term(label=title(each.against), value=domain.traits[each.against]),
-                    *_harder(each.edge),
-                ],
+                difficulty=hero_difficulty(domain, each),
                 intervention=each,
             )
         )

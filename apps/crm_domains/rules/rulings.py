@@ -12,7 +12,7 @@ from apps.crm_domains.rules.moves import (
     domain_named,
     for_owner,
     knows_plans_of,
-    plays,
+    too_late_to_rule,
 )
 from apps.crm_domains.rules.numbers import LARGEST_STUNT
 from apps.crm_domains.rules.plan import leader_name
@@ -116,8 +116,7 @@ def unrated(state: State) -> Iterator[tuple[Domain, Claimant, Work]]:
 
 
 def may_rule_on(state: State, viewer: Viewer, owner: SeatId) -> bool:
-    too_late = state.phase == "rolled" and plays(state, viewer.seat)
-    return knows_plans_of(state, viewer, owner) and not too_late
+    return knows_plans_of(state, viewer, owner) and not too_late_to_rule(state, viewer.seat)
 
 
 def waiting_for(state: State, viewer: Viewer) -> int:

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from apps.accounts.fields import (
-    Pick,
-)
+from apps.accounts.fields import Pick
 from apps.elemental_oblivion.rules import floor, proposals
 from apps.elemental_oblivion.rules.meetings import open_meeting_of
 from apps.elemental_oblivion.rules.state import Act, Meeting, State

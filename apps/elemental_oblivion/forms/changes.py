@@ -10,6 +10,7 @@ from apps.accounts.fields import (
     PickNumber,
     WeekdaysField,
     WholeNumberField,
+    YesNoField,
 )
 from apps.elemental_oblivion.forms.act import ActForm
 from apps.elemental_oblivion.forms.mages import rule_text
@@ -62,12 +63,10 @@ class ShiftForm(RuleForm):
 class RewordForm(RuleForm):
     kind, verb = "reword", "Reword"
     text = rule_text("New text")
-    enforced = forms.TypedChoiceField(
+    enforced = YesNoField(
         label="The site then",
         choices=[(True, "Goes on enforcing it, as below"), (False, "Stops: the Mages judge it")],
-        coerce=lambda chosen: chosen == "True",
         initial=True,
-        widget=forms.RadioSelect,
         help_text="The site cannot read prose. It follows the mechanism, and voters see both.",
     )
 

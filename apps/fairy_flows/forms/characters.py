@@ -98,7 +98,7 @@ class EnterForm(SceneForm):
             )
         elif not names:
             self.why_not = "You have nobody free to enter. A character is in one scene at a time."
-        elif not is_gm and self._real.left_in.get(names[0]) == scene.round:
+        elif not is_gm and self._real.just_left(names[0]):
             self.why_not = scenes.too_soon(names[0])
         elif at_risk := self._at_risk(names):
             self.intro += f" There are enough tokens here to burn {' or '.join(at_risk)}."

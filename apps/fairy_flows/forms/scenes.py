@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from apps.accounts.fields import LineField, Pick, PickNumber, ProseField
+from apps.accounts.fields import LineField, Pick, PickNumber, ProseField, YesNoField
 from apps.engine.moves import Move
 from apps.engine.text import LONGEST_REASON, listed, tidy_line
 from apps.fairy_flows.forms.base import SceneForm
@@ -113,12 +113,10 @@ class ResolveForm(ClosingForm):
 
 class BidForm(ClosingForm):
     move, heading, button = flows.RuleBid, "Rule on the flow", "Make the ruling"
-    confirm = forms.TypedChoiceField(
+    confirm = YesNoField(
         label="Your ruling",
         choices=[(True, "Confirm it"), (False, "The flow stays as it is")],
-        coerce=lambda chosen: chosen == "True",
         initial=True,
-        widget=forms.RadioSelect,
     )
     flow = LineField(label="The sharper question", max_length=LONGEST_REASON, required=False)
     answer = LineField(

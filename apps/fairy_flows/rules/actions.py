@@ -78,9 +78,9 @@ class Action(FairyMove):
     def moment(self, state: State, context: Context) -> Moment:
         character = own_character(state, context, self.character)
         scene = scene_with(state, context, character, self.scene)
-        ahead = scene.spent.get(character.name, 0) - scene.round
-        if ahead >= (1 if self.may_borrow else 0):
-            used = "this round's action and the next" if ahead else "this round's action"
+        can_borrow = scene.may_interfere(character.name)
+        if not (can_borrow if self.may_borrow else scene.may_act(character.name)):
+            used = "this round's action" if can_borrow else "this round's action and the next"
             raise Refusal(f"{character.name} has used {used}. You can still post.", Rule.ROUNDS)
         return Moment(state, scene, character, Shape(scene.web), context)
 

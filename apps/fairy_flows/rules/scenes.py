@@ -171,7 +171,7 @@ class Enter(FairyMove):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         character = own_character(state, context, self.character, or_gm=True)
         scene = scene_numbered(state, context, self.scene)
-        if scene.left_in.get(character.name) == scene.round and not context.by_gm:
+        if scene.just_left(character.name) and not context.by_gm:
             raise Refusal(too_soon(character.name), Rule.SCENES)
         first = character.name not in scene.visited
         admit(state, scene, character)

@@ -125,6 +125,9 @@ class Scene(BaseModel):
         """With this round's action, or else the next's."""
         return self.spent.get(name, 0) <= self.round
 
+    def just_left(self, name: str) -> bool:
+        return self.left_in.get(name) == self.round
+
 
 class State(UnderHouseRules):
     house_rules: HouseRules

@@ -5,7 +5,15 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from apps.accounts.fields import DayField, LineField, Pick, ProseField, WholeNumberField, ZoneField
+from apps.accounts.fields import (
+    DayField,
+    LineField,
+    Pick,
+    ProseField,
+    WholeNumberField,
+    YesNoField,
+    ZoneField,
+)
 from apps.engine.desk import TurnClock
 from apps.engine.moves import Arguments
 from apps.engine.text import LONGEST_REASON, listed
@@ -45,12 +53,10 @@ class ListingFields(forms.Form):
         rows=3,
         help_text="A few lines of plain text on the mood, and on the players you hope for.",
     )
-    is_public = forms.TypedChoiceField(
+    is_public = YesNoField(
         label="Who can read it",
         choices=[(False, "Private: its members"), (True, "Public: anyone, and it is listed")],
-        coerce=lambda chosen: chosen == "True",
         initial=False,
-        widget=forms.RadioSelect,
     )
     admission = forms.ChoiceField(
         label="Who can join",
