@@ -5,13 +5,14 @@ from django.urls import resolve
 
 from apps.accounts.models import User
 from apps.games.models import Game
+from apps.posts.models import Post
 from apps.turns.practice import install_examples
 from apps.turns.rulesets import installed_rulesets
 from apps.turns.scenarios.format import read_scenario
 from apps.turns.scenarios.playing import play
 from tests.browser.conftest import look
 from tests.support.crawl import crawl
-from tests.support.factories import GameFactory
+from tests.support.factories import GameFactory, UserFactory
 from tests.support.games import do, url, voyage
 
 pytestmark = [pytest.mark.audit, pytest.mark.django_db(transaction=True)]
@@ -63,3 +64,14 @@ def test_the_storytellers_admin(cast, visit, window):
     do(game, "s1", "apply", name="Arden", leader={"name": "Ysolde"})
     seen, pages = set(), crawl(visit(cast.host), "/storyteller/", within="/storyteller/")
     assert (list(faults_of(window(cast.host), pages, seen)), len(seen) > 5) == ([], True)
+
+
+def test_the_staffs_admin(cast, visit, window):
+    game, staff = voyage(cast), UserFactory(is_staff=True, is_superuser=True)
+    do(game, "gm", "chat", text="Rude words")
+    form = visit(cast.ada).open(url(game, f"posts/{Post.objects.latest('pk').pk}/report/"))
+    form.press("Report it", reason="Rude")
+    seen, pages = set(), crawl(visit(staff), "/admin/", within="/admin/")
+    # Axe reads the admin's imported stylesheet by pasting it inline, which the policy forbids.
+    page = window(staff, bypass_csp=True)
+    assert (list(faults_of(page, pages, seen)), len(seen) > 15) == ([], True)
