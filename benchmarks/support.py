@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import django
@@ -43,10 +44,19 @@ def free_port() -> int:
 
 @contextmanager
 def running(
-    words: Sequence[object], *, port: int = 0, cwd: Path = ROOT, env: Mapping[str, str] = {}
+    words: Sequence[object],
+    *,
+    port: int = 0,
+    cwd: Path = ROOT,
+    env: Mapping[str, str] = {},
+    **options: Any,
 ) -> Iterator[subprocess.Popen[bytes]]:
     process = subprocess.Popen(
-        list(map(str, words)), cwd=cwd, env=os.environ | dict(env), stdout=subprocess.DEVNULL
+        list(map(str, words)),
+        cwd=cwd,
+        env=os.environ | dict(env),
+        stdout=subprocess.DEVNULL,
+        **options,
     )
     try:
         while port:

@@ -70,6 +70,9 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     words = sys.argv[1:]
     try:
+        # Loading the settings would make a key, and the backup would pass it off as the site's.
+        if words[:1] == ["backup"] and not environment.has_secret_key():
+            raise ImproperlyConfigured("There is no site's key here. Check TURNHALL_DATA_DIR.")
         if words and words[0] not in ("serve", "play") and not words[0].startswith("-"):
             django.setup()
             execute_from_command_line(["turnhall", *words])

@@ -6,6 +6,9 @@ import secrets
 import tempfile
 from contextlib import suppress
 from difflib import get_close_matches
+from email.errors import HeaderParseError
+from email.headerregistry import Address
+from email.utils import unquote
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
@@ -14,7 +17,8 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 KNOWN = ("DATA_DIR", "URL", "PORT", "PROXIES", "MAIL_FROM", "SECRET_KEY", "STATIC_DIR", "RULESETS")
-ADDRESS = r"[^\s<>@,]+@[^\s<>@,]+"
+ADDRESS = r"[!-;=?A-~]+@[^\s<>@,]+"
+SENDER = re.compile(rf"(?P<bare>{ADDRESS})|(?P<name>[^<>\r\n]*)<(?P<address>{ADDRESS})>")
 SERVICES = ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
 SHORTEST_KEY = 50  # as `check --deploy` asks
 
@@ -51,7 +55,7 @@ def address(name: str, example: str, *schemes: str) -> str:
         raise ImproperlyConfigured(
             f"{name} must look like {example}, with any symbol in a password percent-encoded."
         ) from None
-    return given
+    return url.scheme + given[len(url.scheme) :]  # in lower case, as it is compared
 
 
 def proxies(public: SplitResult | None) -> int:
@@ -75,11 +79,24 @@ def port(public: SplitResult | None) -> int:
 
 def sender(public: SplitResult | None) -> str:
     given = setting("TURNHALL_MAIL_FROM")
-    if given and not re.fullmatch(rf"{ADDRESS}|[^<>\n]*<{ADDRESS}>", given):
+    if not given:
+        return f"Turnhall <turnhall@{host_in_mail(public)}>"
+    try:
+        if not (found := SENDER.fullmatch(given)):
+            raise ValueError(given)
+        local, _, host = (found["address"] or found["bare"]).rpartition("@")
+        # Written out afresh, since a comma or a full stop in the name has to be quoted.
+        whole = f"{local}@{host.encode('idna').decode()}"
+        return str(Address(unquote((found["name"] or "").strip()), addr_spec=whole))
+    except (ValueError, IndexError, HeaderParseError):
         raise ImproperlyConfigured(
             "TURNHALL_MAIL_FROM must look like Turnhall <games@example.org>."
-        )
-    return given or f"Turnhall <turnhall@{public.hostname if public else 'localhost'}>"
+        ) from None
+
+
+def host_in_mail(public: SplitResult | None) -> str:
+    host = (public and public.hostname) or "localhost"
+    return f"[IPv6:{host}]" if ":" in host else host
 
 
 def more_rulesets() -> list[str]:
@@ -100,6 +117,10 @@ def data_dir() -> Path:
     except OSError as error:
         raise ImproperlyConfigured(f"The data folder cannot be made: {error}") from error
     return folder
+
+
+def has_secret_key() -> bool:
+    return bool(setting("TURNHALL_SECRET_KEY")) or (data_dir() / "secret-key").exists()
 
 
 def secret_key(folder: Path) -> str:

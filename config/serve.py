@@ -1,11 +1,14 @@
 """Web server, Celery worker and beat, as threads of one process."""
 
 import gc
+import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 
 import redis
 from celery import beat
@@ -17,11 +20,12 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import ProgrammingError, connection
 from django.utils import timezone
-from waitress.server import create_server
 
+from apps.accounts.site_key import why_not_the_sites_key
+from apps.notices.tasks import DISCORD, MAIL
 from apps.turns.outages import note_sweep
+from apps.turns.tasks import SETTLING
 from config.celery import app
-from config.wsgi import application
 
 PATIENCE_SECONDS = 10
 
@@ -30,45 +34,31 @@ PATIENCE_SECONDS = 10
 class Part:
     run: Callable[[], object]
     stop: Callable[[], object]
-    returns: bool = True  # whether `run` ends once `stop` is called
 
 
 def _web(*, host: str, port: int) -> Part:
-    try:
-        server = create_server(
-            application,
-            host=host,
-            port=port,
-            threads=6,
-            clear_untrusted_proxy_headers=False,  # TURNHALL_PROXIES says how far they are believed
-            max_request_body_size=2 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-        )
-    except (OSError, ValueError) as error:
-        raise ImproperlyConfigured(
-            f"Cannot listen on {host}:{port} ({error}). Choose another with --port or --host."
-        ) from error
-    return Part(server.run, server.task_dispatcher.shutdown, returns=False)
+    from config import web
+    from config.wsgi import application
+
+    listener = web.listen(host, port)
+    server = web.server_for(application, largest_body=settings.LARGEST_REQUEST)
+    return Part(partial(server.run, [listener]), partial(setattr, server, "should_exit", True))
 
 
 def _worker() -> Part:
     worker = app.WorkController(
         pool_cls="threads",
-        concurrency=3,
+        concurrency=sum(shift.threads for shift in (SETTLING, MAIL, DISCORD)) + 1,  # for sweeps
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,
     )
-
-    def stop() -> None:
-        # The worker's loop watches this alone. The value is its exit code.
-        worker_state.should_stop = 0  # type: ignore[assignment]
-
-    return Part(worker.start, stop)
+    # The worker's loop watches this alone. The value is its exit code.
+    return Part(worker.start, partial(setattr, worker_state, "should_stop", 0))
 
 
 def _beat() -> Part:
-    # The default scheduler keeps files in the current folder, and has nothing here to remember.
-    service = beat.Service(app, max_interval=1, scheduler_cls=beat.Scheduler)
+    service = beat.Service(app, scheduler_cls=app.conf.beat_scheduler)
     return Part(service.start, service.stop)
 
 
@@ -76,7 +66,8 @@ def _check_services() -> None:
     connection.ensure_connection()
     try:
         if settings.REDIS_URL:
-            with redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=5) as broker:
+            patience = {"socket_connect_timeout": 5, "socket_timeout": 5}
+            with redis.Redis.from_url(settings.REDIS_URL, **patience) as broker:
                 broker.ping()
     except (redis.RedisError, TypeError, ValueError) as error:
         raise ImproperlyConfigured(f"REDIS_URL cannot be used: {error}") from error
@@ -98,6 +89,8 @@ def serve(*, host: str, port: int, parts: Collection[str]) -> int:
             call_command("prepare")
         if "worker" in parts:
             note_sweep(timezone.now())
+            if why := why_not_the_sites_key():  # the links in its mail would not work
+                raise ImproperlyConfigured(why)
             running["worker"] = _worker()
     except ProgrammingError as error:
         raise ImproperlyConfigured("The database is not set up. Start a web part first.") from error
@@ -125,11 +118,14 @@ def _run_until_stopped(parts: dict[str, Part]) -> int:
         fallen = [name for name, thread in threads.items() if not thread.is_alive()]
     for part in parts.values():
         part.stop()
-    for name, thread in threads.items():
-        if parts[name].returns:
-            thread.join(PATIENCE_SECONDS)
+    give_up_at = time.monotonic() + PATIENCE_SECONDS
+    for thread in threads.values():
+        thread.join(max(give_up_at - time.monotonic(), 0))
     if fallen:
         print(f"turnhall: the {fallen[0]} stopped by itself; see above.", file=sys.stderr)
-        return 1
-    print("Turnhall has stopped.", flush=True)
-    return 0
+    else:
+        print("Turnhall has stopped.", flush=True)
+    if any(thread.is_alive() for thread in threads.values()):
+        # Python would wait for it, and a mail server may take minutes. What it had is still due.
+        os._exit(bool(fallen))
+    return int(bool(fallen))

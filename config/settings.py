@@ -38,8 +38,9 @@ if _public and _public.hostname:
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 _https = SITE_URL.startswith("https:")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
 SECURE_HSTS_SECONDS = 60 * 60 * 24 * 365 if _https else 0
+# These ask for HSTS on every name under this one, where the host may run other sites without TLS.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 ALLAUTH_TRUSTED_PROXY_COUNT = environment.proxies(_public)
 CONTENT_SECURITY_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -47,7 +48,9 @@ CONTENT_SECURITY_POLICY = (
 )
 SESSION_COOKIE_AGE = 60 * 60 * 24 * 90  # a season can be a month between visits
 CSRF_FAILURE_VIEW = "apps.home.errors.csrf_failure"
-DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024  # of what is typed
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a page of a sheet, or a full desk, has thousands
+LARGEST_REQUEST = 20 * 1024 * 1024  # with its files
 
 # Django
 
@@ -76,6 +79,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.policy.content_security_policy",
+    "config.policy.largest_request",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -129,7 +133,7 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
-        "waitress.queue": {"level": "ERROR"},
+        "uvicorn": {"level": "ERROR"},  # it warns of every malformed request
     },
 }
 
@@ -149,11 +153,13 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
     }
 else:
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+    # Behind PgBouncer, the next statement may go to a connection that does not have the cursor.
+    _database["DISABLE_SERVER_SIDE_CURSORS"] = True
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}}
 
 REDIS_URL = environment.address("REDIS_URL", "redis://host:6379/0", "redis", "rediss")
 if REDIS_URL:  # the counts behind rate limits, shared by every web process
-    _patience = {"socket_connect_timeout": 1, "socket_timeout": 1}
+    _patience = {"socket_connect_timeout": 0.5, "socket_timeout": 0.5}
     CACHES = {
         "default": {
             "BACKEND": "config.cache.SharedCache",
@@ -174,17 +180,20 @@ _url = environment.address("EMAIL_URL", _EXAMPLE, "smtp", "smtp+tls", "smtp+ssl"
 HAS_MAIL_SERVER = bool(_url)
 _mail = env.email_url_config(_url or "consolemail://")
 EMAIL_BACKEND = "apps.notices.outbox.OutboxBackend"
-DELIVERY_BACKEND = _mail["EMAIL_BACKEND"] if HAS_MAIL_SERVER else "apps.notices.outbox.Console"
+DELIVERY_BACKEND = f"apps.notices.backends.{'Smtp' if HAS_MAIL_SERVER else 'Console'}"
 EMAIL_HOST = _mail["EMAIL_HOST"]
 EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
 EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
 EMAIL_PORT = _mail["EMAIL_PORT"] or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
 EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"] or ""
 EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"] or ""
-EMAIL_TIMEOUT = 15
+if EMAIL_HOST_PASSWORD and not EMAIL_USE_SSL:  # a password never goes in clear
+    EMAIL_USE_TLS = True
+EMAIL_TIMEOUT = 60
 DEFAULT_FROM_EMAIL = environment.sender(_public)
+MESSAGE_ID_HOST = environment.host_in_mail(_public)
 
-DISCORD_WEBHOOKS = "https://discord.com/api/webhooks/"
+DISCORD_WEBHOOKS = "https://discord.com/api/v10/webhooks/"
 
 # Accounts
 
@@ -210,9 +219,18 @@ ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_REAUTHENTICATION_METHODS = {"password", "mfa"}
 ACCOUNT_SESSION_REMEMBER = True
-# A club can share one address, so each of these is well above what one evening takes.
-ACCOUNT_RATE_LIMITS = {"login": "60/m/ip", "signup": "30/h/ip"}
+ACCOUNT_REAUTHENTICATION_REQUIRED = ACCOUNT_EMAIL_NOTIFICATIONS = True
+# A club can share one network, so each limit on one is well above what an evening takes.
+ACCOUNT_RATE_LIMITS = {
+    "login": "60/m/ip",
+    "login_failed": "5/5m/key",
+    "signup": "60/m/ip",
+    "signed_up": "30/h/ip",
+    "reset_password": "60/m/ip,5/m/key",
+    "reset_password_from_key": "60/m/ip",
+    "manage_email": "10/m/user,30/h/user",
+}
 MFA_TOTP_ISSUER = "Turnhall"
 MFA_TOTP_TOLERANCE = 1  # a phone's clock can be half a minute out
-# With no mail server no address can be verified, so none can be taken from its owner either.
-MFA_ALLOW_UNVERIFIED_EMAIL = not HAS_MAIL_SERVER
+# Or nobody with two-factor could change their address. An unproven one reserves nothing here.
+MFA_ALLOW_UNVERIFIED_EMAIL = True

@@ -13,9 +13,11 @@ for (const box of document.querySelectorAll("[data-box]")) {
     const body = new FormData();
     for (const name of ["csrfmiddlewaretoken", "chair"]) body.append(name, form.elements[name].value);
     for (const [name, value] of fields) body.append(name, value);
-    const answer = await fetch(box.dataset.box + path, { method: "POST", body, keepalive: path !== "pictures/" && text.value.length < 15000 })
-      .then((response) => response.json())
-      .catch(() => { throw new Error("You are offline or signed out."); });
+    const response = await fetch(box.dataset.box + path, { method: "POST", body, keepalive: path !== "pictures/" && text.value.length < 15000 })
+      .catch(() => { throw new Error("You are offline."); });
+    // A proxy answers in its own words, so the status is all there is to go by.
+    const answer = response.status === 413 ? { error: "That is too large for this site to take." } : await response.json()
+      .catch(() => { throw new Error(response.status >= 500 ? "The site is not answering." : "You are signed out, or no longer in this game."); });
     if (answer.error) throw Object.assign(new Error(answer.error), { refused: true });
     return answer;
   }

@@ -38,6 +38,16 @@ def _as_on_a_real_site(settings):
     cache.clear()
 
 
+@pytest.fixture(autouse=True)
+def _no_ruleset_fails(request, caplog):
+    """The site turns a ruleset's error into a refusal, which a test could take for a real one."""
+    yield
+    if not request.node.get_closest_marker("rules_fail"):
+        for record in caplog.get_records("call"):
+            if record.name == "apps.turns.failures":
+                raise record.exc_info[1]
+
+
 @pytest.fixture
 def cast(db):
     """The standing cast: a host, two players and an outsider."""

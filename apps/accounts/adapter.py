@@ -49,7 +49,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
                 return
             if not address.verified:
                 # All that an unproven address ever gets is the request to prove it.
-                address.send_confirmation(self.request)
+                if template_prefix.endswith(("password_reset_key", "account_already_exists")):
+                    address.send_confirmation(self.request)
                 return
         links = {name: absolute(link) for name, link in context.items() if name.endswith("_url")}
         super().send_mail(template_prefix, email, context | links)

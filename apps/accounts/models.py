@@ -30,6 +30,10 @@ class User(AbstractUser):
     calendar_token = models.CharField(max_length=64, blank=True, db_index=True)
     away_from = models.DateField(null=True, blank=True)
     away_until = models.DateField(null=True, blank=True)  # the last day away
+    session_salt = models.CharField(max_length=64, blank=True)  # a new one ends every session
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() + self.session_salt
 
     def today(self, now: datetime) -> date:
         return now.astimezone(ZoneInfo(self.timezone)).date()
@@ -78,3 +82,12 @@ class SetupLink(models.Model):
 
     def __str__(self) -> str:
         return f"Set-up link, good until {self.expires_at}"
+
+
+class KeyMark(models.Model):
+    """A single row: a digest of the secret key that the web part last started with."""
+
+    digest = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return "The mark of the site's key"

@@ -24,7 +24,7 @@ from apps.engine.text import (
     tidy_prose,
 )
 
-MOST_ROWS = 100
+MOST_NEW_ROWS = 100  # in one change. Play can carry a list to any length
 
 Kind = Literal["whole", "line", "prose", "lines", "tick", "time", "choice", "choices", "rows"]
 Values = dict[str, Any]
@@ -70,14 +70,18 @@ class Blank:
             case "choices":
                 chosen = set(map(self._option, as_a(list[str])))
                 return [option for option in self.options if option in chosen]
-            case "lines":
-                return [self._text(each) for each in as_a(list[str], max_length=MOST_ROWS)]
-            case "rows":
-                rows = as_a(list[Values], max_length=MOST_ROWS)
-                return [
-                    {c.name: c.read(r.get(c.name, c.value)) for c in self.columns} for r in rows
-                ]
+            case "lines" | "rows":
+                items = as_a(list[Values] if self.kind == "rows" else list[str])
+                if len(items) > len(self.value) + MOST_NEW_ROWS:
+                    raise Refusal(f"{self.label}: add {MOST_NEW_ROWS} at a time at most.")
+                # What play put there stands, even if it is more than could be typed.
+                return [each if each in self.value else self._item(each) for each in items]
         return self._text(as_a(str))
+
+    def _item(self, item: Any) -> Any:
+        if self.kind == "lines":
+            return self._text(item)
+        return {c.name: c.read(item.get(c.name, c.value)) for c in self.columns}
 
     def _option(self, chosen: str) -> str:
         if chosen not in self.options:

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field
 LONGEST_NAME = 60
 LONGEST_REASON = 500
 LONGEST_POST = 50_000
+LONGEST_PAGE = 200_000
 
 # PostgreSQL cannot store NUL or a lone surrogate, and `wording` keeps two controls for itself.
 CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")

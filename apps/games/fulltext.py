@@ -16,6 +16,15 @@ WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_\u0e00-\u0eff\u3040-\u9fff
 INLINE_TAG = re.compile(r"</?(?:em|strong|s|u|a|code|mark)\b[^>]*>")
 MOST_WORDS = 20  # in a query
 
+HAS_THE_WORDS = "to_tsvector('turnhall', words) @@ to_tsquery('turnhall', %s)"
+# A tsvector keeps only 256 places for each word, so a long text is searched in overlapping spans.
+HAS_THE_PHRASE = f"""EXISTS (
+    SELECT FROM string_to_array(words, ' ') AS list,
+        generate_series(1, cardinality(list), 200) AS start
+    WHERE to_tsvector('turnhall', array_to_string(list[start : start + {200 + MOST_WORDS}], ' '))
+        @@ to_tsquery('turnhall', %s)
+)"""
+
 
 def plain(stored_html: str) -> str:
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", INLINE_TAG.sub("", stored_html))).split())
@@ -39,9 +48,11 @@ def matching(table: str, phrases: list[list[str]]) -> RawSQL:
     if connection.vendor == "sqlite":
         query = " ".join(f'"{" ".join(words)}"' for words in phrases)
         return RawSQL(f"SELECT rowid FROM {table}_fts WHERE {table}_fts MATCH %s", [query])
-    query = " & ".join(" <-> ".join(f"'{word}'" for word in words) for words in phrases)
-    found = "to_tsvector('turnhall', words) @@ to_tsquery('turnhall', %s)"
-    return RawSQL(f"SELECT id FROM {table} WHERE {found}", [query])
+    quoted = [[f"'{word}'" for word in words] for words in phrases]
+    in_order = [" <-> ".join(words) for words in quoted if len(words) > 1]
+    every_word = " & ".join(word for words in quoted for word in words)
+    found = " AND ".join([HAS_THE_WORDS, *[HAS_THE_PHRASE] * len(in_order)])
+    return RawSQL(f"SELECT id FROM {table} WHERE {found}", [every_word, *in_order])
 
 
 # PostgreSQL's own English drops common words, which would make a character called Will unfindable.

@@ -11,6 +11,7 @@ from django.db.models.functions import Replace
 from apps.engine.audiences import SeatId, Viewer
 from apps.engine.events import Event
 from apps.engine.wording import named
+from apps.games.batches import one_by_one
 from apps.games.models import Entry, Game
 from apps.games.patches import patch
 
@@ -45,7 +46,7 @@ def read(
     entries: QuerySet[Entry], viewer: Viewer, *, count: int
 ) -> list[tuple[Entry, list[Event]]]:
     """The newest entries with events for this viewer. That any other was made is not shown."""
-    newest = entries.defer("patch", "snapshot", "arguments").order_by("-number").iterator(2 * count)
+    newest = one_by_one(entries.defer("patch", "snapshot", "arguments"), 2 * count, by="-number")
     lines = (
         (entry, [e for e in map(Event.model_validate, entry.events) if e.audience.admits(viewer)])
         for entry in newest
@@ -56,7 +57,7 @@ def read(
 def credit(game: Game, old: SeatId, new: SeatId) -> None:
     """What has been done from a seat stays under its doer's name when the seat changes hands."""
     was, now = (json.dumps(named(key))[1:-1] for key in (old, new))
-    for entry in game.entries.only("events", "game").iterator(500):
+    for entry in one_by_one(game.entries.only("events", "game"), 500):
         if was in (events := json.dumps(entry.events)):
             game.entries.filter(pk=entry.pk).update(events=json.loads(events.replace(was, now)))
     # A move keeps its seat, since a reopened turn may have to make it again.

@@ -57,6 +57,8 @@ class Game(models.Model):
     spared = models.JSONField(default=dict, blank=True)  # deadlines moved for an outage, by name
     # By deadline: when it falls and, until that is done, when to remind people of it.
     reminders = models.JSONField(default=dict, blank=True)
+    # By deadline: when it falls, and the second in which it was given that time.
+    deadlines_set = models.JSONField(default=dict, blank=True)
     # When the scheduler next has work here: a deadline, a reminder, a pause, or another try.
     wake_at = models.DateTimeField(null=True, blank=True, db_index=True)
     failure = models.TextField(blank=True)

@@ -2,6 +2,7 @@
 
 import re
 
+from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
 from django import forms
 from django.contrib import auth, messages
@@ -69,12 +70,19 @@ class DeletionForm(forms.Form):
         strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
     )
 
+    def __init__(self, data: QueryDict | None, *, user: User) -> None:
+        super().__init__(data)
+        self.user = user
+
+    def clean_password(self) -> None:
+        """Through allauth, so that guesses here count against the same limit as at signing in."""
+        if not get_adapter().reauthenticate(self.user, self.cleaned_data["password"]):
+            raise forms.ValidationError("That is not your password.")
+
 
 @signed_in
 def delete(request: HttpRequest, user: User) -> HttpResponse:
-    form = DeletionForm(posted(request))
-    if form.is_valid() and not user.check_password(form.cleaned_data["password"]):
-        form.add_error("password", "That is not your password.")
+    form = DeletionForm(posted(request), user=user)
     if not form.is_valid():
         hosted = user.seats.filter(role=Seat.Role.HOST, game__finished_at=None)
         context = {"form": form, "hosted": hosted.select_related("game")}

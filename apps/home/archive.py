@@ -25,10 +25,11 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
 from apps.accounts.models import User
+from apps.accounts.site_key import why_not_the_sites_key
+from apps.games.batches import one_by_one
 
 FORMAT = 1
 MANIFEST = "turnhall.json"
-BATCH = 200
 DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError)
 
 Migrations = list[tuple[str, str]]
@@ -37,6 +38,10 @@ Migrations = list[tuple[str, str]]
 def _models(applied: Migrations) -> list[type[Model]]:
     state = MigrationExecutor(connection).loader.project_state(applied)
     return list(state.apps.get_models(include_auto_created=True))
+
+
+def _batch_of(table: str) -> int:
+    return 10 if table == "posts_picture" else 200
 
 
 def _as_text(value: object) -> str:
@@ -64,11 +69,14 @@ def back_up(file: IO[bytes]) -> int:
         # Or a job run with the wrong settings would replace a good backup with an empty one.
         if not (applied and (accounts := User.objects.count())):
             raise CommandError("There is no site here. Check TURNHALL_DATA_DIR and DATABASE_URL.")
+        if why := why_not_the_sites_key():
+            raise CommandError(why)
         for model in _models(applied):
             table, count = model._meta.db_table, 0
             columns = [field.attname for field in model._meta.concrete_fields]
             with archive.open(f"{table}.jsonl", "w", force_zip64=True) as rows:
-                for row in model._base_manager.order_by("pk").values_list(*columns).iterator(BATCH):
+                stored = model._base_manager.values_list("pk", *columns)
+                for _, *row in one_by_one(stored, _batch_of(table)):
                     rows.write(json.dumps(row, default=_as_text).encode() + b"\n")
                     count += 1
             tables[table] = {"columns": columns, "rows": count}
@@ -154,7 +162,7 @@ def _load(archive: ZipFile, folder: str, tables: dict[str, Any], models: list[ty
                 f"({', '.join(['%s'] * len(fields))})"
             )
             with archive.open(f"{folder}{table}.jsonl") as lines:
-                while batch := [json.loads(line) for line in islice(lines, BATCH)]:
+                while batch := [json.loads(line) for line in islice(lines, _batch_of(table))]:
                     rows = [
                         [
                             f.get_db_prep_save(f.to_python(v), connection)

@@ -1,13 +1,13 @@
 """A private calendar feed of one person's deadlines."""
 
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, Timezone
 
 from apps.accounts.addresses import absolute
 from apps.accounts.models import User, new_token
@@ -27,6 +27,10 @@ def _event(table: Table, deadline: Deadline) -> Event:
     # The same id when it is extended, so that a calendar moves it and does not add another.
     event.add("uid", f"{absolute(table.address)}{table.stage.turn}/{deadline.name}")
     event.add("dtstamp", table.now)
+    founded = int(table.game.created_at.timestamp())
+    _, set_at = table.game.deadlines_set.get(deadline.name, (None, founded))
+    event.add("sequence", max(set_at - founded, 0))  # a count of entries would betray secret moves
+    event.add("last-modified", datetime.fromtimestamp(set_at, UTC))
     event.add("dtstart", deadline.at.astimezone(UTC))
     event.add("summary", f"{table.game.title}: {deadline.label}")
     event.add("description", "\n".join([*(table.worded(duty.text) for duty in owed), link]))
@@ -49,6 +53,8 @@ def feed(request: HttpRequest, token: str) -> HttpResponse:
                 table.deadlines if table.game.is_live and not table.game.paused_at else ()
             ):
                 calendar.add_component(_event(table, deadline))
+    if not calendar.subcomponents:  # RFC 5545 asks for at least one, of any kind
+        calendar.add_component(Timezone.from_tzid("UTC"))
     return HttpResponse(calendar.to_ical(), "text/calendar; charset=utf-8")
 
 

@@ -1,16 +1,20 @@
-"""A member's copy of a game: all that they may see of it, and no more."""
+"""A member's copy of a game: all that they may see of it, and no more. It is sent as it is read."""
 
 import base64
+import json
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from django.contrib.staticfiles import finders
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.core.serializers.json import DjangoJSONEncoder
+from django.http import HttpRequest, StreamingHttpResponse
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.safestring import SafeString
 from django.utils.text import slugify
@@ -18,79 +22,106 @@ from django.utils.text import slugify
 from apps.accounts.addresses import absolute
 from apps.accounts.limits import Limit
 from apps.engine.events import Refusal
+from apps.games.batches import in_batches
 from apps.games.rolls import LoggedRoll, read_rolls
-from apps.posts.models import Post, Thread
-from apps.posts.pictures import picture_for
-from apps.posts.reading import posts_for
+from apps.posts.pictures import pictures_for
+from apps.posts.reading import posts_in
 from apps.turns.door import at_table
 from apps.turns.table import Table
+from apps.wiki.models import Page
 
 FORMAT = 1
 STYLES = ("base.css", "game.css", "posts.css", "wiki.css")
+# How many of each are held in memory at a time
+POSTS, PAGES, PICTURES, ROLLS = 50, 10, 20, 1000
 
 
-def _rolls(table: Table) -> list[LoggedRoll]:
-    game, sealed = table.game, table.rules.sealed_rolls(table.state)
-    return read_rolls(game, table.viewer, sealed=sealed, up_to=None, count=game.last_roll)[::-1]
-
-
-def _spend(table: Table) -> None:
+def _download(table: Table, parts: Iterable[str], kind: str, ending: str) -> StreamingHttpResponse:
     try:
         Limit.DOWNLOADS.spend(table.user)
     except Refusal as refusal:
         raise PermissionDenied(refusal.text) from None
-
-
-def _attached(response: HttpResponse, table: Table, ending: str) -> HttpResponse:
     name = f"{slugify(table.game.title) or 'game'}.{ending}"
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return response
-
-
-def _standing_alone(html: str, table: Table) -> str:
-    """With its pictures inside it, and its links leading to its own parts or else to the site."""
-    address = re.escape(table.address)
-
-    @cache
-    def inline(token: str) -> str:
-        picture = picture_for(table.game, table.viewer, table.seats, token)
-        return base64.b64encode(picture.webp).decode() if picture else ""
-
-    html = re.sub(
-        rf'src="{address}pictures/(\w+)/"',
-        lambda m: f'src="data:image/webp;base64,{inline(m[1])}"',
-        html,
+    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
+    return StreamingHttpResponse(
+        _in_zone(iter(parts), table.zone), f"{kind}; charset=utf-8", headers=headers
     )
-    html = re.sub(rf'href="{address}posts/(\d+)/"', r'href="#post-\1"', html)
-    html = re.sub(rf'href="{address}rolls/\?from=(\d+)"', r'href="#roll-\1"', html)
-    return html.replace('href="/', f'href="{absolute("/")}')
+
+
+def _in_zone(parts: Iterator[str], zone: str) -> Iterator[str]:
+    """Each part is made after the view has returned, and on any thread."""
+    while True:
+        with timezone.override(zone):
+            part = next(parts, None)
+        if part is None:
+            return
+        yield part
+
+
+def _rolls(table: Table) -> Iterator[list[LoggedRoll]]:
+    game, sealed = table.game, table.rules.sealed_rolls(table.state)
+    for after in range(0, game.last_roll, ROLLS):
+        up_to = min(after + ROLLS, game.last_roll)
+        newest = read_rolls(game, table.viewer, sealed=sealed, up_to=up_to, count=ROLLS)
+        yield [roll for roll in reversed(newest) if roll.number > after]
+
+
+def _pages(table: Table) -> Iterator[list[Page]]:
+    pages = table.shelf.pages().order_by("title")
+    ids = list(pages.values_list("pk", flat=True))
+    for start in range(0, len(ids), PAGES):
+        yield list(pages.filter(pk__in=ids[start : start + PAGES]))
+
+
+def _story(table: Table) -> Iterator[str]:
+    def part(name: str, **context: Any) -> str:
+        context |= {"table": table, "game": table.game}
+        return render_to_string(f"home/export/{name}.html", context)
+
+    # Posts made from here on are left out: they may name seats that `table` does not know.
+    posts = {t: posts_in(t, table.viewer).filter(pk__lte=t.last_post) for t in table.threads}
+    threads = [thread for thread in posts if posts[thread].exists()]
+    paths = (finders.find(name) for name in (*STYLES, f"{table.app.label}/style.css"))
+    styles = SafeString("".join(Path(str(path)).read_text("utf-8") for path in paths))
+    yield part("opening", styles=styles, threads=threads, has_wiki=table.shelf.pages().exists())
+    for thread in threads:
+        for number, batch in enumerate(in_batches(posts[thread], POSTS)):
+            yield part("posts", posts=batch, thread_begins=None if number else thread)
+    for number, pages in enumerate(_pages(table)):
+        yield part("pages", pages=pages, first=not number)
+    yield part("sheets", sheets=[each for each in table.sheets if not each.new])
+    yield '<h2 id="rolls">The rolls</h2>\n<ol>'
+    for rolls in _rolls(table):
+        yield part("rolls", rolls=rolls)
+    yield "</ol>\n</div></main>\n</body>\n</html>\n"
+
+
+def _standing_alone(html: str, table: Table) -> Iterator[str]:
+    """With its pictures inside it, and its links leading to its own parts or else to the site."""
+    address, link = re.escape(table.address), r'(<a\b[^<>]* href=")'
+    html = re.sub(rf'{link}{address}posts/(\d+)/"', r'\1#post-\2"', html)
+    html = re.sub(rf'{link}{address}rolls/\?from=(\d+)"', r'\1#roll-\2"', html)
+    html = re.sub(f"{link}/", lambda found: found[1] + absolute("/"), html)
+    found = list(re.finditer(rf'<img\b[^<>]* src="({address}pictures/(\w+)/)"', html))
+    done = 0
+    for start in range(0, len(found), PICTURES):
+        some = found[start : start + PICTURES]
+        seen = pictures_for(table.game, table.viewer, table.seats)
+        webps = dict(seen.filter(token__in=[m[2] for m in some]).values_list("token", "webp"))
+        for each in some:
+            yield html[done : each.start(1)] + "data:image/webp;base64,"
+            yield base64.b64encode(webps.get(each[2], b"")).decode()
+            done = each.end(1)
+    yield html[done:]
 
 
 @at_table("seat")
-def story(request: HttpRequest, table: Table) -> HttpResponse:
-    _spend(table)
-    threads: dict[int, tuple[Thread, list[Post]]] = {each.pk: (each, []) for each in table.threads}
-    for post in posts_for(table.game, table.viewer).order_by("pk"):
-        threads.get(post.thread_id, (None, []))[1].append(post)
-    styles = (finders.find(name) for name in (*STYLES, f"{table.app.label}/style.css"))
-    context = {
-        "table": table,
-        "game": table.game,
-        "styles": SafeString("".join(Path(str(path)).read_text("utf-8") for path in styles)),
-        "threads": [each for each in threads.values() if each[1]],
-        "pages": table.shelf.pages().order_by("title"),
-        "sheets": [each for each in table.sheets if not each.new],
-        "rolls": _rolls(table),
-    }
-    html = _standing_alone(render_to_string("home/export.html", context), table)
-    return _attached(HttpResponse(html), table, "html")
+def story(request: HttpRequest, table: Table) -> StreamingHttpResponse:
+    parts = (part for html in _story(table) for part in _standing_alone(html, table))
+    return _download(table, parts, "text/html", "html")
 
 
-@at_table("seat")
-def data(request: HttpRequest, table: Table) -> HttpResponse:
-    _spend(table)
-    game = table.game
-
+def _data(table: Table) -> Iterator[str]:
     def worded(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: worded(inner) for key, inner in value.items()}
@@ -98,17 +129,34 @@ def data(request: HttpRequest, table: Table) -> HttpResponse:
             return [worded(each) for each in value]
         return table.worded(value) if isinstance(value, str) else value
 
-    content = {
+    def written(value: Any) -> str:
+        return json.dumps(worded(value), cls=DjangoJSONEncoder, indent=1, ensure_ascii=False)
+
+    position = {
         "format": FORMAT,
-        "title": game.title,
-        "ruleset": game.ruleset,
+        "title": table.game.title,
+        "ruleset": table.game.ruleset,
         "at": table.now,
         "seen_from": table.viewer.seat,
         "seats": {seat.key: seat.name for seat in table.seats},
         "state": table.view.model_dump(mode="json"),
         "sheets": {s.key: {"title": s.title, **s.values} for s in table.sheets if not s.new},
-        "rolls": [asdict(roll) for roll in _rolls(table)],
-        "wiki": list(table.shelf.pages().order_by("title").values("title", "source")),
     }
-    options = {"indent": 1, "ensure_ascii": False}
-    return _attached(JsonResponse(worded(content), json_dumps_params=options), table, "json")
+    lists = {
+        "rolls": map(asdict, chain.from_iterable(_rolls(table))),
+        "wiki": (
+            {"title": p.title, "source": p.source} for p in chain.from_iterable(_pages(table))
+        ),
+    }
+    yield written(position).removesuffix("\n}")
+    for name, items in lists.items():
+        yield f',\n "{name}": ['
+        for number, item in enumerate(items):
+            yield ("," if number else "") + f"\n{written(item)}".replace("\n", "\n  ")
+        yield "\n ]"
+    yield "\n}"
+
+
+@at_table("seat")
+def data(request: HttpRequest, table: Table) -> StreamingHttpResponse:
+    return _download(table, _data(table), "application/json", "json")

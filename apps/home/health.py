@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -22,13 +22,18 @@ LONGEST_WAIT_FOR_MAIL = timedelta(minutes=15)
 ROWS = 20
 
 
+def _have_stopped(swept_at: datetime | None) -> bool:
+    """A sweep from the future was made before the clock was set back, and none has run since."""
+    return swept_at is None or abs(timezone.now() - swept_at) > LONGEST_SILENCE
+
+
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
     try:
         swept_at = last_sweep()
     except DatabaseError:
         return HttpResponse("the database is down\n", "text/plain", status=503)
-    if swept_at is None or timezone.now() - swept_at > LONGEST_SILENCE:
+    if _have_stopped(swept_at):
         return HttpResponse("sweeps have stopped\n", "text/plain", status=503)
     return HttpResponse("ok\n", "text/plain")
 
@@ -43,7 +48,7 @@ def site_health(request: HttpRequest, user: User) -> HttpResponse:
     stuck = Q(attempts__gt=0) | Q(made_at__lt=now - LONGEST_WAIT_FOR_MAIL)
     context = {
         "lag": swept_at and int((now - swept_at).total_seconds()),
-        "stopped": swept_at is None or now - swept_at > LONGEST_SILENCE,
+        "stopped": _have_stopped(swept_at),
         "waiting": Letter.objects.count(),
         "outages": Outage.objects.order_by("-ended_at")[:5],
         "overdue": _first(overdue.order_by("next_deadline")),

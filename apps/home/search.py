@@ -83,14 +83,14 @@ def _posts(tables: dict[int, Table], phrases: Phrases, before: int | None) -> li
     return hits
 
 
-def _pages(shelves: list[Shelf], phrases: Phrases) -> list[Hit]:
+def _pages(shelves: list[Shelf], phrases: Phrases, skipped: int) -> list[Hit]:
     by_game = {shelf.game.pk if shelf.game else None: shelf for shelf in shelves}
     pages = wiki.Page.objects.filter(
         reduce(or_, (shelf.readable for shelf in shelves)),
         excerpt__in=fulltext.matching("wiki_excerpt", phrases),
     )
     hits = []
-    for page in pages.defer("source").order_by("title")[:RESULTS]:
+    for page in pages.defer("source").order_by("title", "pk")[skipped : skipped + RESULTS + 1]:
         shelf = by_game[page.game_id]
         text = snippet(fulltext.plain(page.html), phrases)
         hits.append(Hit(page.title, shelf.url("page", page.pk), shelf.game, text))
@@ -104,10 +104,13 @@ def _results(request: HttpRequest, tables: list[Table], shelves: list[Shelf]) ->
         return {"query": query, "hitch": "Search finds words and numbers, and that has none."}
     if sum(map(len, phrases)) > fulltext.MOST_WORDS:
         return {"query": query, "hitch": f"Search for {fulltext.MOST_WORDS} words at most."}
-    hits = _posts({table.game.pk: table for table in tables}, phrases, before) if phrases else []
+    skipped, by_game = query_number(request, "pages") or 0, {t.game.pk: t for t in tables}
+    hits = _posts(by_game, phrases, before) if phrases and not skipped else []
+    pages = _pages(shelves, phrases, skipped) if phrases and not before else []
     return {
         "query": query,
-        "pages": _pages(shelves, phrases) if phrases and not before else [],
+        "pages": pages[:RESULTS],
+        "more_pages": skipped + RESULTS if len(pages) > RESULTS else None,
         "posts": hits[:RESULTS],
         "older": hits[RESULTS - 1].id if len(hits) > RESULTS else None,
     }

@@ -71,5 +71,6 @@ def person(request: HttpRequest, username: str) -> HttpResponse:
     namesakes = get_list_or_404(called(username), is_active=True)
     someone = next((each for each in namesakes if each.username == username), namesakes[0])
     games = with_seats(_listed().filter(pk__in=games_joined(someone)).order_by("-pk"))
-    context = {"person": someone, "games": tables_of(games[:GAMES_PER_PAGE], user_of(request))}
+    page = Paginator(games, GAMES_PER_PAGE).get_page(request.GET.get("page"))
+    context = {"person": someone, "page": page, "games": tables_of(page, user_of(request))}
     return render(request, "home/person.html", context)

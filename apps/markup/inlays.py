@@ -1,9 +1,9 @@
 """What only a post can hold: dice, @mentions and uploaded pictures."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
@@ -22,6 +22,13 @@ FOR_GMS = re.compile(r"\[/?gm", re.I)  # if either tag says so
 PICTURE = re.compile(r"!\[(?P<alt>[^\[\]\n]{0,300})\]\(picture:(?P<token>[\w-]{1,64})\)")
 MENTION = re.compile(r"(?<![\w/.])@(?=\w)[^\n@\[\]*`<>]{1,60}")
 WORD_END = re.compile(r"\w\b")
+SLOT = re.compile(r'<span data-slot="(\d+)"></span>')
+
+
+class Inlay(NamedTuple):
+    kind: str
+    typed: str
+    parts: dict[str, Any]
 
 
 class Setting(Protocol):
@@ -48,8 +55,8 @@ def _found(state: StateInline, silent: bool, kind: str, match: re.Match[str], en
 
 
 def _inlay(state: StateInline, silent: bool) -> bool:
-    setting: Setting | None = state.env.get("setting")
-    if setting is None or state.src[state.pos] not in "[!@":
+    names: frozenset[str] | None = state.env.get("names")
+    if names is None or state.src[state.pos] not in "[!@":
         return False
     here = (state.src, state.pos, state.posMax)
     if roll := ROLL.match(*here) or ROLL_TAG.match(*here):
@@ -57,10 +64,21 @@ def _inlay(state: StateInline, silent: bool) -> bool:
     if picture := PICTURE.match(*here):
         return _found(state, silent, "picture", picture)
     if mention := MENTION.match(*here):
-        for word in reversed(list(WORD_END.finditer(mention[0]))):  # the longest name that fits
-            if setting.knows(mention[0][1 : word.end()]):
-                return _found(state, silent, "mention", mention, state.pos + word.end())
+        for name in _readings(mention):
+            if name in names:
+                return _found(state, silent, "mention", mention, state.pos + 1 + len(name))
     return False
+
+
+def _readings(mention: re.Match[str]) -> list[str]:
+    """The names that it could be, the longest first."""
+    return [mention[0][1 : word.end()] for word in WORD_END.finditer(mention[0])][::-1]
+
+
+def names_in(source: str, knows: Callable[[str], bool]) -> frozenset[str]:
+    """All that drawing a text needs to know of its game."""
+    readings = {name for found in MENTION.finditer(source) for name in _readings(found)}
+    return frozenset(filter(knows, readings))
 
 
 def _with_quoting(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
@@ -72,26 +90,36 @@ def _with_quoting(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
         yield token, depth > 0
 
 
-def lay_in(tokens: list[Token], setting: Setting) -> None:
-    """A quotation rolls no dice and calls nobody."""
+def set_aside(tokens: list[Token]) -> tuple[Inlay, ...]:
+    """Each leaves a slot, for `lay_in` to fill. A quotation rolls no dice and calls nobody."""
+    inlays: list[Inlay] = []
     for token, quoted in _with_quoting(tokens):
-        meta = token.meta
-        if token.type == "picture":
-            address, width, height = setting.picture(meta["token"])
-            alt = escape(meta["alt"].strip() or "A picture")
-            markup = f'<img src="{address}" alt="{alt}" width="{width}" height="{height}">'
-        elif token.type not in ("roll", "mention"):
-            continue
-        elif quoted:
-            markup = escape(token.content)
-        elif token.type == "mention":
-            setting.mention(token.content[1:])
-            markup = f"<mark>{escape(token.content)}</mark>"
-        else:
-            for_gms = bool(FOR_GMS.search(token.content))
-            key = setting.roll(meta.get("dice"), label=meta.get("label") or "", for_gms=for_gms)
-            markup = f'<span data-roll="{key}"></span>'
-        token.type, token.content = "html_inline", markup
+        if token.type == "picture" or (token.type in ("roll", "mention") and not quoted):
+            slot = f'<span data-slot="{len(inlays)}"></span>'
+            inlays.append(Inlay(token.type, token.content, token.meta))
+            token.type, token.content = "html_inline", slot
+        elif token.type in ("roll", "mention"):
+            token.type = "text"
+    return tuple(inlays)
+
+
+def _markup(inlay: Inlay, setting: Setting) -> str:
+    kind, typed, parts = inlay
+    if kind == "picture":
+        address, width, height = setting.picture(parts["token"])
+        alt = escape(parts["alt"].strip() or "A picture")
+        return f'<img src="{address}" alt="{alt}" width="{width}" height="{height}">'
+    if kind == "mention":
+        setting.mention(typed[1:])
+        return f"<mark>{escape(typed, quote=False)}</mark>"
+    for_gms = bool(FOR_GMS.search(typed))
+    key = setting.roll(parts.get("dice"), label=parts.get("label") or "", for_gms=for_gms)
+    return f'<span data-roll="{key}"></span>'
+
+
+def lay_in(html: str, inlays: Sequence[Inlay], setting: Setting) -> str:
+    markup = [_markup(inlay, setting) for inlay in inlays]
+    return SLOT.sub(lambda slot: markup[int(slot[1])], html)
 
 
 def with_commands_as_tags(source: str) -> str:

@@ -2,30 +2,34 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import nh3
+from django.utils.html import linebreaks
 from django.utils.text import slugify
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from apps.engine.text import tidy_line
+from apps.engine.events import Refusal
+from apps.engine.text import LONGEST_PAGE, LONGEST_POST, tidy_line
+from apps.markup import inlays
 from apps.markup.bbcode import LITTER, understand_bbcode
-from apps.markup.inlays import Setting, lay_in, understand_inlays, with_commands_as_tags
+from apps.markup.limits import check_size, keep_within_limits
 
 TAGS = {
     *("p", "br", "hr", "em", "strong", "s", "a", "code", "pre", "blockquote", "ul", "ol", "li"),
     *("h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"),
-    *("u", "small", "cite", "details", "summary", "mark", "span", "img"),
+    *("u", "small", "cite", "details", "summary", "span"),
 }
 ATTRIBUTES = {
     "a": {"href", "title", "data-wiki"},
     "ol": {"start"},
-    "span": {"data-roll"},
-    "img": {"src", "alt", "width", "height"},
+    "span": {"data-slot"},
     **{f"h{level}": {"id"} for level in range(3, 7)},
 }
 WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{1,200}))?\]\]")
@@ -75,7 +79,7 @@ def _parser(*, breaks: bool) -> MarkdownIt:
     parser.disable(["code", "image", "reference"])
     parser.inline.ruler.before("emphasis", "times_sign", _times_sign)
     parser.inline.ruler.before("link", "wiki_link", _wiki_link)
-    parser.use(understand_bbcode).use(understand_inlays)
+    parser.use(understand_bbcode).use(inlays.understand_inlays).use(keep_within_limits)
     return parser
 
 
@@ -91,7 +95,7 @@ def _lower_headings(tokens: list[Token]) -> None:
         token.tag = f"h{min(3 + sizes.index(token.tag), 6)}"
 
 
-def _html(parser: MarkdownIt, tokens: list[Token]) -> str:
+def _html(parser: MarkdownIt, tokens: list[Token], longest_source: int) -> str:
     html = nh3.clean(
         parser.renderer.render(tokens, parser.options, {}),
         tags=TAGS,
@@ -99,17 +103,37 @@ def _html(parser: MarkdownIt, tokens: list[Token]) -> str:
         url_schemes={"http", "https", "mailto"},
         link_rel="nofollow ugc noopener" if parser is _TYPED else None,
     )
+    check_size(len(html), longest_source=longest_source)
     return LITTER.sub("", LITTER.sub("", html))  # a dropped line break can empty its paragraph
 
 
-def render_post(source: str, setting: Setting | None = None) -> str:
-    tokens = _TYPED.parse(
-        with_commands_as_tags(source) if setting else source, {"setting": setting}
-    )
-    if setting:
-        lay_in(tokens, setting)
+@lru_cache(maxsize=128)
+def _draw(source: str, names: frozenset[str] | None) -> tuple[str, tuple[inlays.Inlay, ...]]:
+    """All the slow part. It is remembered, so that it can be done before a write takes its lock."""
+    typed = source if names is None else inlays.with_commands_as_tags(source)
+    tokens = _TYPED.parse(typed, {"names": names})
+    found = inlays.set_aside(tokens)
     _lower_headings(tokens)
-    return _html(_TYPED, tokens)
+    return _html(_TYPED, tokens, LONGEST_POST), found
+
+
+def draw_ahead(source: str, knows: Callable[[str], bool]) -> int:
+    """Make the next `render_post` of this text quick. Returns about how long its HTML is."""
+    return len(_draw(source, inlays.names_in(source, knows))[0])
+
+
+def render_post(source: str, setting: inlays.Setting | None = None) -> str:
+    if setting is None:
+        return _draw(source, None)[0]
+    return inlays.lay_in(*_draw(source, inlays.names_in(source, setting.knows)), setting)
+
+
+def render_stored(source: str) -> str:
+    """For text that it is too late to refuse. If it cannot be drawn, it is shown as typed."""
+    try:
+        return render_post(source)
+    except Refusal:
+        return linebreaks(source, autoescape=True)
 
 
 def section_anchor(heading: str) -> str:
@@ -131,4 +155,4 @@ def render_page(source: str, *, shipped: bool = False) -> RenderedPage:
             contents.append(Heading(int(token.tag[1]) - 3, anchor, text))
     targets = (child.attrs.get("data-wiki") for token in tokens for child in token.children or [])
     links = {str(target).partition("#")[0] for target in targets if target} - {""}
-    return RenderedPage(_html(parser, tokens), contents, links)
+    return RenderedPage(_html(parser, tokens, LONGEST_PAGE), contents, links)

@@ -1,35 +1,73 @@
 """A game's public events, sent to a Discord channel.
 
-Only a webhook's id and token are stored. The host is ours to supply, so none can be smuggled in.
+Only a webhook's id, token and thread are stored. The host is ours, so none can be smuggled in.
 """
 
 import json
+import logging
 import re
-from datetime import datetime
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from email.message import Message
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
+from urllib.parse import parse_qs
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from django.conf import settings
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
+from pydantic import BaseModel, Field, ValidationError
 
 from apps.accounts.addresses import absolute
-from apps.engine.text import literal
+from apps.accounts.models import User
+from apps.engine.text import literal, tidy_line
 from apps.games.models import Game, Seat
 from apps.notices.models import Dispatch
-from apps.notices.outbox import lease, put_off
-from apps.notices.sending import Word, notify
+from apps.notices.outbox import LASTING, put_off, take_next
+from apps.notices.sending import Word, alert, alert_staff, notify
+
+logger = logging.getLogger(__name__)
 
 WEBHOOK = re.compile(
     r"(?i:https://(?:(?:ptb|canary)\.)?discord(?:app)?\.com)/api(?:/v\d{1,2})?/webhooks/"
-    r"(\d{1,25}/[\w-]{1,150})/?",
+    r"(\d{1,25}/[\w-]{1,135})/?(?:\?([\w=&]*))?",
     re.ASCII,
 )
 LONGEST_NEWS = 1500  # Discord takes 2,000 UTF-16 units, and the link needs some
 TIMEOUT_SECONDS = 10
 SUPPRESS_EMBEDS = 4
-GONE = (401, 403, 404)  # Discord bans an address that goes on sending after these
+
+CLOUDFLARE = 40333  # it stands before Discord, and has turned this site away
+GONE = "Discord no longer accepts this game's webhook, so it has been disconnected."
+NEVER = {  # by Discord's error code
+    10003: "This game's channel or thread is gone from Discord, so it has been disconnected.",
+    10015: GONE,
+    50027: GONE,
+    220001: "This game's webhook is for a forum channel, so it has been disconnected. Give it "
+    "again with ?thread_id= and the id of one of the forum's posts at its end.",
+}
+
+
+class _Error(BaseModel):
+    """The body of a refusal, if Discord itself wrote one."""
+
+    code: int = 0
+    message: str = ""
+    retry_after: float = Field(default=0, ge=0, lt=10**6)
+    everywhere: bool = Field(default=False, alias="global")
+
+
+@dataclass(frozen=True)
+class _Answer:
+    status: int  # 0 if there was none
+    error: _Error
+    wait: timedelta = timedelta()  # before the next message
+
+    def __str__(self) -> str:
+        return tidy_line(f"{self.status or ''} {self.error.message}")
 
 
 class _NoRedirects(HTTPRedirectHandler):
@@ -37,47 +75,88 @@ class _NoRedirects(HTTPRedirectHandler):
         return None
 
 
+def webhook_in(address: str) -> str | None:
+    """What is stored of an address, or None if it is not a webhook's."""
+    if not (found := WEBHOOK.fullmatch(address)):
+        return None
+    thread = parse_qs(found[2] or "", keep_blank_values=True).get("thread_id")
+    if thread is None:
+        return found[1]
+    return f"{found[1]}?thread_id={thread[0]}" if re.fullmatch(r"\d{1,25}", thread[0]) else None
+
+
 def announce(game: Game, news: list[str]) -> None:
     if game.discord and news:
-        text = "\n".join([f"**{literal(game.title)}**", *map(literal, news)])
-        text = text.encode("utf-16-le")[: 2 * LONGEST_NEWS].decode("utf-16-le", "ignore")
+        whole = "\n".join([f"**{literal(game.title)}**", *map(literal, news)])
+        text = whole.encode("utf-16-le")[: 2 * LONGEST_NEWS].decode("utf-16-le", "ignore")
+        text += "… The rest is on the site:" if text != whole else ""
         game.dispatches.create(text=f"{text}\n{absolute(game.get_absolute_url())}#latest")
 
 
-def deliver_due(*, now: datetime) -> None:
-    failed: dict[int, tuple[Exception, float]] = {}  # a channel that balks is left alone for now
-    for dispatch in lease(Dispatch, now):
-        game = Game.objects.defer("state").get(pk=dispatch.game_id)
-        try:
-            if game.discord and game.pk not in failed:
-                _send(game.discord, dispatch.text)
-        except HTTPError as error:
-            if error.code in GONE:
-                _disconnect(game, now)
-            else:
-                wait = re.match(r"\d{1,5}", error.headers.get("Retry-After", ""))
-                failed[game.pk] = error, int(wait[0]) + 1 if wait else 0
-        except (OSError, HTTPException) as error:
-            failed[game.pk] = error, 0
-        if game.pk in failed:
-            put_off(dispatch, failed[game.pk][0], now, at_least=failed[game.pk][1])
-        else:
-            dispatch.delete()
+def deliver_next(*, now: datetime) -> bool:
+    """Each channel gets its news in order. Returns whether there was any to try."""
+    earlier = Dispatch.objects.filter(game=OuterRef("game"), pk__lt=OuterRef("pk"))
+    dispatch = take_next(Dispatch.objects.exclude(Exists(earlier)), now)
+    if dispatch is None:
+        return False
+    game = Game.objects.defer("state").get(pk=dispatch.game_id)
+    if game.discord:
+        _act_on(_send(game.discord, dispatch.text), dispatch, game, now)
+    else:
+        dispatch.delete()
+    return True
 
 
-def _send(webhook: str, text: str) -> None:
+def _send(webhook: str, text: str) -> _Answer:
     message = {"content": text, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS}
     request = Request(
-        f"{settings.DISCORD_WEBHOOKS}{webhook}?wait=true",
+        f"{settings.DISCORD_WEBHOOKS}{webhook}{'&' if '?' in webhook else '?'}wait=true",
         json.dumps(message).encode(),
         {"Content-Type": "application/json", "User-Agent": f"DiscordBot ({settings.SITE_URL}, 1)"},
     )
-    build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS).close()
+    try:
+        with build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as taken:
+            return _Answer(taken.status, _Error(), _wait_in(taken.headers))
+    except HTTPError as refused:
+        error = _Error()
+        with refused, suppress(ValidationError, OSError, HTTPException):
+            error = _Error.model_validate_json(refused.read(10_000))
+        wait = timedelta(seconds=error.retry_after) or _wait_in(refused.headers)
+        return _Answer(refused.code, error, wait)
+    except (OSError, HTTPException) as error:
+        return _Answer(0, _Error(message=str(error)))
 
 
-def _disconnect(game: Game, now: datetime) -> None:
-    Game.objects.filter(pk=game.pk, discord=game.discord).update(discord="")
-    text = "Discord no longer accepts this game's webhook, so it has been disconnected."
-    hosts = game.seats.filter(role=Seat.Role.HOST)
+def _wait_in(headers: Message) -> timedelta:
+    spent = headers["X-RateLimit-Remaining"] == "0" and headers["X-RateLimit-Reset-After"]
+    seconds = re.match(r"\d{1,5}(\.\d+)?", headers["Retry-After"] or spent or "")
+    return timedelta(seconds=float(seconds[0]) if seconds else 0)
+
+
+def _act_on(answer: _Answer, dispatch: Dispatch, game: Game, now: datetime) -> None:
+    status, code = answer.status, answer.error.code
+    hosts = User.objects.filter(seats__game=game, seats__role=Seat.Role.HOST)
     link = reverse("discord", args=[game.pk])
-    notify(game, [Word(seat.user, text, link, seat=seat) for seat in hosts if seat.user], now=now)
+    if code in NEVER or status in (401, 404):  # Discord bans a site that goes on trying these
+        _disconnect(game, NEVER.get(code, GONE), now)
+    elif 400 <= status < 500 and status != 429 and code not in (0, CLOUDFLARE):
+        logger.warning("%s is given up: %s", dispatch, answer)
+        headline = "Discord refused some of this game's news. Later news is still sent."
+        alert(hosts, headline, f"Discord: {answer}", link=link, game=game, now=now)
+    elif not 200 <= status < 300:
+        others = Dispatch.objects.all() if answer.error.everywhere else None
+        if not put_off(dispatch, str(answer), now, wait=answer.wait, others=others):
+            headline = "Some of this game's news failed to reach Discord for a week, and is lost."
+            alert(hosts, headline, f"Discord: {answer}", link=link, game=game, now=now)
+        elif now - dispatch.made_at > LASTING:
+            alert_staff("News is not reaching Discord.", f"The answer: {answer}", now=now)
+        return
+    dispatch.delete()
+    if answer.wait:
+        game.dispatches.update(due_at=now + answer.wait)
+
+
+def _disconnect(game: Game, why: str, now: datetime) -> None:
+    if Game.objects.filter(pk=game.pk, discord=game.discord).update(discord=""):
+        hosts, link = game.seats.filter(role=Seat.Role.HOST), reverse("discord", args=[game.pk])
+        notify(game, [Word(s.user, why, link, seat=s) for s in hosts if s.user], now=now)

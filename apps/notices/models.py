@@ -7,7 +7,7 @@ from apps.games.models import Game
 
 class Notice(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="notices", db_index=False)
-    game = models.ForeignKey(Game, models.CASCADE)
+    game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True)  # or else the site's own
     text = models.TextField()
     link = models.CharField(max_length=200)
     made_at = models.DateTimeField()
@@ -31,6 +31,7 @@ class Outgoing(models.Model):
 
     made_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(default=timezone.now, db_index=True)
+    in_hand = models.BooleanField(default=False)  # a worker has it, until `due_at`
     attempts = models.PositiveSmallIntegerField(default=0)
     failure = models.TextField(blank=True)
 

@@ -1,23 +1,22 @@
-"""Mail is stored in the transaction that caused it, and sent after the commit."""
+"""What leaves the site is stored in the transaction that caused it, and sent after the commit."""
 
 import logging
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from smtplib import SMTPException
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from django.conf import settings
 from django.core import mail
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db import transaction
+from django.db.models import F, QuerySet
 
 from apps.notices.models import Letter, Outgoing
 
 logger = logging.getLogger(__name__)
 
-BATCH = 20
-LEASE = timedelta(minutes=10)
+LEASE = timedelta(minutes=15)  # longer than a mail server may take over one letter
 LONGEST_WAIT = timedelta(hours=1)
+LASTING = timedelta(hours=1)  # after which a failure is worth telling someone of
 GIVE_UP_AFTER = timedelta(days=7)
 
 OutgoingT = TypeVar("OutgoingT", bound=Outgoing)
@@ -33,64 +32,35 @@ class OutboxBackend(BaseEmailBackend):
         return len(email_messages)
 
 
-class Console(BaseEmailBackend):
-    """Prints mail as it would be read. Django's own backend encodes it, which can break links."""
-
-    def send_messages(self, email_messages: Sequence[mail.EmailMessage]) -> int:
-        for message in email_messages:
-            heading = f"--- Mail to {', '.join(message.to)}: {message.subject}"
-            print(f"{heading}\n{message.body}\n---", flush=True)
-        return len(email_messages)
-
-
-def deliver_due(*, now: datetime) -> bool:
-    """One batch. Returns whether it is worth trying another."""
-    letters = lease(Letter, now)
-    if not letters:
-        return False
-    try:
-        with mail.get_connection(settings.DELIVERY_BACKEND) as server:
-            while letters:
-                _send(letters.pop(0), server, now)
-    except OSError as error:
-        for letter in letters:
-            put_off(letter, error, now)
-        return False
-    return True
+def take_next(rows: QuerySet[OutgoingT], now: datetime) -> OutgoingT | None:
+    """Keep other workers off the oldest that is due. If this one dies, it falls due again."""
+    due = rows.filter(due_at__lte=now).order_by("pk")
+    if not due.exists():  # asked first, since on SQLite a transaction takes the write lock
+        return None
+    with transaction.atomic():
+        if row := due.select_for_update(skip_locked=True).first():
+            row.due_at, row.in_hand = now + LEASE, True
+            row.save(update_fields=["due_at", "in_hand"])
+    return row
 
 
-@transaction.atomic
-def lease(kind: type[OutgoingT], now: datetime) -> list[OutgoingT]:
-    """Keep other workers off these rows. If this one dies, they fall due again."""
-    rows = kind._default_manager
-    due = list(
-        rows.select_for_update(skip_locked=True).filter(due_at__lte=now).order_by("pk")[:BATCH]
-    )
-    rows.filter(pk__in=[each.pk for each in due]).update(due_at=now + LEASE)
-    return due
+def put_off(
+    row: Outgoing,
+    failure: str,
+    now: datetime,
+    *,
+    wait: timedelta | None = None,
+    others: QuerySet[Any] | None = None,
+) -> bool:
+    """Wait as told, or else twice as long each time. Returns False if it is given up instead.
 
-
-def _send(letter: Letter, server: BaseEmailBackend, now: datetime) -> None:
-    message = mail.EmailMessage(letter.subject, letter.body, to=[letter.to], connection=server)
-    if letter.unsubscribe:  # RFC 8058
-        message.extra_headers["List-Unsubscribe"] = f"<{letter.unsubscribe}>"
-        message.extra_headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-    try:
-        message.send()
-    except (SMTPException, OSError, ValueError) as error:
-        put_off(letter, error, now)
-    else:
-        letter.delete()
-
-
-def put_off(row: Outgoing, error: Exception, now: datetime, *, at_least: float = 0) -> None:
-    logger.warning("%s was not sent: %s", row, error)
-    if now - row.made_at > GIVE_UP_AFTER:
-        row.delete()
-        return
-    wait = min(timedelta(seconds=15 * 2 ** min(row.attempts, 10)), LONGEST_WAIT)
-    type(row)._default_manager.filter(pk=row.pk).update(
-        due_at=now + max(wait, timedelta(seconds=at_least)),
-        attempts=row.attempts + 1,
-        failure=str(error),
-    )
+    `others` are sure to fail in the same way, so those that are due wait with it, untried.
+    """
+    logger.warning("%s was not sent: %s", row, failure)
+    rows = type(row)._default_manager.filter(pk=row.pk)
+    if others is not None:
+        rows |= others.filter(due_at__lte=now)
+    rows.filter(made_at__lt=now - GIVE_UP_AFTER).delete()
+    wait = wait or min(timedelta(seconds=15 * 2 ** min(row.attempts, 10)), LONGEST_WAIT)
+    rows.update(due_at=now + wait, in_hand=False, attempts=F("attempts") + 1, failure=failure)
+    return row.made_at >= now - GIVE_UP_AFTER

@@ -1,12 +1,14 @@
 """Notices always appear on the site. Each seat chooses when they come by mail."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
+from django.db.models import Q
+from django.urls import reverse
 from django.utils.text import Truncator
 
 from apps.accounts.addresses import absolute, verified_addresses
@@ -14,6 +16,7 @@ from apps.accounts.models import User
 from apps.engine.calendars import WEEK, next_weekly
 from apps.engine.text import counted, tidy_line
 from apps.games.models import Game, Seat
+from apps.games.read_marks import if_it_can_be_stored
 from apps.notices import unsubscribing
 from apps.notices.models import Letter, Notice
 
@@ -67,10 +70,32 @@ def notify(game: Game, words: Sequence[Word], *, now: datetime) -> None:
     )
 
 
+def alert(
+    users: Iterable[User],
+    headline: str,
+    detail: str,
+    *,
+    link: str,
+    now: datetime,
+    game: Game | None = None,
+) -> None:
+    """Tell of a failure once a day at most. On the site alone, since mail may be what failed."""
+    for user in users:
+        told = user.notices.filter(game=game, text__startswith=headline)
+        if not told.filter(Q(read=False) | Q(made_at__gt=now - timedelta(days=1))).exists():
+            user.notices.create(game=game, text=f"{headline} {detail}", link=link, made_at=now)
+
+
+def alert_staff(headline: str, detail: str, *, now: datetime) -> None:
+    staff = User.objects.filter(is_staff=True, is_active=True)
+    alert(staff, headline, detail, link=reverse("site_health"), now=now)
+
+
 def mark_followed(user: User | None, link: str) -> None:
     """A notice is read once what it led to has been done, however they got there."""
     if user:
-        user.notices.filter(read=False, link=link).update(read=True)
+        with if_it_can_be_stored():
+            user.notices.filter(read=False, link=link).update(read=True)
 
 
 def _next_digest(user: User, now: datetime) -> datetime:

@@ -1,19 +1,24 @@
-import time
-
 from celery import shared_task
 from django.utils import timezone
 
 from apps.games.models import Game
-from apps.notices import discord, outbox, sending
+from apps.notices import discord, mail, sending
+from apps.notices.shifts import Shift
 
-SHIFT_SECONDS = 3
+MAIL, DISCORD = Shift(threads=4), Shift(threads=2)
+
+
+def _mail_some() -> bool:
+    more = mail.deliver_due(now=timezone.now())
+    return more and not Game.objects.filter(wake_at__lte=timezone.now()).exists()  # turns first
 
 
 @shared_task
-def deliver() -> None:
+def deliver_mail() -> None:
     sending.send_digests(now=timezone.now())
-    discord.deliver_due(now=timezone.now())
-    until = time.monotonic() + SHIFT_SECONDS
-    while outbox.deliver_due(now=timezone.now()) and time.monotonic() < until:
-        if Game.objects.filter(wake_at__lte=timezone.now()).exists():
-            break  # turns come first
+    MAIL.work(_mail_some)
+
+
+@shared_task
+def deliver_to_discord() -> None:
+    DISCORD.work(lambda: discord.deliver_next(now=timezone.now()))

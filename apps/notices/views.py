@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 from apps.accounts.models import User
 from apps.accounts.requests import query_number, signed_in
 from apps.games.models import Seat
+from apps.games.read_marks import if_it_can_be_stored
 from apps.notices.sending import mark_followed
 from apps.notices.unsubscribing import read_link
 
@@ -15,7 +16,8 @@ from apps.notices.unsubscribing import read_link
 def notices(request: HttpRequest, user: User) -> HttpResponse:
     mine = user.notices.select_related("game").defer("game__state").order_by("-pk")
     page = Paginator(mine, 50).get_page(request.GET.get("page"))
-    user.notices.filter(pk__in=[notice.pk for notice in page if not notice.read]).update(read=True)
+    with if_it_can_be_stored():
+        user.notices.filter(pk__in=[each.pk for each in page if not each.read]).update(read=True)
     return render(request, "notices/list.html", {"page": page})
 
 

@@ -24,6 +24,8 @@ from apps.games.models import Seat
 from apps.posts.models import Bookmark, Post, Thread
 from apps.posts.reading import threads_for
 
+THREADS_IN_A_QUERY = 200  # SQLite refuses a condition with 1,000 terms
+
 
 class Unread(NamedTuple):
     thread: Thread
@@ -72,12 +74,14 @@ def threads_with_news(seat: Seat) -> dict[Thread, Unread | None]:
 
 def news_in(seat: Seat, marks: dict[Thread, int]) -> dict[Thread, Unread]:
     behind = {thread.pk: thread for thread, mark in marks.items() if thread.last_post > mark}
-    if not behind:
-        return {}
-    past_the_mark = reduce(or_, (Q(thread=pk, pk__gt=marks[each]) for pk, each in behind.items()))
-    news = _standing().filter(addressed_to(seat.viewer), past_the_mark).exclude(seat=seat.key)
-    counts = news.values_list("thread").annotate(Count("pk"), Min("pk"))
-    return {behind[pk]: Unread(behind[pk], posts, first) for pk, posts, first in counts}
+    past_a_mark = [Q(thread=pk, pk__gt=marks[each]) for pk, each in behind.items()]
+    found = {}
+    for start in range(0, len(past_a_mark), THREADS_IN_A_QUERY):
+        some = reduce(or_, past_a_mark[start : start + THREADS_IN_A_QUERY])
+        news = _standing().filter(addressed_to(seat.viewer), some).exclude(seat=seat.key)
+        for pk, posts, first in news.values_list("thread").annotate(Count("pk"), Min("pk")):
+            found[behind[pk]] = Unread(behind[pk], posts, first)
+    return found
 
 
 def read_up_to(seat: Seat, thread: Thread, post_id: int) -> None:

@@ -11,9 +11,10 @@ from apps.engine.audiences import EVERYONE, GMS, NOBODY, Audience, SeatId, only
 from apps.engine.dice import Dice
 from apps.engine.events import Refusal
 from apps.engine.notation import Notation, check_count, read_roll
-from apps.engine.text import fold
+from apps.engine.text import LONGEST_POST, fold
 from apps.engine.wording import named
-from apps.markup.render import render_post
+from apps.markup.limits import check_size
+from apps.markup.render import draw_ahead, render_post
 from apps.posts.body import Body, Passage, Throw, gap
 from apps.posts.company import Company
 from apps.posts.models import Picture
@@ -32,6 +33,32 @@ def _without_husks(html: str) -> str:
     return html.strip()
 
 
+def _texts_in(source: str) -> tuple[str, list[passages.Private], str]:
+    """What is drawn: the open text, each passage, and the frame that has gaps for them."""
+    private: list[passages.Private] = []
+    frame = ""
+    for part in passages.split(source):
+        if isinstance(part, str):
+            frame += part
+        elif part.text:
+            frame += f"\n\n{gap(len(private))}\n\n"
+            private.append(part)
+    return passages.in_the_open(source), private, frame if private else ""
+
+
+def prepare(source: str, company: Company) -> None:
+    """Do the slow part of reading a post, which needs no lock, or refuse it as too much to draw."""
+    try:
+        in_the_open, private, frame = _texts_in(source)
+    except Refusal:  # a draft may have a passage still open, and posting it will say so
+        return
+    draw_ahead(frame, company.knows)
+    size = 0
+    for text in (in_the_open, *(each.text for each in private)):
+        size += draw_ahead(text, company.knows)
+        check_size(size, longest_source=LONGEST_POST)
+
+
 @dataclass
 class Composition:
     """`readers` are those of the post as a whole. An empty `writer` is the site, for the GMs."""
@@ -47,18 +74,14 @@ class Composition:
 
     def read(self, source: str) -> Body:
         """Its throws have no results yet, unless they are from before an edit."""
-        parts, uses = passages.split(source), Counter[str]()
-        body = Body(html=self._render(passages.in_the_open(source), self.readers, uses))
-        frame = ""
-        for part in parts:
-            if isinstance(part, str):
-                frame += part
-            elif part.text:
-                audience = self._audience(part.to)
-                frame += f"\n\n{gap(len(body.passages))}\n\n"
-                html = self._render(part.text, audience, uses)
-                body.passages.append(Passage(to=fold(part.to), audience=audience, html=html))
-        if body.passages:
+        prepare(source, self.company)
+        (in_the_open, private, frame), uses = _texts_in(source), Counter[str]()
+        body = Body(html=self._render(in_the_open, self.readers, uses))
+        for part in private:
+            audience = self._audience(part.to)
+            html = self._render(part.text, audience, uses)
+            body.passages.append(Passage(to=fold(part.to), audience=audience, html=html))
+        if private:
             body.html = _without_husks(body.html)
             body.frame = self._render(frame, self.readers, Counter())
         body.throws, body.mentioned = self._throws(), sorted(self._mentioned - {self.writer})

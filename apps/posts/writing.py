@@ -10,7 +10,7 @@ from apps.engine.dice import Dice
 from apps.engine.events import Event, Refusal
 from apps.games.access import audience_column, audience_of
 from apps.games.fulltext import plain, words_of
-from apps.markup.render import render_post
+from apps.markup.render import render_stored
 from apps.posts.body import Body, Passage, Throw, gap
 from apps.posts.company import Company
 from apps.posts.composing import Composition
@@ -47,7 +47,7 @@ def write_post(
 
 def hold_back(post: Post, *, within: Audience) -> Written:
     """Its whole text becomes a passage for the GMs."""
-    passage = Passage(to="", audience=GMS, html=render_post(post.source))
+    passage = Passage(to="", audience=GMS, html=render_stored(post.source))
     body = Body(frame=gap(0), passages=[passage])
     _fill(post, body, within)
     return Written(post, body)

@@ -6,13 +6,13 @@ from typing import Any
 
 from apps.engine.audiences import SeatId
 from apps.engine.dice import Dice, Source
-from apps.engine.events import Event
+from apps.engine.events import Event, Refusal
 from apps.engine.protocol import Context, Deadline, Duty, Outcome
 from apps.games import journal
 from apps.games.access import audience_column, roster
 from apps.games.models import Entry, Game, Roll, Seat
 from apps.posts.company import Company
-from apps.turns import reminders
+from apps.turns import failures, reminders
 from apps.turns.newsroom import Newsroom
 from apps.turns.publishing import Press
 from apps.turns.rulesets import ruleset_app
@@ -52,6 +52,12 @@ class Book:
     def next_deadline(self) -> Deadline | None:
         return min(self.running_deadlines(), key=lambda each: each.at, default=None)
 
+    @property
+    def is_overdue(self) -> bool:
+        """Its rules failed at a deadline, which still stands unmet."""
+        deadline = self.next_deadline() if self.game.failure else None
+        return deadline is not None and deadline.at <= self.now
+
     def postpone(self, deadline: Deadline, by: timedelta) -> None:
         self.state = self.rules.postpone(self.state, deadline.name, until=deadline.at + by)
 
@@ -60,7 +66,14 @@ class Book:
         return outcome.events
 
     def catch_up(self) -> list[Event]:
-        return self.take(self.rules.reseat(self.state, self.context(None)))
+        """Let the rules know who is seated. If they fail, people can still come and go."""
+        try:
+            return self.take(self.rules.reseat(self.state, self.context(None)))
+        except Exception as error:
+            if isinstance(error, Refusal) or not failures.is_a_fault_in(self.game, error):
+                raise
+            failures.report_move(self.game, error, now=self.now)
+            return []
 
     def record(
         self,
@@ -142,7 +155,17 @@ class Book:
         game.last_entry, game.last_roll = entry.number, self.dice.last_number
         game.stage, game.pace = self.rules.stage(self.state).label, self.rules.pace(self.state)
         game.next_deadline = deadline.at if deadline else None
-        game.failure = ""
+        game.failure = game.failure if self.is_overdue else ""
         if game.is_live:
+            self._note_when_deadlines_were_set()
             reminders.plan(game, self.running_deadlines(), now=self.now, idle=idle)
         game.save()
+
+    def _note_when_deadlines_were_set(self) -> None:
+        """For calendars, which move an event only if it is marked as newer than their own."""
+        known, self.game.deadlines_set = self.game.deadlines_set, {}
+        for deadline in self.running_deadlines():
+            falls, set_at = known.get(deadline.name, (None, self.game.created_at.timestamp()))
+            if falls != deadline.at.timestamp():
+                set_at = int(max(self.now.timestamp(), set_at + 1))
+            self.game.deadlines_set[deadline.name] = [deadline.at.timestamp(), set_at]

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db.models.expressions import RawSQL
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils import timezone
 
 from apps.accounts.requests import ask_to_sign_in, user_of
@@ -17,7 +17,7 @@ from apps.turns.moves.base import Rank, why_outranked
 from apps.turns.rulesets import installed_rulesets
 from apps.turns.table import Table, seats_at
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 # Counted in the game's own query, which saves every page a second one.
 APPLICATIONS = RawSQL("SELECT count(*) FROM games_seatrequest WHERE game_id = games_game.id", ())
 
@@ -37,7 +37,7 @@ def at_table(needs: Rank = "nobody") -> Callable[[View], View]:
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def guarded(request: HttpRequest, game_id: int, **parts: Any) -> HttpResponse:
+        def guarded(request: HttpRequest, game_id: int, **parts: Any) -> HttpResponseBase:
             user = user_of(request)
             counts = {"notices": unread_count(user), "applications": APPLICATIONS}
             game = next(iter(Game.objects.filter(pk=game_id).annotate(**counts)), None)

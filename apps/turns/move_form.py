@@ -10,6 +10,7 @@ from django.http import QueryDict
 from apps.accounts.fields import Pick
 from apps.engine.audiences import EVERYONE, Audience, SeatId
 from apps.engine.moves import Move, parse
+from apps.posts import composing
 from apps.turns.composer import Box
 from apps.turns.foresight import Foreseen
 from apps.turns.table import Table
@@ -77,6 +78,11 @@ class MoveForm(forms.Form):
 
     def offer_seats(self, name: str, seats: Iterable[SeatId]) -> None:
         self.offer(name, {seat: self.table.name_of(seat) for seat in seats})
+
+    def draw_ahead(self) -> None:
+        """Render what is written in it, so that its move does not do that under the write lock."""
+        for box in self.boxes:
+            composing.prepare(self.cleaned_data.get(box.name, ""), self.table.company)
 
     def moves(self) -> Sequence[Move]:
         return [parse(self.move, self.cleaned_data | self.fixed)]

@@ -20,7 +20,7 @@ def note_sweep(now: datetime) -> None:
     pulse, _ = Pulse.objects.select_for_update().get_or_create(pk=1, defaults={"swept_at": now})
     if now - pulse.swept_at > SHORTEST_OUTAGE:
         Outage.objects.create(began_at=pulse.swept_at, ended_at=now)
-    pulse.swept_at = max(pulse.swept_at, now)
+    pulse.swept_at = now  # even if that is earlier: the clock has been set back
     pulse.save()
 
 

@@ -1,17 +1,13 @@
 """Workers take due games straight from the database, so a lost or repeated task is harmless."""
 
-import logging
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from apps.games.models import Game
+from apps.turns.failures import flag_deadline
 from apps.turns.write import bring_up_to_date
-
-logger = logging.getLogger(__name__)
-
-TRY_AGAIN = timedelta(seconds=60)  # a game that raised an error
 
 
 def due(now: datetime) -> QuerySet[Game]:
@@ -30,6 +26,7 @@ def settle_next(*, now: datetime) -> int | None:
     except Exception as error:  # one game's failure must not hold up another
         if game is None:
             raise
-        logger.exception("Game %s could not meet its deadline", game.pk)
-        due(now).filter(pk=game.pk).update(failure=type(error).__name__, wake_at=now + TRY_AGAIN)
+        with transaction.atomic():
+            for stored in due(now).select_for_update().filter(pk=game.pk):
+                flag_deadline(stored, error, now=now)
     return game.pk if game else None

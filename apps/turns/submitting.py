@@ -71,6 +71,7 @@ def _make_moves(request: HttpRequest, form: MoveForm) -> bool:
             moves = form.moves()
             if form.shows_effect and not _confirmed(request, form, moves):
                 return False
+            form.draw_ahead()
             acted = write(
                 game_id=table.game.pk,
                 now=timezone.now(),

@@ -40,6 +40,7 @@ UNSHOWN = (
     "first_name",
     "last_name",
     "calendar_token",
+    "session_salt",
 )
 
 

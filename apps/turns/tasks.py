@@ -1,23 +1,20 @@
-import time
-
 from celery import shared_task
 from django.utils import timezone
 
+from apps.notices.shifts import Shift
 from apps.turns import outages, scheduler
 
-MOST_HANDS = 8  # workers' threads that one sweep sets going
-SHIFT_SECONDS = 5  # after which one gives way, so that sweeps and mail get their turn
+MOST_TASKS = 8  # that one sweep sends, for all the workers together
+SETTLING = Shift(threads=3)
 
 
 @shared_task
 def sweep() -> None:
     outages.note_sweep(now := timezone.now())
-    for _ in range(scheduler.due(now)[:MOST_HANDS].count()):
-        settle_games.apply_async(expires=SHIFT_SECONDS)
+    for _ in range(scheduler.due(now)[:MOST_TASKS].count()):
+        settle_games.delay()
 
 
 @shared_task
 def settle_games() -> None:
-    until = time.monotonic() + SHIFT_SECONDS
-    while time.monotonic() < until and scheduler.settle_next(now=timezone.now()):
-        pass
+    SETTLING.work(lambda: scheduler.settle_next(now=timezone.now()))

@@ -7,14 +7,14 @@ from uuid import UUID
 
 from django.db import transaction
 
-from apps.engine.amending import make
+from apps.engine.amending import Amend, make
 from apps.engine.audiences import SeatId
 from apps.engine.dice import RandomSource, Source
 from apps.engine.events import Refusal
 from apps.engine.moves import Move
 from apps.engine.protocol import Stage
 from apps.games.models import Entry, Game
-from apps.turns import deadlines
+from apps.turns import deadlines, failures
 from apps.turns.book import Book
 from apps.turns.models import UsedKey
 from apps.turns.moves import moving_in, reopening
@@ -56,6 +56,19 @@ def bring_up_to_date(game: Game, *, now: datetime, source: Source | None = None)
     return book
 
 
+def _open(game: Game, *, now: datetime, source: Source | None) -> Book:
+    """Up to date or, if its rules fail at that, flagged and as it was stored."""
+    try:
+        with transaction.atomic():
+            return bring_up_to_date(game, now=now, source=source)
+    except Exception as error:
+        if not failures.is_a_fault_in(game, error):
+            raise
+        game.refresh_from_db()
+        failures.flag_deadline(game, error, now=now)
+        return Book(game, now=now, source=source or RandomSource())
+
+
 def write(
     *,
     game_id: int,
@@ -74,7 +87,7 @@ def write(
         game = Game.objects.select_for_update().get(pk=game_id)
         if game.is_example:
             raise Refusal("An example cannot be changed. Copy it to a practice table to play on.")
-        book = bring_up_to_date(game, now=now, source=source)
+        book = _open(game, now=now, source=source)
         if ticket and already_used(ticket, game):
             return False
         try:
@@ -88,6 +101,11 @@ def write(
             return True
         except Refusal as caught:
             refusal = caught
+        except Exception as error:
+            if not failures.is_a_fault_in(game, error):
+                raise
+            failures.report_move(game, error, now=now)
+            refusal = Refusal(failures.FAILED)
     raise refusal
 
 
@@ -100,6 +118,8 @@ def _make(book: Book, actor: SeatId | None, move: Move) -> None:
         raise Refusal("This game is finished.")
     if seat is None and not (at_table and at_table.needs == "nobody"):
         raise Refusal("You have no seat in this game.")
+    if book.is_overdue and not (at_table or isinstance(move, Amend)):
+        raise Refusal(failures.STUCK)  # it would count as made in time
     deadlines.hold_timers(book)
     if at_table:
         at_table.check_rank(seat)

@@ -1,19 +1,20 @@
 """Every change to a page. Each locks the page, checks, and adds a revision."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
+from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
 
 from apps.engine.events import Refusal, WriteWiki
-from apps.engine.text import fold
+from apps.engine.text import LONGEST_PAGE, fold
 from apps.games.fulltext import plain, words_of
 from apps.games.models import Game
-from apps.markup.render import render_page
+from apps.markup.render import RenderedPage, render_page
 from apps.wiki.merging import merge
 from apps.wiki.models import (
     GMS,
-    LONGEST_PAGE,
     MEMBERS,
     SECRET,
     Excerpt,
@@ -58,21 +59,32 @@ def _warded(shelf: Shelf, page: Page) -> Page:
     return page
 
 
-def _revise(shelf: Shelf, page: Page, *, source: str, summary: str) -> Page:
+class _Text(NamedTuple):
+    source: str
+    drawn: RenderedPage
+
+
+def _draw(source: str) -> _Text:
+    """It can take seconds, so it is done before any lock is taken."""
     if len(source) > LONGEST_PAGE:
         raise Refusal(
             f"The page would have {len(source):,} characters, and the most is {LONGEST_PAGE:,}."
         )
-    rendered = render_page(source)
-    page.source, page.html, page.contents = source, rendered.html, rendered.contents
+    return _Text(source, render_page(source))
+
+
+def _revise(shelf: Shelf, page: Page, text: _Text | None = None, *, summary: str) -> Page:
+    if text:
+        page.source, page.html, page.contents = text.source, text.drawn.html, text.drawn.contents
+        page.links.all().delete()
+        keys = set(map(fold, text.drawn.links))
+        Link.objects.bulk_create(Link(page=page, key=key) for key in keys)
     page.save()
     words = " ".join(words_of(f"{page.title} {plain(page.html)}"))
     Excerpt.objects.update_or_create(page=page, defaults={"words": words})
-    page.links.all().delete()
-    Link.objects.bulk_create(Link(page=page, key=key) for key in set(map(fold, rendered.links)))
     page.revisions.create(
         title=page.title,
-        source=source,
+        source=page.source,
         summary=summary,
         secret=page.secret,
         seat=shelf.seat,
@@ -89,7 +101,6 @@ def _check_protection(shelf: Shelf, protection: str) -> None:
         raise Refusal("That is not one of this wiki's protections.")
 
 
-@transaction.atomic
 def create(
     shelf: Shelf,
     *,
@@ -109,10 +120,12 @@ def create(
     if page.protection != MEMBERS:
         _check_protection(shelf, page.protection)
     name = {"game": shelf.game, "key": note_key(beside) if beside else title_key(title)}
+    text = _draw(source)
     try:
         with transaction.atomic():
             page.save()
             Title.objects.create(page=page, secret=page.secret, **name)
+            return _revise(shelf, page, text, summary=summary or "Created the page")
     except IntegrityError:
         first = Title.objects.get(secret=page.secret, **name).page
         if not beside and (first.source, first.protection) != (source, page.protection):
@@ -121,10 +134,8 @@ def create(
                 "copy your text and add it to that one."
             ) from None
         return edit(shelf, first, base="", source=source, summary=summary, choices=choices)
-    return _revise(shelf, page, source=source, summary=summary or "Created the page")
 
 
-@transaction.atomic
 def edit(
     shelf: Shelf,
     page: Page,
@@ -135,20 +146,30 @@ def edit(
     choices: Mapping[str, str] = {},
 ) -> Page:
     """`base` is the text that the editor started from."""
-    page = _editable(shelf, page)
-    if page.source != base:
-        source = merge(base=base, theirs=page.source, mine=source, choices=choices)
-    return page if source == page.source else _revise(shelf, page, source=source, summary=summary)
+    while True:  # again only if someone else saved while this was being drawn
+        with transaction.atomic():
+            seen = _editable(shelf, page)
+        merged = source
+        if seen.source != base:
+            merged = merge(base=base, theirs=seen.source, mine=source, choices=choices)
+        if merged == seen.source:
+            return seen
+        text = _draw(merged)
+        with transaction.atomic():
+            page = _editable(shelf, page)
+            if page.source == seen.source:
+                return _revise(shelf, page, text, summary=summary)
 
 
-@transaction.atomic
 def revert(shelf: Shelf, page: Page, *, to: Revision, seen: str) -> Page:
-    page = _editable(shelf, page)
-    if page.source == to.source:
-        return page
-    if page.source != seen:
-        raise Refusal("The page was edited after you opened this. Look at the changes again.")
-    return _revise(shelf, page, source=to.source, summary="Restored an earlier version")
+    text = _draw(to.source)
+    with transaction.atomic():
+        page = _editable(shelf, page)
+        if page.source == to.source:
+            return page
+        if page.source != seen:
+            raise Refusal("The page was edited after you opened this. Look at the changes again.")
+        return _revise(shelf, page, text, summary="Restored an earlier version")
 
 
 def _take_title(page: Page, title: str) -> None:
@@ -176,7 +197,7 @@ def rename(shelf: Shelf, page: Page, *, title: str) -> Page:
         return page
     _take_title(page, title)
     summary, page.title = f"Renamed from {page.title}", title
-    return _revise(shelf, page, source=page.source, summary=summary)
+    return _revise(shelf, page, summary=summary)
 
 
 @transaction.atomic
@@ -201,7 +222,7 @@ def protect(shelf: Shelf, page: Page, *, protection: str) -> Page:
                 game=page.game, key=key, secret=False, defaults={"page": page}
             )
             page.titles.filter(secret=True, key=key).delete()
-    return _revise(shelf, page, source=page.source, summary=shelf.protections()[protection])
+    return _revise(shelf, page, summary=shelf.protections()[protection])
 
 
 @transaction.atomic
@@ -220,9 +241,9 @@ def write_for_the_rules(game: Game, wanted: WriteWiki, *, now: datetime) -> None
         return
     page = _locked(shelf, title.page)
     page.protection = wanted.protection
-    longer = f"{page.source}\n\n{wanted.text}"
-    # A full page must not stop a turn from being posted. The report has the same news.
-    source = (
-        longer if wanted.text not in page.source and len(longer) <= LONGEST_PAGE else page.source
-    )
-    _revise(shelf, page, source=source, summary="Brought up to date by the rules")
+    text = None
+    if wanted.text not in page.source:
+        # A full page must not stop a turn from being posted. The report has the same news.
+        with suppress(Refusal):
+            text = _draw(f"{page.source}\n\n{wanted.text}")
+    _revise(shelf, page, text, summary="Brought up to date by the rules")

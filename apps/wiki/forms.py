@@ -1,7 +1,8 @@
 from django import forms
 
 from apps.accounts.fields import LineField, ProseField, WholeNumberField
-from apps.wiki.models import LONGEST_PAGE, LONGEST_TITLE, MEMBERS
+from apps.engine.text import LONGEST_PAGE
+from apps.wiki.models import LONGEST_TITLE, MEMBERS
 
 LARGEST_ID = 2**63 - 1
 

@@ -5,7 +5,6 @@ from apps.accounts.models import User
 from apps.games.models import Game
 
 LONGEST_TITLE = 100
-LONGEST_PAGE = 200_000
 
 # A page's protection is one of these, or the name of a role that it is locked to.
 MEMBERS, GMS, SECRET = "members", "gms", "secret"

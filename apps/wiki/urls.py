@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern, path
 
 from apps.accounts.requests import user_of
 from apps.wiki.shelf import Shelf
 from apps.wiki.views import reading, writing
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 ROUTES: list[tuple[str, View, str]] = [
     ("", reading.index, "index"),
@@ -32,7 +32,7 @@ def routes(on_shelf: Callable[[View], View]) -> list[URLPattern]:
 
 
 def _on_the_sites_shelf(view: View) -> View:
-    def opened(request: HttpRequest, **parts: Any) -> HttpResponse:
+    def opened(request: HttpRequest, **parts: Any) -> HttpResponseBase:
         return view(request, Shelf.of_the_site(user_of(request)), **parts)
 
     return opened

@@ -9,7 +9,7 @@ from django.utils import timezone
 from apps.accounts.fields import WholeNumberField
 from apps.accounts.models import User
 from apps.accounts.setup import fresh_link
-from apps.notices.outbox import deliver_due
+from apps.notices.mail import deliver_due
 from tests.support.factories import PASSWORD, GameFactory, UserFactory
 from tests.support.games import url
 

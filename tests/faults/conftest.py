@@ -1,74 +1,114 @@
-"""A whole site as processes: web, two workers, beat, PostgreSQL, its own Redis and mail."""
+"""A whole site as people install it: nginx, web, two workers, beat, PostgreSQL, Redis and mail."""
 
 import os
+import re
+import resource
+import shlex
+import shutil
 import signal
 import subprocess
+import tempfile
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 import redis
-from aiosmtpd.controller import Controller
 from django.conf import settings
 from django.db import connection
 
 from benchmarks.support import free_port
-from tests.running.site import Site, eventually
+from tests.faults.image import AS_USER, Image, hand_over, service
+from tests.running.site import ROOT, Site, eventually
+from tests.support.servers import Certificates, Mailbox
+
+NGINX = """
+daemon off; master_process off; pid nginx.pid; error_log stderr notice; events {}
+http {
+    access_log off; client_body_temp_path .; proxy_temp_path .;
+    fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+    %s
+}
+"""
 
 
-class Mailbox:
-    def __init__(self):
-        self.port, self.letters, self.server = free_port(), [], None
+def program(name):
+    found = shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")
+    return found or pytest.skip(f"The fault tests need {name}")
 
-    async def handle_DATA(self, server, session, envelope):
-        self.letters.append((envelope.rcpt_tos[0], envelope.content.decode()))
-        return "250 OK"
 
-    def start(self):
-        self.server = Controller(self, hostname="127.0.0.1", port=self.port)
-        self.server.start()
-
-    def stop(self):
-        if self.server:
-            self.server.stop()
-        self.server = None
+def _usual_limits():
+    resource.setrlimit(
+        resource.RLIMIT_NOFILE, (1024, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
+    )
 
 
 class Cluster(Site):
-    def __init__(self, folder, database):
-        self.mail, self.redis_port, self.parts = Mailbox(), free_port(), {}
-        super().__init__(
-            folder,
-            DATABASE_URL=database,
-            REDIS_URL=f"redis://127.0.0.1:{self.redis_port}/0",
-            EMAIL_URL=f"smtp://127.0.0.1:{self.mail.port}",
-            TURNHALL_SECRET_KEY=settings.SECRET_KEY,
+    def __init__(self, image, database):
+        super().__init__(image.workdir, command=["turnhall"])
+        self.image, self.as_user, self.parts = image, AS_USER, {}
+        self.certificates = Certificates(image.root)
+        self.mail = Mailbox(self.certificates)
+        self.redis_port, self.tls_port = free_port(), free_port()
+        self.redis, self.url = (
+            redis.Redis(port=self.redis_port),
+            f"https://localhost:{self.tls_port}",
         )
-        self.redis = redis.Redis(port=self.redis_port)
+        self.dotenv = {
+            "TURNHALL_URL": self.url,
+            "POSTGRES_PASSWORD": "unused",
+            "EMAIL_URL": f"smtp://games:secret@localhost:{self.mail.port}",
+            "TURNHALL_MAIL_FROM": "Games, Inc. <games@example.org>",
+        }
+        self.in_place_of_containers = {
+            "DATABASE_URL": database,
+            "REDIS_URL": f"redis://127.0.0.1:{self.redis_port}/0",
+            "SSL_CERT_FILE": str(self.certificates.authority),
+        }
+        self.env = self._env_of("web")
+        (self.folder / "secret-key").write_text(settings.SECRET_KEY)  # for the tests' sessions
+
+    def _env_of(self, part):
+        given = service(part, self.dotenv)["environment"]
+        assert {"DATABASE_URL", "REDIS_URL"} <= given.keys()
+        return self.image.env | given | self.in_place_of_containers
+
+    def on_our_port(self, words):
+        return [word.replace("8000", str(self.port)) for word in words]
+
+    def _launch(self, part):
+        """Its command, its environment, and what it says once it is ready."""
+        if part == "nginx":
+            return [program("nginx"), "-p", ".", "-e", "stderr", "-c", self._nginx()], {}, "OS:"
+        command = service(part, self.dotenv)["command"]
+        if part == "redis":
+            words = [*command, "--bind", "127.0.0.1", "--port", str(self.redis_port)]
+            return words, {"PATH": os.environ["PATH"]}, "Ready to"
+        words = [*self.on_our_port(shlex.split(command)), "--host", "127.0.0.1"]
+        return words, self._env_of(part), "is running"
+
+    def _nginx(self):
+        """The lines that the manual gives."""
+        lines = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.S)[1]
+        lines = re.sub(r"/etc/\S+\.pem", str(self.certificates.own), lines)
+        lines = lines.replace("8000", str(self.port)).replace("games.example.org", "localhost")
+        lines = lines.replace("listen 443", f"listen 127.0.0.1:{self.tls_port}")
+        (self.folder / "nginx.conf").write_text(NGINX % lines)
+        return self.folder / "nginx.conf"
+
+    def log(self, name):
+        return self.image.root / f"{name}.log"
 
     def start(self, *names):
         """A name is a part and a number, such as "worker 2". One that is running is left alone."""
-        logs = []
+        awaited = {}
         for name in (each for each in names if each not in self.parts):
-            words = [*self.command, "serve", "--port", str(self.port), "--only", name.split()[0]]
-            if name == "redis":
-                words = [
-                    "redis-server",
-                    "--bind",
-                    "127.0.0.1",
-                    "--port",
-                    str(self.redis_port),
-                    "--save",
-                    "",
-                ]
-            logs.append(self.folder / f"{name}.log")
-            with logs[-1].open("w") as out:
-                self.parts[name] = subprocess.Popen(
-                    words, env=self.env, cwd=self.folder, stdout=out, stderr=out
-                )
-        for log in logs:
-            eventually(
-                lambda log=log: "is running" in log.read_text() or "Ready to" in log.read_text()
-            )
+            words, env, awaited[name] = self._launch(name.split()[0])
+            with self.log(name).open("w") as out:
+                where = {"env": env, "cwd": self.folder, "preexec_fn": _usual_limits, **AS_USER}
+                self.parts[name] = subprocess.Popen(words, stdout=out, stderr=out, **where)
+        for name, ready in awaited.items():
+            eventually(lambda n=name, r=ready: r in self.log(n).read_text() or self.parts[n].poll())
+            assert self.parts[name].poll() is None, self.log(name).read_text()
 
     def kill(self, *names):
         for name in names:
@@ -78,12 +118,32 @@ class Cluster(Site):
 
 
 @pytest.fixture(scope="package")
-def _processes(django_db_setup, django_db_blocker, tmp_path_factory):
+def image():
+    with tempfile.TemporaryDirectory(prefix="turnhall-image-") as folder:
+        os.chmod(folder, 0o755)
+        yield Image(Path(folder))
+
+
+@pytest.fixture
+def installed(image):
+    """installed(**settings) is a site of its own, run from the image by its user."""
+
+    def installed(**env):
+        folder = hand_over(Path(tempfile.mkdtemp(dir=image.root)))
+        site = Site(folder, command=["turnhall"])
+        site.env, site.as_user = image.env | {"TURNHALL_DATA_DIR": str(folder)} | env, AS_USER
+        return site
+
+    return installed
+
+
+@pytest.fixture(scope="package")
+def _processes(django_db_setup, image):
     if connection.vendor != "postgresql":
         pytest.skip("The fault tests need TEST_DATABASE_URL")
     name = connection.settings_dict["NAME"]
     database = urlsplit(os.environ["TEST_DATABASE_URL"])._replace(path=f"/{name}").geturl()
-    cluster = Cluster(tmp_path_factory.mktemp("cluster"), database)
+    cluster = Cluster(image, database)
     yield cluster
     cluster.kill(*list(cluster.parts))
     cluster.mail.stop()
@@ -96,7 +156,7 @@ def site(_processes, transactional_db):
     _processes.start("web", "worker 1", "worker 2")
     _processes.mail.stop()
     _processes.mail.start()
-    _processes.mail.letters.clear()
+    _processes.mail.clear()
     yield _processes
     _processes.kill("beat 1", "beat 2")
     _processes.redis.flushall()

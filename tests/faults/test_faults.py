@@ -16,39 +16,12 @@ from apps.turns.models import Pulse
 from apps.turns.table import Table
 from benchmarks.support import empty_database
 from tests.faults.browser import Person, at_once
+from tests.faults.games import about_to_post, fall_due, posted_once
 from tests.running.site import Site, eventually
 from tests.support.factories import GameFactory, UserFactory
 from tests.support.games import do, url, view, voyage
 
 pytestmark = pytest.mark.faults
-
-
-def fall_due(game, field, seconds=0):
-    at = timezone.now() + timedelta(seconds=seconds)
-    state = game.state | {field: at.isoformat()}
-    Game.objects.filter(pk=game.pk).update(state=state, next_deadline=at, wake_at=at)
-    return at
-
-
-def about_to_post(cast, seconds=0):
-    game = voyage(cast)
-    do(game, "s1", "gather")
-    do(game, "gm", "roll_turn", dice=[70, 5, 9])
-    Letter.objects.all().delete()
-    fall_due(game, "post_at", seconds)
-    return game
-
-
-def posted_once(*games):
-    eventually(lambda: all(view(game).turn > 1 for game in games))
-    for game in games:
-        reports = [
-            post
-            for post in Post.objects.filter(thread__game=game)
-            if post.event and post.event.kind == "turn_posted"
-        ]
-        assert (view(game).turn, view(game).creators["s1"].influence, len(reports)) == (2, 5, 1)
-    return True
 
 
 def turn_of(game):
@@ -94,7 +67,7 @@ def test_workers_killed_in_mid_turn_lose_nothing_and_double_nothing(site, cast):
     site.start("worker 1", "worker 2")
     assert posted_once(*games)
     eventually(lambda: not Letter.objects.exists())
-    assert Counter(to for to, _ in site.mail.letters) == {
+    assert Counter(letter["To"] for letter in site.mail.letters) == {
         f"{name}@example.org": 8 for name in ("host", "ada", "ben")
     }
 
@@ -132,7 +105,7 @@ def test_mail_waits_for_its_server_and_then_goes_once(site, cast):
     eventually(lambda: Letter.objects.filter(attempts__gt=0).count() == 3)
     site.mail.start()
     eventually(lambda: not Letter.objects.exists())
-    assert sorted(to for to, _ in site.mail.letters) == [
+    assert sorted(letter["To"] for letter in site.mail.letters) == [
         f"{n}@example.org" for n in ("ada", "ben", "host")
     ]
 

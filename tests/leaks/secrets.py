@@ -43,7 +43,7 @@ class Plot:
     def in_any_game(self):
         game, word, ada = self.game, self.word, self.visit(self.cast.ada)
         picture = send(ada, game, "pictures/", picture=picture_file())["text"]
-        self.known_to[Picture.objects.get().token] = {"ada"}
+        self.known_to[Picture.objects.latest("pk").token] = {"ada"}
         first = f"{word('oldversion', 'ada')} [private=ben]{word('oldpassage', 'ada')}[/private]"
         inside = f"{word('passage', 'ada')} {picture} @cy [roll]d6 {word('roll', 'ada')}[/roll]"
         post = self.say(f"{first} [private=ben]{inside}[/private]")

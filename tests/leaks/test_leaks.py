@@ -16,7 +16,7 @@ def gather(visitor, user, game):
     for address in addresses(game):
         answer = visitor.client.get(address)
         assert answer.status_code < 500 or address.startswith("/healthz"), address
-        told = answer.content.decode(errors="ignore") + answer.get("Location", "")
+        told = answer.getvalue().decode(errors="ignore") + answer.get("Location", "")
         # A picture's token is its secret, and only a 200 betrays it.
         yield (
             address,

@@ -6,8 +6,8 @@ from django.core import mail
 from django.test import Client
 from django.utils import timezone
 
+from apps.notices.mail import deliver_due
 from apps.notices.models import Letter, Notice
-from apps.notices.outbox import deliver_due
 from apps.notices.sending import send_digests
 from tests.support.factories import PASSWORD, GameFactory
 from tests.support.games import MONDAY, do, sweep, url, voyage

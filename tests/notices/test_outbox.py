@@ -4,8 +4,9 @@ from datetime import timedelta
 from django.core import mail
 from django.utils import timezone
 
+from apps.notices.backends import Console
+from apps.notices.mail import deliver_due
 from apps.notices.models import Letter
-from apps.notices.outbox import Console, deliver_due
 from tests.support.factories import UserFactory
 from tests.support.games import do, voyage
 

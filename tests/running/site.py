@@ -26,7 +26,7 @@ def eventually(check):
 
 class Site:
     def __init__(self, folder, command=(sys.executable, ROOT / "manage.py"), **env):
-        self.folder, self.command = folder, command
+        self.folder, self.command, self.as_user = folder, command, {}
         self.env = (
             os.environ | {"TURNHALL_DATA_DIR": str(folder / "data"), "DATABASE_URL": ""} | env
         )
@@ -43,6 +43,7 @@ class Site:
             capture_output=True,
             text=True,
             timeout=PATIENCE,
+            **self.as_user,
         )
 
     @contextmanager
@@ -51,7 +52,9 @@ class Site:
         log = self.folder / f"{'-'.join(options)}.log"
         words = [*self.command, "serve", "--port", str(self.port), *options]
         with log.open("w") as out:
-            process = subprocess.Popen(words, env=self.env, cwd=self.folder, stdout=out, stderr=out)
+            process = subprocess.Popen(
+                words, env=self.env, cwd=self.folder, stdout=out, stderr=out, **self.as_user
+            )
         try:
             eventually(lambda: "is running" in log.read_text() or process.poll() is not None)
             assert process.poll() is None, log.read_text()

@@ -96,7 +96,7 @@ def test_a_wrong_setting_stops_the_start_with_one_line(tmp_path, env, options, c
 def test_a_public_address_is_used_in_links_and_brings_safe_defaults(tmp_path):
     built = {"TURNHALL_STATIC_DIR": str(tmp_path / "static")}
     site = Site(tmp_path, TURNHALL_URL=" https://Games.example.org:443/ ", **built)
-    assert "no issues (0 silenced)" in site.run("check", "--deploy").stdout
+    assert "no issues (2 silenced)" in site.run("check", "--deploy").stdout
     assert "Run `turnhall collectstatic`" in site.run("serve").stderr
     site.run("collectstatic", "--no-input")
     with site.serving("--host", "127.0.0.1") as log:

@@ -33,7 +33,7 @@ class Page:
         query = response.request.get("QUERY_STRING")
         self.path = response.wsgi_request.path
         self.url = self.path + (f"?{query}" if query else "")
-        self.html = response.content.decode(errors="replace")
+        self.html = response.getvalue().decode(errors="replace")
 
     @cached_property
     def soup(self):

@@ -37,6 +37,7 @@ def test_a_repeated_task_is_harmless(game):
     assert game.entries.filter(move="lock").count() == 1
 
 
+@pytest.mark.rules_fail
 def test_one_games_failure_holds_up_no_other(game, cast, monkeypatch):
     other = voyage(cast, now=MONDAY)
     do(other, "s2", "gather", now=MONDAY)

@@ -16,7 +16,6 @@ from apps.crm_domains.rules.state import Domain, Dragon, Progress, Project, Stat
 from apps.engine.events import Refusal
 from apps.engine.text import counted, fold
 
-MOST_REMEMBERED = 100
 PARTS = {"train": "training", "equip": "equipment"}
 
 
@@ -199,13 +198,13 @@ def finish(state: State, domain: Domain, work: Work) -> str | None:
         domain_named(state, work.partner).routes[domain.name] = work.theirs
         return news
     if work.kind == "purchase":
-        domain.purchases = [*domain.purchases, work.what][-MOST_REMEMBERED:]
+        domain.purchases.append(work.what)
         return f"Bought {work.what}"
     if work.kind == "change":
         domain.projects = [
             each for each in domain.projects if each is not project_for(domain, work)
         ]
-        domain.achievements = [*domain.achievements, work.what][-MOST_REMEMBERED:]
+        domain.achievements.append(work.what)
         return f"Achieved: {work.what}"
     dragon = _dragon(domain, work.what) or Dragon(name=work.what)
     domain.dragons += [] if dragon in domain.dragons else [dragon]

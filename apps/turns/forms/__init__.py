@@ -125,7 +125,8 @@ class DiscordForm(TableForm):
         label="Webhook address",
         max_length=LONGEST_REASON,
         required=False,
-        help_text="In Discord: the channel's settings, Integrations, Webhooks, Copy Webhook URL.",
+        help_text="In Discord: the channel's settings, Integrations, Webhooks, Copy Webhook URL. "
+        "For a thread or a forum's post, add ?thread_id= and its id.",
     )
 
     def prepare(self) -> None:

@@ -4,6 +4,7 @@ from django import forms
 
 from apps.accounts.fields import LineField, ProseField
 from apps.games.models import Game
+from apps.markup.render import render_post
 from apps.turns.forms import TableForm, reason_field
 from apps.turns.moves import applications, chair, moving_in, seating, succession
 
@@ -127,3 +128,6 @@ class RecapForm(TableForm):
         self.initial["text"] = self.table.game.recap
         if late := self.fixed.get("welcomes"):
             self.heading = f"Welcome {self.table.name_of(late)}"
+
+    def draw_ahead(self) -> None:
+        render_post(self.cleaned_data["text"])

@@ -7,17 +7,19 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
 
 from apps.accounts import fields
 from apps.accounts.requests import number_in
 from apps.engine.amending import Amend
 from apps.engine.moves import Move, parse
-from apps.engine.sheets import MOST_ROWS, Blank, Sheet, Values
-from apps.engine.text import sentence, tidy_line
+from apps.engine.sheets import MOST_NEW_ROWS, Blank, Sheet, Values
+from apps.engine.text import LONGEST_POST, sentence, tidy_line
 from apps.turns.forms import reason_field
 from apps.turns.move_form import MoveForm
 
-SPARE_ROWS, MORE_ROWS = 2, 5
+SPARE_ROWS, MORE_ROWS, ROWS_ON_A_PAGE = 2, 5, 100
 
 
 def _reason_for(sheet: Sheet) -> forms.Field:
@@ -40,7 +42,11 @@ class SheetForm(MoveForm):
         )
         self.done = "Saved." if self.drafting else "It is corrected, and the story says so."
         start = self.sheet.values | (self.sheet.head_start if self.fixed["head_start"] else {})
-        self._rows: dict[str, int] = {}
+        self._rows: dict[str, int] = {}  # how many each list has on this page, with spare ones
+        longest = max((len(self._shown[b.name]) for b in self._lists), default=0)
+        self.page = Paginator(range(longest), ROWS_ON_A_PAGE).get_page(self.fixed.get("page"))
+        first = (self.page.number - 1) * ROWS_ON_A_PAGE
+        self._here = slice(first, first + ROWS_ON_A_PAGE)
         self._changed: Values = {}  # known once the form has been taken as a move
         for blank in self.sheet.blanks:
             if blank.kind == "rows":
@@ -51,14 +57,24 @@ class SheetForm(MoveForm):
             self.fields["reason"] = _reason_for(self.sheet)
             self.initial["reason"] = "A starting position." if self.fixed["head_start"] else ""
 
+    @property
+    def _lists(self) -> list[Blank]:
+        return [blank for blank in self.sheet.blanks if blank.kind == "rows"]
+
+    def _filled(self, blank: Blank) -> int:
+        return len(self._shown[blank.name][self._here])
+
     def _add_rows(self, blank: Blank) -> None:
-        count = len(blank.value) + SPARE_ROWS
+        held, filled = blank.value[self._here], self._filled(blank)
+        count = filled + SPARE_ROWS
         if self.is_bound:
-            count = min(number_in(self.data, f"rows.{blank.name}") or 0, MOST_ROWS)
+            count = max(number_in(self.data, f"rows.{blank.name}") or 0, filled)
+            if count > filled + MOST_NEW_ROWS:  # no page has offered so many
+                raise BadRequest
             count += MORE_ROWS * (self.data.get("more") == blank.name)
-        self._rows[blank.name] = count
+        self._rows[blank.name] = count = min(count, filled + MOST_NEW_ROWS)
         for number in range(count):
-            row = blank.value[number] if number < len(blank.value) else {}
+            row = held[number] if number < len(held) else {}
             for column in blank.columns:
                 field = self._field(column, row.get(column.name), in_a_row=True)
                 self.fields[f"{blank.name}.{number}.{column.name}"] = field
@@ -86,7 +102,8 @@ class SheetForm(MoveForm):
                 return fields.ProseField(max_length=blank.most, **common)
             case "lines":
                 typed: dict[str, Any] = {"initial": "\n".join(value), "help_text": "One to a line."}
-                return fields.ProseField(rows=3, **common | typed)
+                room = len(typed["initial"]) + LONGEST_POST
+                return fields.ProseField(rows=3, max_length=room, **common | typed)
             case "tick":
                 return forms.BooleanField(**common)
             case "time":
@@ -103,13 +120,14 @@ class SheetForm(MoveForm):
                 table = [
                     [self[f"{blank.name}.{n}.{c.name}"] for c in blank.columns] for n in numbers
                 ]
-                yield {"blank": blank, "rows": table}
+                full = len(table) == self._filled(blank) + MOST_NEW_ROWS
+                yield {"blank": blank, "rows": table, "full": full}
             else:
                 yield {"blank": blank, "field": self[blank.name]}
 
     def clean(self) -> dict[str, Any]:
-        for blank in (each for each in self.sheet.blanks if each.kind == "rows"):
-            for number in range(len(self._shown.get(blank.name) or ()), self._rows[blank.name]):
+        for blank in self._lists:
+            for number in range(self._filled(blank), self._rows[blank.name]):
                 first, *rest = (f"{blank.name}.{number}.{c.name}" for c in blank.columns)
                 unnamed = first in self.cleaned_data and not self.cleaned_data[first]
                 if unnamed and any(self.cleaned_data.get(name) for name in rest):
@@ -142,7 +160,8 @@ class SheetForm(MoveForm):
             cells = [(c, self._value(c, f"{blank.name}.{number}.{c.name}")) for c in blank.columns]
             if cells[0][1]:
                 found.append({c.name: c.value if v in (None, "") else v for c, v in cells})
-        return found
+        others = self._shown[blank.name]  # the other pages' rows stay as they were
+        return [*others[: self._here.start], *found, *others[self._here.stop :]]
 
     @property
     def shown(self) -> str:

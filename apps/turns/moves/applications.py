@@ -12,7 +12,7 @@ from apps.engine.events import Event, Notify, Refusal
 from apps.engine.text import Line, Prose
 from apps.games.access import audience_column, free_seats
 from apps.games.models import Remark, Seat, SeatRequest
-from apps.markup.render import render_post
+from apps.markup.render import render_stored
 from apps.notices.sending import Word, notify
 from apps.posts.models import Post
 from apps.posts.writing import Written, store
@@ -62,7 +62,7 @@ def _keep_talk(book: Book, seat: SeatId, request: SeatRequest, remarks: list[Rem
                 seat=each.seat or seat,
                 in_character=False,
                 source=each.text,
-                html=render_post(each.text),
+                html=render_stored(each.text),
                 at=each.at,
             )
             for each in said

@@ -19,6 +19,7 @@ from apps.turns.moves.base import TableMove, who
 
 LONGEST_EXTENSION_HOURS = 24 * 60
 FURTHEST_PAUSE_DAYS = 366
+LONGEST_JUMP_DAYS = 1000  # each deadline on the way is met, so a mistyped year would take hours
 
 
 class Pause(TableMove):
@@ -152,6 +153,11 @@ class JumpClock(TableMove):
             raise Refusal("No deadline is running, so there is nothing to jump to.")
         if to < game.own_clock:
             raise Refusal(f"The clock only goes forward, and it shows {timed(game.own_clock)}.")
+        if self.to and to - game.own_clock > timedelta(days=LONGEST_JUMP_DAYS):
+            raise Refusal(
+                f"The clock can jump {LONGEST_JUMP_DAYS:,} days at a time, and that is "
+                f"{(to - game.own_clock).days:,}. Check the year."
+            )
         book.now = game.own_clock = to
         game.save(update_fields=["own_clock"])
         deadlines.settle(book)

@@ -64,16 +64,17 @@ class ConnectDiscord(TableMove):
     address: Line = Field(default="", exclude=True)  # none disconnects it
 
     def perform(self, book: Book, seat: Seat | None) -> Iterator[Event]:
-        webhook = discord.WEBHOOK.fullmatch(self.address)
+        webhook = discord.webhook_in(self.address)
         if not book.game.is_live:
             raise Refusal("A practice table sends nothing to anyone.")
         if self.address and not webhook:
             raise Refusal(
                 "That is not a Discord webhook. Its address begins "
-                "https://discord.com/api/webhooks/ and ends in a long token."
+                "https://discord.com/api/webhooks/ and ends in a long token, or in ?thread_id= "
+                "and a number."
             )
         if not (webhook or book.game.discord):
             raise Refusal("Paste the webhook's address first.")
-        book.game.discord = webhook[1] if webhook else ""
+        book.game.discord = webhook or ""
         deed = "sends this game's public news to" if webhook else "disconnects this game from"
         yield self.announcement(f"{who(seat)} {deed} a Discord channel.")

@@ -20,6 +20,7 @@ from apps.engine.protocol import AnyRuleset, Context, Outcome
 from apps.engine.text import Reason
 from apps.engine.wording import timed
 from apps.games import journal
+from apps.games.batches import one_by_one
 from apps.games.models import Entry, Game, Seat
 from apps.posts.models import Post
 from apps.turns.book import Book
@@ -28,7 +29,7 @@ from apps.turns.moves.base import TableMove, announce, who
 
 def last_posting(game: Game) -> Entry | None:
     postings = journal.undoable(game).filter(move__in=[PostTurn.move_name(), "post"])
-    for entry in postings.order_by("-number").iterator(10):
+    for entry in one_by_one(postings, 10, by="-number"):
         if any(event["kind"] == TURN_POSTED for event in entry.events):
             return entry
     return None

@@ -12,7 +12,9 @@ from ruamel.yaml.error import YAMLError
 from apps.engine.audiences import HOST
 from apps.engine.moves import Arguments
 from apps.engine.text import Line, Prose, fold
+from apps.turns.scenarios.bounds import why_too_much
 
+YEARS = range(1000, 9000)  # well clear of the ends of the calendar
 VISITOR = "visitor"
 
 
@@ -23,6 +25,8 @@ class ScenarioError(Exception):
 def _in_utc(instant: datetime) -> datetime:
     if instant.tzinfo is None:
         raise ValueError("the time needs its zone, as in 2027-01-04T09:00:00Z")
+    if instant.year not in YEARS:
+        raise ValueError(f"the year must be from {YEARS[0]} to {YEARS[-1]}")
     return instant.astimezone(UTC)
 
 
@@ -93,9 +97,12 @@ def read_step(values: dict[str, Any]) -> Step:
 
 def read_scenario(file: Path) -> Scenario:
     try:
+        text = file.read_bytes()
+        if why := why_too_much(text):
+            raise ScenarioError(why)
         # YAML 1.2, in which 20:00 and `no` are text, and a repeated key is an error.
-        return _validated(Scenario, YAML(typ="safe", pure=True).load(file.read_bytes()))
+        return _validated(Scenario, YAML(typ="safe", pure=True).load(text))
     except OSError as error:
         raise ScenarioError(f"cannot be read: {error.strerror}") from None
-    except (YAMLError, ValueError) as error:
+    except (YAMLError, ValueError, TypeError, OverflowError) as error:
         raise ScenarioError(f"is not valid YAML: {' '.join(str(error).split())}") from None

@@ -14,7 +14,7 @@ from apps.engine import text
 from apps.engine.protocol import Duty
 from apps.engine.sheets import Blank
 from apps.games.access import audience_column
-from apps.markup.render import render_post, section_anchor
+from apps.markup.render import render_stored, section_anchor
 from apps.posts.models import Post
 from apps.turns.rulesets import RulesetApp, installed_rulesets
 from apps.turns.shown import shown
@@ -64,7 +64,7 @@ def ruleset_styles() -> SafeString:
 
 @register.filter
 def markdown(source: str) -> SafeString:
-    return SafeString(render_post(source))
+    return SafeString(render_stored(source))
 
 
 @register.filter

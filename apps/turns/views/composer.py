@@ -138,9 +138,9 @@ def upload(request: HttpRequest, table: Table) -> HttpResponse:
 
 @at_table()
 def picture(request: HttpRequest, table: Table, token: str) -> HttpResponse:
-    found = pictures.picture_for(table.game, table.viewer, table.seats, token)
-    if found is None:
-        raise Http404
+    found = get_object_or_404(
+        pictures.pictures_for(table.game, table.viewer, table.seats), token=token
+    )
     headers = {"Cache-Control": "private, max-age=86400"}
     return HttpResponse(bytes(found.webp), "image/webp", headers=headers)
 

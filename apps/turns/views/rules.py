@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
@@ -20,7 +20,7 @@ from apps.wiki.views.reading import show
 
 def on_the_games_shelf(view: View) -> View:
     @at_table()
-    def opened(request: HttpRequest, table: Table, /, **parts: Any) -> HttpResponse:
+    def opened(request: HttpRequest, table: Table, /, **parts: Any) -> HttpResponseBase:
         return view(request, table.shelf, **parts)
 
     return opened

@@ -47,7 +47,8 @@ def _back(table: Table, sheet: Sheet) -> str:
 @at_table("gm")
 def edit(request: HttpRequest, table: Table, key: str) -> HttpResponse:
     sheet = _sheet(table, key)
-    form = SheetForm(posted(request), table, sheet=sheet, head_start="level" in request.GET)
+    chosen = {"head_start": "level" in request.GET, "page": request.GET.get("page")}
+    form = SheetForm(posted(request), table, sheet=sheet, **chosen)
     back = _back(table, sheet)
     if "more" in request.POST:
         form.full_clean()

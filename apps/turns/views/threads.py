@@ -1,7 +1,7 @@
 import zlib
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseStopPolling
@@ -10,6 +10,7 @@ from apps.accounts.requests import ask_to_sign_in, posted, query_number
 from apps.engine.audiences import Audience, only
 from apps.engine.events import Refusal
 from apps.games.access import audience_of
+from apps.games.read_marks import if_it_can_be_stored
 from apps.notices.sending import mark_followed
 from apps.posts import bookmarks
 from apps.posts.models import STORY, TALK, Thread
@@ -46,7 +47,8 @@ def _read(table: Table, thread: Thread, page: Page) -> bookmarks.Unread | None:
     """Move the reader's bookmark past this page. Returns what they had not read before."""
     news = table.threads[thread]
     if table.seat and table.game.is_live and page.last_id > (getattr(thread, "mark", 0) or 0):
-        bookmarks.read_up_to(table.seat, thread, page.last_id)
+        with if_it_can_be_stored():
+            bookmarks.read_up_to(table.seat, thread, page.last_id)
         later = news and page.has_later
         table.threads[thread] = (
             bookmarks.news_in(table.seat, {thread: page.last_id}).get(thread) if later else None
@@ -106,7 +108,7 @@ def thread(request: HttpRequest, table: Table, slug: str = STORY) -> HttpRespons
     )
 
 
-def news(request: HttpRequest, game_id: int, slug: str) -> HttpResponse:
+def news(request: HttpRequest, game_id: int, slug: str) -> HttpResponseBase:
     """What an open page polls for. It must never be answered with the sign-in page."""
     response = _news(request, game_id=game_id, slug=slug)
     return HttpResponseStopPolling() if response.status_code == 302 else response

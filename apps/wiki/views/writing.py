@@ -45,7 +45,10 @@ def _form_page(
         raise PermissionDenied(why_not)
     if "preview" in request.POST:
         form.is_valid()
-        context["preview"] = render_page(form.cleaned_data.get("source", "")).html
+        try:
+            context["preview"] = render_page(form.cleaned_data.get("source", "")).html
+        except Refusal as refusal:
+            form.add_error(None, refusal.text)
     elif form.is_valid():
         try:
             Limit.WRITING.spend(user_of(request))

@@ -1,0 +1,38 @@
+"""What follows a change to how someone signs in. allauth offers these moments only as signals."""
+
+from typing import Any
+
+from allauth.account import signals
+from allauth.account.adapter import get_adapter
+from allauth.account.models import EmailAddress
+from allauth.core import ratelimit
+from allauth.mfa.signals import authenticator_added
+from django.contrib.auth import update_session_auth_hash
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from apps.accounts.models import User, new_token
+
+
+def allow_a_fresh_link(request: HttpRequest, email: str) -> None:
+    """allauth sends no second link for three minutes, trusting that the first still works."""
+    ratelimit.clear(request, action="confirm_email", key=email.lower())
+
+
+@receiver(signals.email_removed)
+def _address_removed(request: HttpRequest, email_address: EmailAddress, **_: Any) -> None:
+    allow_a_fresh_link(request, email_address.email)
+
+
+@receiver(signals.email_added)
+def _address_added(user: User, email_address: EmailAddress, **_: Any) -> None:
+    """Once confirmed it can reset the password, even if it is never put in use."""
+    context = {"added_email": email_address.email}
+    get_adapter().send_notification_mail("account/email/email_added", user, context)
+
+
+@receiver(authenticator_added)
+def _sign_out_everywhere_else(request: HttpRequest, user: User, **_: Any) -> None:
+    user.session_salt = new_token()
+    user.save(update_fields=["session_salt"])
+    update_session_auth_hash(request, user)
