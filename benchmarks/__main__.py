@@ -7,7 +7,7 @@ import tempfile
 
 from benchmarks.support import empty_database
 
-BENCHMARKS = ("pages", "weight", "beat", "journal", "idle", "planner_odds")
+BENCHMARKS = ("pages", "weight", "beat", "journal", "idle", "crowd", "memory", "planner_odds")
 
 for name in sys.argv[1:] or BENCHMARKS:
     print(f"\n== {name}", flush=True)

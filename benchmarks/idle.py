@@ -1,12 +1,11 @@
 """`turnhall serve` on SQLite, with nothing to do. It reads /proc, so it needs Linux."""
 
 import os
-import re
 import sys
 import time
 from pathlib import Path
 
-from benchmarks.support import ROOT, Client, free_port, running
+from benchmarks.support import ROOT, Client, free_port, megabytes, running
 
 SECONDS = 60
 
@@ -25,5 +24,5 @@ if __name__ == "__main__":
         before = cpu_seconds(site.pid)
         time.sleep(SECONDS)
         share = (cpu_seconds(site.pid) - before) / SECONDS
-        memory = re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{site.pid}/status").read_text())[0]
-    print(f"{int(memory) * 1024 / 1e6:.0f} MB (under 150), {share:.1%} of a core (under 2%)")
+        memory = megabytes(site.pid, "VmRSS")
+    print(f"{memory:.0f} MB (under 150), {share:.1%} of a core (under 2%)")

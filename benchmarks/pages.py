@@ -86,18 +86,10 @@ def main() -> None:
             ("Spirit", python, project, "peer.wsgi", peer_session),
         ]:
             port = free_port()
-            words = [
-                interpreter,
-                "-m",
-                "waitress",
-                "--threads=6",
-                f"--listen=127.0.0.1:{port}",
-                f"{module}:application",
-            ]
+            words = [interpreter, "-m", "benchmarks.serving", module, port]
             settings = "peer.settings.dev" if name == "Spirit" else "config.settings"
-            stack.enter_context(
-                running(words, port=port, cwd=folder, env={"DJANGO_SETTINGS_MODULE": settings})
-            )
+            env = {"DJANGO_SETTINGS_MODULE": settings, "PYTHONPATH": str(ROOT)}
+            stack.enter_context(running(words, port=port, cwd=folder, env=env))
             pages[name] = {end: Page(port, key, path) for end, path in paths[name].items()}
         for end in ("first", "last"):
             times: dict[str, list[float]] = {name: [] for name in pages}

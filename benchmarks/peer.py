@@ -64,7 +64,7 @@ def spirit(*, posts: int, html: str) -> Iterator[tuple[Path, Path, str, str]]:
         run(sys.executable, "-m", "venv", "env")
         alike = [
             f"{each}=={version(each)}"
-            for each in ("django", "waitress", "psycopg", "psycopg-binary")
+            for each in ("django", "uvicorn", "psycopg", "psycopg-binary")
         ]
         run(python, "-m", "pip", "install", "django-spirit==0.14.3", "django-environ", *alike)
         run(python.with_name("spirit"), "startproject", "peer")

@@ -85,11 +85,17 @@ def test_a_game_is_played_through_its_deadlines_in_a_browser(site, chromium, tmp
     ada.get_by_role("radio", name="Gather").check()
     story, picture = ada.get_by_label("Tell it as a story"), tmp_path / "picture.png"
     story.fill("Sarn wades out.")
-    picture.write_bytes(bytes(21 * 2**20))
-    ada.locator("input[type=file]").set_input_files(picture)
-    expect(ada.locator(".hitch")).to_contain_text("too large")
     picture.write_bytes(noisy_picture(900).read())  # more than nginx takes by default
-    ada.locator("input[type=file]").set_input_files(picture)
+
+    def upload():
+        with ada.expect_file_chooser() as chooser:
+            press(ada, "Picture")
+        chooser.value.set_files(picture)
+
+    ada.route("**/pictures/", lambda route: route.fulfill(status=413, body="<html>"), times=1)
+    upload()
+    expect(ada.locator(".hitch")).to_contain_text("too large")
+    upload()
     expect(story).to_have_value(re.compile("picture:"))
     press(ada, "Give the order")
 

@@ -1,17 +1,15 @@
 """Crowds, and the servers beside the site misbehaving. Waits are bounds on a hang, not targets."""
 
-import glob
 import resource
 import signal
 import socket
-import time
+import sys
 from contextlib import ExitStack, closing
 from datetime import timedelta
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
-from django.utils import timezone
 
 from apps.notices.models import Letter
 from apps.posts.models import Picture, Post
@@ -112,31 +110,26 @@ def test_a_recipient_that_hangs_holds_up_no_other_mail_and_no_deadline(site, cas
     assert site.mail.tried.count("slow@example.org") <= 2  # both workers may start at one instant
 
 
+SET_BACK = """
+import signal, time, time_machine
+from config.cli import main
+signal.signal(signal.SIGUSR1, lambda *_: time_machine.travel(time.time() - 3600).start())
+main()
+"""
+
+
 def test_sweeps_go_on_when_the_clock_is_set_back(site):
-    program("faketime")
-    (library,) = glob.glob("/usr/lib/*/faketime/libfaketimeMT.so.1")
-    offset = site.image.root / "offset"
-    offset.write_text("+0")
     site.kill("worker 1", "worker 2")
-    faked = {
-        "LD_PRELOAD": library,
-        "FAKETIME_TIMESTAMP_FILE": str(offset),
-        "FAKETIME_CACHE_DURATION": "1",
-        "FAKETIME_DONT_FAKE_MONOTONIC": "1",
-        "FAKETIME_FORCE_MONOTONIC_FIX": "0",
-    }
-    usual = site.in_place_of_containers
-    site.in_place_of_containers = usual | faked
-    try:
-        site.start("worker 1", "beat 1")
-        time.sleep(4)
-        offset.write_text("-1h")
-        eventually(lambda: last_sweep() < timezone.now() - timedelta(minutes=59))
+    port, env = free_port(), site.in_place_of_containers | {"TURNHALL_DATA_DIR": str(site.folder)}
+    serving = [sys.executable, "-c", SET_BACK, "serve", "--port", port]
+    with running(serving, port=port, env=env) as process:
+        first = eventually(last_sweep)
+        eventually(lambda: last_sweep() > first)
+        process.send_signal(signal.SIGUSR1)
+        eventually(lambda: last_sweep() < first - timedelta(minutes=59))
         first = last_sweep()
         eventually(lambda: last_sweep() > first)
-    finally:
-        site.in_place_of_containers = usual
-        site.kill("worker 1", "beat 1")
+        assert status_of(port, "/healthz") == 200
 
 
 def test_it_starts_again_and_again_behind_pgbouncer_in_transaction_mode(installed):
@@ -157,7 +150,7 @@ def test_it_starts_again_and_again_behind_pgbouncer_in_transaction_mode(installe
                 started = at_once([lambda: site.run("prepare")] * 2)
                 assert [(each.returncode, each.stderr) for each in started] == [(0, "")] * 2
             with site.serving("--host", "127.0.0.1"):
-                assert "Journal" in site.get("/games/1/journal/")
+                assert all(site.get("/games/1/journal/") for _ in range(5))
                 site.run("shell", "-c", "User.objects.create(username='ada')")
                 assert site.run("backup", "site.zip").returncode == 0
 

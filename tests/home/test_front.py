@@ -49,8 +49,20 @@ def test_the_calendar_lists_deadlines_until_its_address_is_revoked(cast, visit):
         first["uid"],
         timedelta(hours=2),
     )
+    assert moved["sequence"] > first["sequence"]
+    assert moved["last-modified"].dt > first["last-modified"].dt
+    do(game, "s2", "gather")  # a move, which may be secret, leaves no mark on it
+    assert (events()[0]["sequence"], events()[0]["uid"]) == (moved["sequence"], moved["uid"])
     do(game, "gm", "pause")
     assert not events()
+    assert Calendar.from_ical(visit().open(address).html).subcomponents
     page.press("Revoke it")
     UserFactory()
     assert visit().open(address).status == visit().open("/calendar/.ics").status == 404
+
+
+def test_a_persons_games_are_paged(cast, visit, monkeypatch):
+    monkeypatch.setattr("apps.home.views.GAMES_PER_PAGE", 1)
+    for title in ("First", "Second"):
+        voyage(cast, title=title, is_public=True)
+    assert "First" in visit().open("/people/ada/").click("Older").text

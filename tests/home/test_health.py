@@ -21,3 +21,11 @@ def test_health_reports_a_database_that_is_down(db, client):
     with connection.execute_wrapper(down):
         response = client.get("/healthz")
     assert (response.status_code, response.content) == (503, b"the database is down\n")
+
+
+def test_health_fails_if_sweeps_stop_once_the_clock_is_set_back(db, client, time_machine):
+    note_sweep(timezone.now())
+    time_machine.move_to(timezone.now() - timedelta(hours=1))
+    assert client.get("/healthz").status_code == 503
+    note_sweep(timezone.now())
+    assert client.get("/healthz").status_code == 200

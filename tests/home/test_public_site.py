@@ -45,13 +45,13 @@ def test_uploads_and_new_games_are_limited(cast, visit):
     assert "20 new games" in ada.open("/games/new/aglaia/").press("Lay", title="T").errors
 
 
-def test_failed_sign_ins_are_counted_by_the_address_that_the_proxy_saw(cast, visit):
+def test_sign_ins_are_counted_by_the_address_that_the_proxy_saw(cast, visit):
     def attempt(forwarded_for, name):
         visitor = visit()
         visitor.client.defaults["HTTP_X_FORWARDED_FOR"] = forwarded_for
         return visitor.open("/accounts/login/").press("Sign in", login=name, password="x").text
 
-    for number in range(10):
+    for number in range(60):
         attempt(f"10.0.0.{number}, 192.0.2.1", f"guess{number}")
     assert "Too many" in attempt("10.0.0.99, 192.0.2.1", "other")
     assert "Too many" not in attempt("192.0.2.2", "other")

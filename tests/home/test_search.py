@@ -55,3 +55,18 @@ def test_results_are_paged_and_marked(game, cast, visit):
     page = visit(cast.ada).open(url(game, "search/?q=knots"))
     assert [mark.text for mark in page.soup.select("mark")] == ["<b>Knot</b>"] * 25
     assert len(page.click("Older").soup.select("mark")) == 5
+
+
+@pytest.mark.parametrize("before", [199, 300, 12_000])
+def test_a_phrase_is_found_anywhere_in_a_repetitive_text(game, cast, visit, before):
+    do(game, "s1", "write_page", title="Chant", text="row oar " * (before // 2) + "oar row boats")
+    ada, path = visit(cast.ada), url(game, "search/")
+    assert found(ada, path, '"oar row boat"') == ["Chant"]
+    assert found(ada, path, '"oar boat"') == []
+
+
+def test_every_wiki_page_that_matches_can_be_reached(game, cast, visit):
+    for number in range(26):
+        do(game, "s1", "write_page", title=f"Reef {number:02}", text="Coral")
+    page = visit(cast.ada).open(url(game, "search/?q=coral")).click("More wiki pages")
+    assert [link.text for link in page.soup.select(".rows a")] == ["Reef 25"]

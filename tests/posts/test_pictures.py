@@ -1,9 +1,10 @@
 import io
 import re
+import struct
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from PIL import Image
+from PIL import Image, ImageCms
 
 from apps.engine.events import Refusal
 from apps.posts.models import Picture
@@ -42,6 +43,51 @@ def test_colours_survive(game, cast, visit, form, mode, colour, pixel):
     assert stored().getpixel((5, 5)) == pytest.approx(pixel, abs=4)
 
 
+def test_a_mistyped_tag_beside_the_orientation_does_no_harm(game, cast, visit):
+    tags = [(0x0112, 3, 1, 6), (0x011A, 2, 3, 0x3237)]  # the resolution, as the text "72"
+    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, len(tags))
+    exif += b"".join(struct.pack("<HHII", *tag) for tag in tags) + bytes(4)
+    send(visit(cast.ada), game, "pictures/", picture=picture_file((40, 30), "JPEG", exif=exif))
+    assert stored().size == (30, 40)
+
+
+def display_p3():
+    """sRGB's profile, with the primaries of Display P3."""
+    profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+    primaries = {
+        b"rXYZ": (0.5151, 0.2412, -0.0011),
+        b"gXYZ": (0.2920, 0.6922, 0.0419),
+        b"bXYZ": (0.1571, 0.0666, 0.7841),
+    }
+    for tag, xyz in primaries.items():
+        (at,) = struct.unpack_from(">I", profile, profile.index(tag) + 4)
+        struct.pack_into(">3i", profile, at + 8, *(round(each * 65536) for each in xyz))
+    return bytes(profile)
+
+
+@pytest.mark.parametrize(
+    ("mode", "profile", "pixel"),
+    [
+        ("RGB", display_p3(), (255, 0, 0)),
+        ("RGBA", display_p3(), (255, 0, 0, 128)),
+        ("RGB", b"damaged", (234, 51, 35)),
+    ],
+    ids=["wide", "wide and clear", "damaged"],
+)
+def test_a_photograph_from_a_phone_keeps_its_true_colours(game, cast, visit, mode, profile, pixel):
+    red = (234, 51, 35, 128)[: len(mode)]  # sRGB's purest, as Display P3 writes it
+    upload = picture_file(mode=mode, colour=red, icc_profile=profile)
+    send(visit(cast.ada), game, "pictures/", picture=upload)
+    assert stored().getpixel((5, 5)) == pytest.approx(pixel, abs=6)
+
+
+def test_a_picture_reduced_in_strips_has_no_seam(game, cast, visit):
+    upload = picture_file((4801, 1003), mode="P", colour="blue")
+    send(visit(cast.ada), game, "pictures/", picture=upload)
+    darkest, _ = stored().getchannel("B").getextrema()
+    assert (stored().width, darkest > 245) == (1600, True)
+
+
 @pytest.mark.parametrize(
     ("content", "because"),
     [
@@ -50,6 +96,8 @@ def test_colours_survive(game, cast, visit, form, mode, colour, pixel):
         (lambda: picture_file(form="TIFF").read(), "not a whole"),
         (lambda: picture_file().read().ljust(5 * 2**20 + 1), "5 MB at most"),
         (lambda: picture_file((9000, 9000), mode="1", colour=0).read(), "64 megapixels"),
+        (lambda: picture_file((70_000, 1), mode="1", colour=0).read(), "65,535 pixels long"),
+        (lambda: picture_file((5000, 4100), "WEBP", lossless=True, method=0).read(), "20 megap"),
     ],
 )
 def test_a_bad_upload_is_refused_and_the_text_kept(game, cast, visit, content, because):

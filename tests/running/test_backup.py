@@ -8,10 +8,12 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 
 from apps.accounts.models import User
+from apps.accounts.site_key import mark_the_sites_key
 from apps.games.models import Game
 from apps.home.archive import MANIFEST, restore
 from apps.turns.rulesets import installed_rulesets
 from tests.leaks.secrets import Plot
+from tests.running.site import Site
 from tests.support.factories import GameFactory, UserFactory
 from tests.support.games import do, url
 
@@ -83,6 +85,15 @@ def test_a_damaged_or_newer_backup_changes_nothing(backup):
     with pytest.raises(CommandError, match="newer Turnhall"):
         restore(newer)
     assert everything() == before
+
+
+def test_a_backup_never_takes_another_key_for_the_sites(backup, settings, tmp_path):
+    elsewhere = Site(tmp_path).run("backup", "other.zip")
+    assert ("no site's key here" in elsewhere.stderr, list(tmp_path.glob("data/*"))) == (True, [])
+    mark_the_sites_key()
+    settings.SECRET_KEY = "another"
+    with pytest.raises(CommandError, match="not the secret key that the site runs with"):
+        call_command("backup", backup)
 
 
 def test_a_backup_replaces_no_other_kind_of_file(tmp_path):

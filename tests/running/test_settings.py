@@ -1,5 +1,6 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.core.mail.message import sanitize_address
 
 from config import environment
 
@@ -59,3 +60,25 @@ def test_the_port_is_a_setting(monkeypatch):
     monkeypatch.setenv("TURNHALL_PORT", "80 80")
     with pytest.raises(ImproperlyConfigured, match="from 1 to 65535"):
         environment.port(None)
+
+
+@pytest.mark.parametrize(
+    ("typed", "sent"),
+    [
+        ("Games, Inc. <g@example.org>", '"Games, Inc." <g@example.org>'),
+        ('"Games, Inc." <g@example.org>', '"Games, Inc." <g@example.org>'),
+        ("Zoë: (GM) <g@bücher.example>", '"Zoë: (GM)" <g@xn--bcher-kva.example>'),
+        ("g@example.org", "g@example.org"),
+    ],
+)
+def test_a_sender_is_sent_as_it_was_meant(monkeypatch, typed, sent):
+    monkeypatch.setenv("TURNHALL_MAIL_FROM", typed)
+    assert environment.sender(None) == sent
+    assert sanitize_address(sent, "utf-8").isascii()
+
+
+@pytest.mark.parametrize("typed", ["a,b@example.org", "g@example..org", "zoë@example.org", "g(@x"])
+def test_a_sender_that_no_letter_could_carry_is_refused(monkeypatch, typed):
+    monkeypatch.setenv("TURNHALL_MAIL_FROM", typed)
+    with pytest.raises(ImproperlyConfigured, match="must look like"):
+        environment.sender(None)

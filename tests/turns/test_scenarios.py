@@ -103,3 +103,28 @@ def test_a_file_that_cannot_be_played_says_why(play, text, complaint):
 
 def test_a_key_may_hold_dots():
     assert look_up({"storage": {"No. 5": {"count": 2}, "No": {}}}, "storage.No. 5.count") == 2
+
+
+def aliases(*, levels, each):
+    lists = (f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * each)}]" for n in range(levels))
+    return f"  - {{as: ada, expect: {{a0: &a0 1, {', '.join(lists)}}}}}"
+
+
+@pytest.mark.parametrize(
+    ("step", "complaint"),
+    [
+        (aliases(levels=20, each=9), "line 10: a file can have 500,000 values at most"),
+        (aliases(levels=2000, each=1), "nested 30 deep at most"),
+        ("  - &me {as: ada, expect: {turn: *me}}", "*me stands inside the value that it names"),
+        (f"  - {'[' * 2000}{']' * 2000}", "nested 30 deep at most"),
+        ("  - {at: 2207-01-05T09:00:00Z}", "jump 1,000 days at a time, and that is 65,744"),
+        ("  - {at: '9999-12-31T23:00:00-05:00'}", "the year must be from 1000 to 8999"),
+    ],
+    ids=["aliases", "aliases in aliases", "a circle", "brackets", "a far year", "the last year"],
+)
+def test_a_file_that_asks_too_much_gets_a_message(play, step, complaint):
+    assert complaint in play(OPENING + step)
+
+
+def test_an_alias_can_repeat_a_step(play):
+    assert play(OPENING + "  - &look {as: ada, expect: {turn: 1}}\n  - *look") == ""

@@ -1,8 +1,9 @@
 import pytest
+from django.db import OperationalError, connection
 
-from apps.posts.models import Post
+from apps.posts.models import Post, Thread
 from tests.support.factories import GameFactory
-from tests.support.games import do, url
+from tests.support.games import do, url, voyage
 
 
 @pytest.fixture
@@ -84,3 +85,30 @@ def test_posts_that_arrive_on_an_open_page_count_as_read(game, ada):
     do(game, "gm", "speak", text="News")
     assert "News" in ada.open(poll).text
     assert "unread post" not in ada.open("/").text
+
+
+def test_a_thousand_unread_threads(cast, visit):
+    game = voyage(cast)
+    ada = visit(cast.ada)
+    ada.open(url(game))
+    threads = Thread.objects.bulk_create(
+        Thread(game=game, slug=f"t{n}", title=f"T{n}", in_character=False, last_post=10**9)
+        for n in range(1100)
+    )
+    Post.objects.bulk_create(Post(thread=each, seat="s2", at=game.created_at) for each in threads)
+    assert "1,100 unread" in ada.open(url(game)).text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_new_posts_and_notices_can_be_read_with_the_disk_full(cast, visit):
+    def full(execute, sql, *more):
+        if sql.startswith(("INSERT", "UPDATE")):
+            raise OperationalError("database or disk is full")
+        return execute(sql, *more)
+
+    game, ada = voyage(cast), visit(cast.ada)
+    do(game, "s2", "speak", text="Hello @ada")
+    notice = ada.open("/").soup.select_one("a.subtle")["href"]
+    with connection.execute_wrapper(full):
+        assert "Hello @ada" in ada.open(notice).text
+        assert "mentioned you" in ada.open("/notices/").text
