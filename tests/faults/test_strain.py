@@ -6,6 +6,7 @@ import socket
 import sys
 from contextlib import ExitStack, closing
 from datetime import timedelta
+from functools import partial
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -14,7 +15,9 @@ import pytest
 from apps.notices.models import Letter
 from apps.posts.models import Picture, Post
 from apps.turns.outages import last_sweep
-from benchmarks.support import empty_database, free_port, running
+from benchmarks.games import session_of
+from benchmarks.memory import upload
+from benchmarks.support import Client, empty_database, free_port, megabytes, running
 from config.beat import LONGEST_QUEUE, Metronome
 from config.celery import TASKS, app
 from config.web import THREADS
@@ -24,6 +27,7 @@ from tests.faults.games import about_to_post, posted_once
 from tests.faults.image import AS_USER
 from tests.running.site import eventually
 from tests.support.games import do, url, voyage
+from tests.support.pictures import picture_file
 from tests.support.servers import Certificates
 
 pytestmark = pytest.mark.faults
@@ -66,6 +70,19 @@ def test_stalled_uploads_and_downloads_keep_nobody_out(site, cast):
             assert download.recv(12) == b"HTTP/1.1 200"
         assert status_of(site.port, "/") == 200
     assert Post.objects.exclude(source="").count() == 1
+
+
+def test_four_of_the_largest_pictures_at_once_fit_in_600_megabytes(site, cast):
+    game, web = voyage(cast), site.parts["web"].pid
+    largest = picture_file((8000, 8000), mode="RGBA", compress_level=1).read()
+
+    def visitor():
+        client = Client(site.port, session_of(cast.ada))
+        client.headers["Origin"] = site.url
+        return client
+
+    at_once([partial(upload, url(game), largest, visitor()) for _ in range(4)])
+    assert (game.pictures.count(), megabytes(web, "VmHWM") < 600) == (4, True)
 
 
 def test_a_request_past_the_limit_is_refused_before_it_has_come(site):
