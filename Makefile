@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SCRATCH := TURNHALL_DATA_DIR=.venv/scratch
 TEST_DATABASE_URL ?= postgres://postgres@127.0.0.1:5432/postgres
 
-.PHONY: run test test-crawls test-postgres test-faults audit bench lint lock
+.PHONY: run test test-rules test-crawls test-postgres test-faults audit bench lint lock
 
 run: .venv/runs
 	@exec $(BIN)/turnhall serve $(if $(PORT),--port $(PORT))
@@ -13,11 +13,15 @@ run: .venv/runs
 test: .venv/tests
 	$(BIN)/pytest -n auto --maxprocesses 4
 
+RULES := engine aglaia_crafting crm_domains elemental_oblivion fairy_flows
+test-rules: .venv/tests
+	$(BIN)/pytest -n 2 $(addprefix tests/,$(RULES)) --ignore-glob '*/test_pages.py'
+
 test-crawls: .venv/tests
 	$(BIN)/pytest -n auto --maxprocesses 4 -m crawl
 
 test-postgres: .venv/tests
-	TEST_DATABASE_URL=$(TEST_DATABASE_URL) $(BIN)/pytest -n auto --maxprocesses 4 -m "not faults and not audit"
+	TEST_DATABASE_URL=$(TEST_DATABASE_URL) $(BIN)/pytest -n auto --maxprocesses 4 -m "not faults and not audit and not browser"
 
 test-faults: .venv/tests
 	TEST_DATABASE_URL=$(TEST_DATABASE_URL) $(BIN)/pytest -m faults

@@ -5,12 +5,12 @@ from django.test import Client
 from django.utils import timezone
 
 from apps.accounts.models import User
-from apps.engine.amending import moves_of
 from apps.engine.moves import parse
+from apps.engine.playing import moves_of
 from apps.games.models import Game
+from apps.seating.joining import TakeSeat
 from apps.turns.founding import host_game
-from apps.turns.moves.listing import Listing
-from apps.turns.moves.seating import Join
+from apps.turns.listing import Listing
 from apps.turns.rulesets import ruleset_app
 from apps.turns.write import write
 
@@ -45,7 +45,10 @@ def table_of(ruleset: str, users: list[User]) -> Game:
     assert game.invitation
     for user in users[1:]:
         write(
-            game_id=game.pk, now=now, moves=[Join(user=user.pk, invitation=game.invitation.token)]
+            game_id=game.pk,
+            now=now,
+            user=user,
+            moves=[TakeSeat(invitation=game.invitation.token)],
         )
     return game
 

@@ -12,7 +12,7 @@ from benchmarks.support import set_up_site
 if __name__ == "__main__":
     set_up_site()
     from apps.games.models import Game
-    from apps.turns.practice import install_examples
+    from apps.hosting.examples import install_examples
 
     install_examples()
     for game in Game.objects.order_by("ruleset"):

@@ -13,8 +13,8 @@ SECONDS = 3
 LONGEST_QUEUE = 30
 
 
-class Metronome(beat.Scheduler):
-    """It goes by the monotonic clock, because the wall clock can be set back."""
+class MonotonicScheduler(beat.Scheduler):
+    """Sends every task every few seconds, by a clock that cannot be set back."""
 
     _next_at = 0.0
 

@@ -23,7 +23,7 @@ def _or_local(name: str) -> Any:
 
 
 class SharedCache(RedisCache):
-    """Without Redis, each process keeps its own counts."""
+    """Redis as a cache. While it is down, each process uses its own memory instead."""
 
     left_alone_until = 0.0  # on the class, since each thread has a cache object of its own
 

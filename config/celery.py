@@ -1,4 +1,4 @@
-"""Celery only nudges: the database is the one record of what is due."""
+"""Celery's set-up. Its tasks name no work: the database is the one record of what is due."""
 
 import os
 import ssl
@@ -24,7 +24,7 @@ app.conf.update(
     broker_connection_max_retries=None,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
-    beat_scheduler="config.beat:Metronome",
+    beat_scheduler="config.beat:MonotonicScheduler",
     beat_schedule={task: {"task": task, "schedule": beat.SECONDS} for task in TASKS},
 )
 if settings.REDIS_URL:

@@ -60,7 +60,7 @@ def _play(options: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(TURNHALL_DATA_DIR=folder, DATABASE_URL="sqlite:///:memory:")
         django.setup()
-        from apps.turns.scenarios.report import play_files
+        from apps.scenarios.report import play_files
 
         call_command("migrate", verbosity=0)
         return 0 if play_files(options.files, out=sys.stdout, errors=sys.stderr) else 1

@@ -24,13 +24,13 @@ SHORTEST_KEY = 50  # as `check --deploy` asks
 
 
 def setting(name: str) -> str:
-    """Without the quotes that some readers of `.env` files leave on."""
+    """An environment variable, without the quotes that some readers of `.env` files leave on."""
     value = os.environ.get(name, "").strip()
     return value[1:-1].strip() if value[:1] in "\"'" and value[-1:] == value[:1] else value
 
 
 def check_names() -> None:
-    """A misspelt setting would otherwise be ignored, and its default used."""
+    """Refuse an unknown TURNHALL_ variable. A misspelt one would otherwise be ignored."""
     known = {f"TURNHALL_{name}" for name in KNOWN} | {*SERVICES}
     for name in os.environ.keys() - known:
         if (bare := name.removeprefix("TURNHALL_")) in SERVICES:
@@ -44,7 +44,7 @@ def check_names() -> None:
 
 
 def address(name: str, example: str, *schemes: str) -> str:
-    """The complaint never repeats the value, which may hold a password."""
+    """A variable that holds a URL. An error never repeats the value, which may hold a password."""
     given = setting(name)
     try:
         url = urlsplit(given)
@@ -59,7 +59,7 @@ def address(name: str, example: str, *schemes: str) -> str:
 
 
 def proxies(public: SplitResult | None) -> int:
-    """The site speaks no TLS itself, so an https address means at least one."""
+    """How many proxies are in front. The site speaks no TLS, so https means at least one."""
     least = int(public is not None and public.scheme == "https")
     given = setting("TURNHALL_PROXIES") or str(least)
     if not (given.isascii() and given.isdecimal() and least <= int(given) <= 9):
@@ -102,11 +102,18 @@ def host_in_mail(public: SplitResult | None) -> str:
 def more_rulesets() -> list[str]:
     names = setting("TURNHALL_RULESETS").replace(",", " ").split()
     for name in names:
-        with suppress(ImportError):
-            if find_spec(name):
-                continue
-        raise ImproperlyConfigured(f"TURNHALL_RULESETS: {name} is not installed.")
+        if not _is_installed(name):
+            raise ImproperlyConfigured(f"TURNHALL_RULESETS: {name} is not installed.")
+        if not _is_installed(f"{name}.app"):
+            raise ImproperlyConfigured(f"TURNHALL_RULESETS: {name} has no app.py.")
     return names
+
+
+def _is_installed(module: str) -> bool:
+    try:
+        return find_spec(module) is not None
+    except ImportError:
+        return False
 
 
 def data_dir() -> Path:

@@ -4,10 +4,10 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
-View = Callable[[HttpRequest], HttpResponse]
+ViewFunction = Callable[[HttpRequest], HttpResponse]
 
 
-def content_security_policy(get_response: View) -> View:
+def content_security_policy(get_response: ViewFunction) -> ViewFunction:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         response["Content-Security-Policy"] = settings.CONTENT_SECURITY_POLICY
@@ -16,7 +16,7 @@ def content_security_policy(get_response: View) -> View:
     return middleware
 
 
-def largest_request(get_response: View) -> View:
+def largest_request(get_response: ViewFunction) -> ViewFunction:
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
         if length.isdecimal() and int(length) > settings.LARGEST_REQUEST:

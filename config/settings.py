@@ -19,6 +19,8 @@ RULESETS = [
     "apps.fairy_flows",
     *environment.more_rulesets(),
 ]
+# What every game has, whatever its ruleset. Each has `moves` and `urls`.
+FEATURES = ["apps.threads", "apps.seating", "apps.running", "apps.hosting"]
 
 # A wheel carries templates and static files inside this package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent
@@ -61,6 +63,7 @@ INSTALLED_APPS = [
     "apps.wiki",
     "apps.posts",
     "apps.turns",
+    *FEATURES,
     *RULESETS,
     "apps.home",
     "allauth",
@@ -104,7 +107,8 @@ TEMPLATES = [
                 "apps.home.context.site",
             ],
             "builtins": [
-                "apps.turns.templatetags.table",
+                "apps.pages.templatetags.pages",
+                "apps.threads.templatetags.threads",
                 "apps.wiki.templatetags.wiki",
                 "django.templatetags.static",
             ],

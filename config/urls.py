@@ -1,9 +1,10 @@
 from allauth.account.decorators import secure_admin_login
+from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
 
+from apps.pages.storyteller import storyteller_site
 from apps.turns.rulesets import installed_rulesets
-from apps.turns.storyteller import storyteller_site
 
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 admin.site.site_header = admin.site.site_title = "Turnhall admin"
@@ -12,7 +13,7 @@ urlpatterns = [
     path("", include("apps.home.urls")),
     path("", include("apps.accounts.urls")),
     path("", include("apps.notices.urls")),
-    path("", include("apps.turns.urls")),
+    *(path("", include(f"{app}.urls")) for app in settings.FEATURES),
     path("wiki/", include("apps.wiki.urls")),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),

@@ -28,7 +28,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def _allow_many_connections() -> None:
-    """Each is an open file, and a process usually starts with room for 1,024 or fewer."""
+    """Raise the limit on open files, which is usually 1,024. Each connection is one."""
     if sys.platform != "win32":
         import resource
 

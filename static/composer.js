@@ -6,12 +6,12 @@ for (const box of document.querySelectorAll("[data-box]")) {
   const part = (name) => box.querySelector(`[data-${name}]`);
   const text = box.querySelector("textarea"), form = text.form, draft = form.elements.draft;
   // Holds only what the site has not taken yet: while offline, or signed out.
-  const unsaved = `draft ${box.dataset.box} ${form.elements.chair.value} ${box.dataset.place}`;
+  const unsaved = `draft ${box.dataset.box} ${form.elements.acting_seat.value} ${box.dataset.place}`;
   let timer, failing, queue = Promise.resolve();
 
   async function ask(path, fields) {
     const body = new FormData();
-    for (const name of ["csrfmiddlewaretoken", "chair"]) body.append(name, form.elements[name].value);
+    for (const name of ["csrfmiddlewaretoken", "acting_seat"]) body.append(name, form.elements[name].value);
     for (const [name, value] of fields) body.append(name, value);
     const response = await fetch(box.dataset.box + path, { method: "POST", body, keepalive: path !== "pictures/" && text.value.length < 15000 })
       .catch(() => { throw new Error("You are offline."); });

@@ -2,7 +2,7 @@
 // The boxes that posts are written in have drafts of their own.
 
 for (const form of document.querySelectorAll("form[data-keep]")) {
-  const key = `form ${location.pathname}${location.search} ${form.elements.chair.value}`;
+  const key = `form ${location.pathname}${location.search} ${form.elements.acting_seat.value}`;
   const box = form.querySelector("[data-box]"), drafted = box?.dataset.keeps.split(" ") ?? [];
   const ours = (field) => field.name && !box?.contains(field) && !drafted.includes(field.name);
   const fields = [...form.querySelectorAll("input:not([type=hidden]), select, textarea")].filter(ours);

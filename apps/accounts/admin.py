@@ -11,7 +11,7 @@ RowT = TypeVar("RowT", bound=Model)
 
 
 class ReadOnlyAdmin(admin.ModelAdmin[RowT]):
-    """Rows that change only through its actions."""
+    """An admin page whose rows cannot be edited, but only changed by its actions."""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -88,7 +88,7 @@ class WholeNumberField(forms.IntegerField):
 
 
 class YesNoField(forms.TypedChoiceField):
-    """Both answers in words, where a tick box would leave one of them unsaid."""
+    """A yes or no as two labelled choices. A tick box would explain only one of them."""
 
     widget = forms.RadioSelect
 
@@ -107,7 +107,10 @@ class ClockTimeField(forms.TimeField):
 
 
 class DayField(forms.DateField):
-    """ISO only, as a date picker sends it: 03/04 means two things."""
+    """A date in ISO form, as a date picker sends it.
+
+    03/04 could mean two days, so it is refused.
+    """
 
     def __init__(self, **options: Any) -> None:
         widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
@@ -132,7 +135,7 @@ class WeekdaysField(forms.MultipleChoiceField):
 
 
 class Pick(forms.Field):
-    """A choice among things in a game. A stale one is passed on, for the rules to explain."""
+    """A choice among things in a game. One no longer on offer is passed to the rules to refuse."""
 
     def __init__(self, *, many: bool = False, radio: bool = False, **options: Any) -> None:
         single = forms.RadioSelect if radio else forms.Select

@@ -15,7 +15,7 @@ from apps.accounts.models import User, new_token
 
 
 def allow_a_fresh_link(request: HttpRequest, email: str) -> None:
-    """allauth sends no second link for three minutes, trusting that the first still works."""
+    """Lift allauth's three-minute wait between confirmation mails, as the last link is void."""
     ratelimit.clear(request, action="confirm_email", key=email.lower())
 
 
@@ -26,7 +26,7 @@ def _address_removed(request: HttpRequest, email_address: EmailAddress, **_: Any
 
 @receiver(signals.email_added)
 def _address_added(user: User, email_address: EmailAddress, **_: Any) -> None:
-    """Once confirmed it can reset the password, even if it is never put in use."""
+    """Tell the owner of a new address: once confirmed, it can reset the password."""
     context = {"added_email": email_address.email}
     get_adapter().send_notification_mail("account/email/email_added", user, context)
 

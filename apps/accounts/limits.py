@@ -13,7 +13,7 @@ from apps.engine.text import counted
 
 
 class Limit(Enum):
-    """How many, in how many minutes, of what."""
+    """Each is the most times allowed, the minutes in which they count, and the thing's name."""
 
     WRITING = 300, 10, "posts, moves and edits"
     DRAFTS = 900, 10, "saves of a draft"

@@ -39,7 +39,7 @@ class User(AbstractUser):
         return now.astimezone(ZoneInfo(self.timezone)).date()
 
     def has_leave(self, now: datetime) -> bool:
-        """Now, or still to come."""
+        """Whether they have said that they are away, now or at a date still to come."""
         return self.away_until is not None and self.today(now) <= self.away_until
 
     def is_away(self, now: datetime) -> bool:
@@ -47,7 +47,7 @@ class User(AbstractUser):
 
 
 def called(name: str) -> models.QuerySet[User]:
-    """Whatever its case. SQLite folds only ASCII, so other names are compared here."""
+    """The users of this name, in any case. SQLite folds only ASCII, so others are folded here."""
     name = fold(name)
     near = User.objects.filter(Q(username__iexact=name) | Q(username__regex=r"[^ -~]"))
     same = (

@@ -6,9 +6,11 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 
 from apps.accounts.models import User
+
+ViewFunction = Callable[..., HttpResponseBase]
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -36,7 +38,7 @@ def ask_to_sign_in(request: HttpRequest) -> HttpResponse:
 
 
 def signed_in(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Hand the view its user."""
+    """Send a visitor to sign in, and pass anyone else's `User` to the view."""
 
     @wraps(view)
     def guarded(request: HttpRequest, **parts: Any) -> HttpResponse:

@@ -23,7 +23,7 @@ def _digest(token: str) -> str:
 
 @transaction.atomic
 def fresh_link(*, now: datetime) -> str | None:
-    """Replace any earlier link. There is none once the site has an admin."""
+    """Make a set-up link in place of any earlier one, unless the site has an admin."""
     SetupLink.objects.all().delete()
     if _has_admin():
         return None

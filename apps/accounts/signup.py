@@ -12,7 +12,7 @@ from apps.accounts.models import User, called
 
 
 class SignupForm(forms.SignupForm):  # type: ignore[misc]
-    """Whoever never got in, as after a mistyped address, can sign up afresh as themselves."""
+    """Someone who never confirmed their address can sign up again under the same name."""
 
     earlier: User | None = None
 

@@ -1,4 +1,4 @@
-"""The secret key is kept outside the database, so a process can have one without the other."""
+"""Checking that this process has the same secret key as the site in the database."""
 
 from django.db import connection
 from django.utils.crypto import salted_hmac

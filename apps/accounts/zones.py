@@ -1,15 +1,14 @@
 """Time zones: choosing one, and showing every time in the reader's own."""
 
-from collections.abc import Callable
 from datetime import datetime
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
-View = Callable[[HttpRequest], HttpResponse]
+from apps.accounts.requests import ViewFunction
 
 
 @cache
@@ -27,8 +26,8 @@ def time_tag(instant: datetime, zone: str | None = None) -> SafeString:
     return SafeString(f'<time datetime="{instant.isoformat()}">{local_time(instant, zone)}</time>')
 
 
-def in_the_readers_zone(get_response: View) -> View:
-    def middleware(request: HttpRequest) -> HttpResponse:
+def in_the_readers_zone(get_response: ViewFunction) -> ViewFunction:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
         with timezone.override(request.user.timezone if request.user.is_authenticated else None):
             return get_response(request)
 

@@ -4,8 +4,7 @@ from apps.aglaia_crafting import views
 from apps.aglaia_crafting.forms import corrections, creator
 from apps.aglaia_crafting.forms.desk import DeskForm
 from apps.aglaia_crafting.rules.orders import DropStandingOrder
-from apps.turns.desk import desk_view
-from apps.turns.form_pages import button_view
+from apps.kit import button_view, desk_view
 
 urlpatterns = [
     path("ship/", views.ship, name="ship"),

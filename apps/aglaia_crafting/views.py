@@ -2,26 +2,24 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from apps.accounts.requests import posted
 from apps.aglaia_crafting.forms.corrections import CorrectionForm, WorldForm
 from apps.aglaia_crafting.forms.creator import CreatorForm, EquipmentForm, ItemForm
 from apps.aglaia_crafting.forms.order import OrderForm, WithdrawForm
+from apps.aglaia_crafting.page_types import AglaiaPage
 from apps.aglaia_crafting.rules.holds import STORAGE
+from apps.aglaia_crafting.rules.moves import own_creator
 from apps.aglaia_crafting.rules.numbers import ACTIONS, TURNS_PER_WORLD
 from apps.aglaia_crafting.rules.orders import why_not_order
 from apps.aglaia_crafting.rules.view import View
 from apps.engine.text import tidy_line
-from apps.turns.charts import Chart, line_chart
-from apps.turns.door import at_table
-from apps.turns.form_pages import form_page
-from apps.turns.table import Table
+from apps.kit import Chart, form_page, game_view, line_chart, posted
 
 
-def _latest(table: Table) -> str:
+def _latest(table: AglaiaPage) -> str:
     return table.url("story") + "#latest"
 
 
-def _own_sheet(table: Table) -> str:
+def _own_sheet(table: AglaiaPage) -> str:
     if table.viewer.seat not in table.view.creators:
         raise PermissionDenied("You have no creator in this game yet.")
     return table.url("aglaia_crafting:sheet", table.viewer.seat)
@@ -39,14 +37,14 @@ def _influence_chart(view: View) -> Chart | None:
     )
 
 
-@at_table()
-def ship(request: HttpRequest, table: Table) -> HttpResponse:
+@game_view()
+def ship(request: HttpRequest, table: AglaiaPage) -> HttpResponse:
     chart = _influence_chart(table.view)
     return table.render(request, "aglaia_crafting/ship.html", tab="ship", chart=chart)
 
 
-@at_table()
-def sheet(request: HttpRequest, table: Table, seat: str) -> HttpResponse:
+@game_view()
+def sheet(request: HttpRequest, table: AglaiaPage, seat: str) -> HttpResponse:
     creator = table.view.creators.get(seat)
     if creator is None:
         raise Http404
@@ -54,13 +52,13 @@ def sheet(request: HttpRequest, table: Table, seat: str) -> HttpResponse:
     return table.render(request, "aglaia_crafting/sheet.html", tab=tab, creator=creator)
 
 
-@at_table("seat")
-def create_creator(request: HttpRequest, table: Table) -> HttpResponse:
+@game_view("seat")
+def create_creator(request: HttpRequest, table: AglaiaPage) -> HttpResponse:
     return form_page(request, CreatorForm(posted(request), table), then=_latest(table))
 
 
-@at_table("seat")
-def order(request: HttpRequest, table: Table) -> HttpResponse:
+@game_view("seat")
+def order(request: HttpRequest, table: AglaiaPage) -> HttpResponse:
     if table.viewer.seat not in table.view.creators and request.method == "GET":
         return redirect(table.url("aglaia_crafting:create_creator"))
     _own_sheet(table)
@@ -70,25 +68,25 @@ def order(request: HttpRequest, table: Table) -> HttpResponse:
         then=_latest(table),
         template="aglaia_crafting/order.html",
         tab="order",
-        why_not=why_not_order(table.state, table.state.creator_of(table.viewer.seat)),
+        why_not=why_not_order(table.state, own_creator(table.state, table.context)),
     )
 
 
-@at_table("seat")
-def withdraw(request: HttpRequest, table: Table) -> HttpResponse:
+@game_view("seat")
+def withdraw(request: HttpRequest, table: AglaiaPage) -> HttpResponse:
     then = table.url("aglaia_crafting:order")
     return form_page(request, WithdrawForm(posted(request), table), then=then, tab="order")
 
 
-@at_table("seat")
-def move_item(request: HttpRequest, table: Table, form: type[ItemForm]) -> HttpResponse:
+@game_view("seat")
+def move_item(request: HttpRequest, table: AglaiaPage, form: type[ItemForm]) -> HttpResponse:
     name = tidy_line(request.POST.get("item") or request.GET.get("item", ""))
     then = _own_sheet(table)
     return form_page(request, form(posted(request), table, item=name), then=then, tab="sheet")
 
 
-@at_table("seat")
-def buy_equipment(request: HttpRequest, table: Table, action: str) -> HttpResponse:
+@game_view("seat")
+def buy_equipment(request: HttpRequest, table: AglaiaPage, action: str) -> HttpResponse:
     if action not in ACTIONS:
         raise Http404
     then = _own_sheet(table)
@@ -96,17 +94,17 @@ def buy_equipment(request: HttpRequest, table: Table, action: str) -> HttpRespon
     return form_page(request, form, then=then, tab="sheet")
 
 
-@at_table("gm")
-def edit_world(request: HttpRequest, table: Table, world: int) -> HttpResponse:
+@game_view("gm")
+def edit_world(request: HttpRequest, table: AglaiaPage, world: int) -> HttpResponse:
     if world not in table.view.worlds:
         raise Http404
     form = WorldForm(posted(request), table, world=world)
     return form_page(request, form, then=table.url("aglaia_crafting:ship") + "#worlds", tab="ship")
 
 
-@at_table("gm")
+@game_view("gm")
 def correct(
-    request: HttpRequest, table: Table, holder: str, form: type[CorrectionForm]
+    request: HttpRequest, table: AglaiaPage, holder: str, form: type[CorrectionForm]
 ) -> HttpResponse:
     if holder in table.view.creators:
         then = table.url("aglaia_crafting:sheet", holder)

@@ -9,15 +9,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
-from apps.accounts.requests import user_of
 from apps.crm_domains import models
 from apps.crm_domains.forms import decisions
 from apps.crm_domains.models import Waiting
 from apps.engine.audiences import HOST, Viewer
 from apps.engine.text import tidy_line
-from apps.games.access import addressed_to
-from apps.turns.newsroom import worded
-from apps.turns.storyteller import QueueAdmin, storyteller_site
+from apps.kit import QueueAdmin, addressed_to, storyteller_site, user_of, worded
 
 
 class WaitingAdmin(QueueAdmin[Waiting]):

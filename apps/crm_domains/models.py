@@ -2,11 +2,9 @@
 
 from django.db import models
 
-from apps.games.models import Game
-
 
 class Waiting(models.Model):
-    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    game = models.ForeignKey("games.Game", models.CASCADE, related_name="+")
     ref = models.TextField()  # says which thing in the state it is
     name = models.TextField()
     summary = models.TextField()

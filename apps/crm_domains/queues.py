@@ -11,8 +11,7 @@ from apps.crm_domains.rules.plan import hero_difficulty
 from apps.crm_domains.rules.state import Sheet, State
 from apps.engine.audiences import Roster, Viewer, only
 from apps.engine.text import fold
-from apps.games.access import audience_column
-from apps.games.models import Game
+from apps.kit import Game, audience_column
 
 Row = dict[str, Any]  # a model's fields, with `owner` for the seat whose secret it is, if any
 

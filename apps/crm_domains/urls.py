@@ -5,8 +5,7 @@ from apps.crm_domains.forms import realm, schemes, sheets
 from apps.crm_domains.forms.desk import DeskForm
 from apps.crm_domains.rules.heroes import CallOff
 from apps.crm_domains.views import SCHEMES, page_of
-from apps.turns.desk import desk_view
-from apps.turns.form_pages import button_view
+from apps.kit import button_view, desk_view
 
 DOMAIN = "domains/<int:number>/"
 

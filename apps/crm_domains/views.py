@@ -4,20 +4,16 @@ from typing import Any, TypeVar
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 
-from apps.accounts.requests import posted
 from apps.crm_domains.forms.planner import PlannerForm
 from apps.crm_domains.forms.schemes import InterventionForm, InvocationForm
+from apps.crm_domains.page_types import MandateForm, MandatePage
 from apps.crm_domains.rules import realm
 from apps.crm_domains.rules.anchors import DOMAINS
-from apps.crm_domains.rules.moves import StorytellerMove, plays
+from apps.crm_domains.rules.moves import plays
 from apps.crm_domains.rules.numbers import TRAITS, title
 from apps.crm_domains.rules.orders import why_not_order, why_not_plan
 from apps.crm_domains.rules.view import DomainView
-from apps.turns.charts import line_chart
-from apps.turns.door import View, at_table
-from apps.turns.form_pages import form_page
-from apps.turns.move_form import MoveForm
-from apps.turns.table import Table
+from apps.kit import ViewFunction, form_page, game_view, line_chart, posted
 
 SCHEMES = "crm_domains:schemes"
 T = TypeVar("T")
@@ -30,21 +26,21 @@ def _nth(things: Iterable[T], number: int) -> T:
     raise Http404
 
 
-def _standing(table: Table, number: int) -> DomainView:
-    domain: DomainView = _nth(table.view.domains.values(), number)
+def _standing(table: MandatePage, number: int) -> DomainView:
+    domain = _nth(table.view.domains.values(), number)
     if domain.destroyed:
         raise PermissionDenied(f"{domain.name} has been destroyed.")
     return domain
 
 
-@at_table()
-def domains(request: HttpRequest, table: Table) -> HttpResponse:
+@game_view()
+def domains(request: HttpRequest, table: MandatePage) -> HttpResponse:
     return table.render(request, "crm_domains/domains.html", tab="domains")
 
 
-@at_table()
-def domain_sheet(request: HttpRequest, table: Table, number: int) -> HttpResponse:
-    domain: DomainView = _nth(table.view.domains.values(), number)
+@game_view()
+def domain_sheet(request: HttpRequest, table: MandatePage, number: int) -> HttpResponse:
+    domain = _nth(table.view.domains.values(), number)
     last, real = table.view.season, table.state.domains[number - 1]
     chart = line_chart(
         title="Traits at the opening of each season",
@@ -62,8 +58,8 @@ def domain_sheet(request: HttpRequest, table: Table, number: int) -> HttpRespons
     )
 
 
-@at_table("seat")
-def planner(request: HttpRequest, table: Table, number: int) -> HttpResponse:
+@game_view("seat")
+def planner(request: HttpRequest, table: MandatePage, number: int) -> HttpResponse:
     domain = _standing(table, number)
     if not domain.mine:
         raise PermissionDenied(f"You do not lead {domain.name}.")
@@ -79,8 +75,8 @@ def planner(request: HttpRequest, table: Table, number: int) -> HttpResponse:
     )
 
 
-@at_table()
-def schemes(request: HttpRequest, table: Table) -> HttpResponse:
+@game_view()
+def schemes(request: HttpRequest, table: MandatePage) -> HttpResponse:
     may_scheme = table.may_play and (table.viewer.is_gm or plays(table.state, table.viewer.seat))
     why_not = why_not_plan(table.state)
     return table.render(
@@ -92,17 +88,17 @@ def schemes(request: HttpRequest, table: Table) -> HttpResponse:
     )
 
 
-def _page(request: HttpRequest, form: MoveForm, then: str, tab: str) -> HttpResponse:
-    template = getattr(form, "template", "turns/form_page.html")
+def _page(request: HttpRequest, form: MandateForm, then: str, tab: str) -> HttpResponse:
+    template = getattr(form, "template", "pages/form_page.html")
     return form_page(request, form, then=then, template=template, tab=tab)
 
 
-def page_of(form: type[MoveForm], then: str = DOMAINS) -> View:
+def page_of(form: type[MandateForm], then: str = DOMAINS) -> ViewFunction:
     """The view for a form. If its address has a `number`, it is about that Domain."""
 
-    @at_table("gm" if issubclass(form.move, StorytellerMove) else "seat")
+    @game_view(form.move.needs)
     def view(
-        request: HttpRequest, table: Table, /, number: int | None = None, **fixed: Any
+        request: HttpRequest, table: MandatePage, /, number: int | None = None, **fixed: Any
     ) -> HttpResponse:
         tab = "schemes" if then == SCHEMES else "domains"
         if number is None:
@@ -113,13 +109,13 @@ def page_of(form: type[MoveForm], then: str = DOMAINS) -> View:
     return view
 
 
-@at_table("seat")
-def intervene(request: HttpRequest, table: Table, number: int) -> HttpResponse:
+@game_view("seat")
+def intervene(request: HttpRequest, table: MandatePage, number: int) -> HttpResponse:
     form = InterventionForm(posted(request), table, hero=_nth(table.view.heroes, number))
     return form_page(request, form, then=table.url(SCHEMES), tab="schemes")
 
 
-@at_table("seat")
-def invoke(request: HttpRequest, table: Table, number: int) -> HttpResponse:
+@game_view("seat")
+def invoke(request: HttpRequest, table: MandatePage, number: int) -> HttpResponse:
     form = InvocationForm(posted(request), table, charm=_nth(table.view.charms, number).name)
     return form_page(request, form, then=table.url(SCHEMES), tab="schemes")

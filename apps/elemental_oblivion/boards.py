@@ -6,19 +6,17 @@ from datetime import datetime
 from django.http import Http404
 from django.utils.safestring import SafeString
 
+from apps.elemental_oblivion.page_types import OblivionPage
 from apps.elemental_oblivion.rules import acts, limits, proposals
 from apps.elemental_oblivion.rules.anchors import HIERARCHY
 from apps.elemental_oblivion.rules.changes import Change, OnRule
 from apps.elemental_oblivion.rules.comparison import Comparison
 from apps.elemental_oblivion.rules.hierarchy import BOTTOM, Hierarchy
-from apps.elemental_oblivion.rules.state import OPEN, Act, Proposal, Remedy, Request, State
-from apps.elemental_oblivion.rules.view import ProposalView, RuleView, View, hierarchy_view
+from apps.elemental_oblivion.rules.state import OPEN, Act, Proposal, Remedy, Request
+from apps.elemental_oblivion.rules.view import ProposalView, RuleView, hierarchy_view
 from apps.engine.audiences import VISITOR
 from apps.engine.events import Refusal
-from apps.games import journal
-from apps.markup.diff import word_diff
-from apps.turns.charts import Chart, line_chart
-from apps.turns.table import Table
+from apps.kit import Chart, journal, line_chart, word_diff
 
 OFFERS = {
     "renumber": "Change numbers",
@@ -42,8 +40,8 @@ class Reading:
     fault: str = ""
 
 
-def read_act(table: Table, act: Act, gist: str) -> Reading:
-    state: State = table.state
+def read_act(table: OblivionPage, act: Act, gist: str) -> Reading:
+    state = table.state
     if isinstance(act, Remedy) and act.before:
         lines = journal.read(table.game.entries.filter(number=act.before), VISITOR, count=1)
         entry = table.worded(lines[0][1][0].text) if lines else "not a public move"
@@ -78,7 +76,7 @@ class ProposalRow:
         return f"proposal-{self.proposal.number}"
 
 
-def _amend_page(table: Table, act: Act) -> str:
+def _amend_page(table: OblivionPage, act: Act) -> str:
     """The form of the same kind for the same rule, or the Hierarchy if that rule has gone."""
     if not isinstance(act, OnRule):
         return table.url("elemental_oblivion:act", act.kind)
@@ -87,7 +85,7 @@ def _amend_page(table: Table, act: Act) -> str:
     return table.url("elemental_oblivion:change", act.rule, act.kind)
 
 
-def proposal_row(table: Table, proposal: Proposal) -> ProposalRow:
+def proposal_row(table: OblivionPage, proposal: Proposal) -> ProposalRow:
     seat, seen, request = table.viewer.seat, table.view.proposals[proposal.number], proposal.request
     reading = Reading(proposal.gist, seen.text)
     if proposal.status in OPEN:
@@ -135,21 +133,21 @@ def bands(rules: Hierarchy, *, free: bool) -> list[Band]:
     ]
 
 
-def past_beats(table: Table) -> dict[int, datetime]:
+def past_beats(table: OblivionPage) -> dict[int, datetime]:
     """The journal entries after which the Hierarchy may have stood differently."""
     entries = table.game.entries.filter(void=False, move__in=("start", "beat", "break"))
     return dict(entries.order_by("-number").values_list("number", "at"))
 
 
-def hierarchy_after(table: Table, entry: int) -> Hierarchy:
+def hierarchy_after(table: OblivionPage, entry: int) -> Hierarchy:
     if entry not in past_beats(table):
         raise Http404
-    state: State = table.app.state_from(*journal.state_after(table.game, entry))
+    state = table.state_after(entry)
     return state.hierarchy
 
 
-def mana_chart(table: Table) -> Chart | None:
-    view: View = table.view
+def mana_chart(table: OblivionPage) -> Chart | None:
+    view = table.view
     last = view.heartbeat + (view.phase != "heartbeat")
     steps = range(last - len(view.mana_by_beat) + 1, last + 1)
     return line_chart(

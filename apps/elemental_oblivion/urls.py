@@ -8,7 +8,7 @@ from apps.elemental_oblivion.forms import meetings as meeting_forms
 from apps.elemental_oblivion.rules import floor, founding, keeper, mages, meetings, proposals
 from apps.elemental_oblivion.rules.anchors import HIERARCHY, MEETINGS, PROPOSALS, WORLD
 from apps.engine.moves import Move
-from apps.turns.form_pages import button_view, move_view
+from apps.kit import button_view, move_view
 
 on_world = partial(move_view, then=WORLD, tab="world")
 

@@ -4,36 +4,40 @@ from urllib.parse import urlencode
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from apps.accounts.requests import posted, query_number
 from apps.elemental_oblivion import boards
 from apps.elemental_oblivion.forms import changes, motions
 from apps.elemental_oblivion.forms.act import ActForm
 from apps.elemental_oblivion.forms.mages import MinorEditForm
 from apps.elemental_oblivion.forms.meetings import ReportForm
+from apps.elemental_oblivion.page_types import OblivionForm, OblivionPage
 from apps.elemental_oblivion.rules import beat, founding, proposals
 from apps.elemental_oblivion.rules.anchors import HIERARCHY, MEETINGS, PROPOSALS
 from apps.elemental_oblivion.rules.meetings import open_meeting_of
-from apps.elemental_oblivion.rules.state import OPEN, State
+from apps.elemental_oblivion.rules.state import OPEN
 from apps.engine.moves import Move
-from apps.markup.diff import word_diff
-from apps.posts.reading import threads_for
-from apps.turns.door import View, at_table
-from apps.turns.form_pages import button_form, form_page
-from apps.turns.move_form import MoveForm
-from apps.turns.submitting import submit
-from apps.turns.table import Table
+from apps.kit import (
+    ViewFunction,
+    button_form,
+    form_page,
+    game_view,
+    posted,
+    query_number,
+    submit,
+    threads_for,
+    word_diff,
+)
 
 
-def _page(request: HttpRequest, table: Table, tab: str, **context: object) -> HttpResponse:
+def _page(request: HttpRequest, table: OblivionPage, tab: str, **context: object) -> HttpResponse:
     is_mage = table.may_play and table.state.is_active(table.viewer.seat)
     is_keeper = table.may_play and table.viewer.seat == table.view.keeper
     context |= {"tab": tab, "view": table.view, "is_mage": is_mage, "is_keeper": is_keeper}
     return table.render(request, f"elemental_oblivion/{tab}.html", 200, **context)
 
 
-@at_table()
-def world(request: HttpRequest, table: Table) -> HttpResponse:
-    state: State = table.state
+@game_view()
+def world(request: HttpRequest, table: OblivionPage) -> HttpResponse:
+    state = table.state
     gathering, beating = state.phase == "founding", state.phase == "heartbeat"
     return _page(
         request,
@@ -47,15 +51,15 @@ def world(request: HttpRequest, table: Table) -> HttpResponse:
     )
 
 
-@at_table()
-def meetings(request: HttpRequest, table: Table) -> HttpResponse:
+@game_view()
+def meetings(request: HttpRequest, table: OblivionPage) -> HttpResponse:
     current = [meeting.room for meeting in table.view.meetings.values()]
     rooms = threads_for(table.game, table.viewer).filter(tab="meetings").exclude(slug__in=current)
     return _page(request, table, "meetings", past=rooms.order_by("-pk"))
 
 
-@at_table()
-def proposal_list(request: HttpRequest, table: Table) -> HttpResponse:
+@game_view()
+def proposal_list(request: HttpRequest, table: OblivionPage) -> HttpResponse:
     rows = [boards.proposal_row(table, proposal) for proposal in table.state.proposals]
     return _page(
         request,
@@ -63,7 +67,7 @@ def proposal_list(request: HttpRequest, table: Table) -> HttpResponse:
         "proposals",
         open=[row for row in rows if row.proposal.status in OPEN],
         settled=[row for row in reversed(rows) if row.proposal.status not in OPEN],
-        hard=proposals.votes_are_hard(table.state, table.game.paused_at or table.now),
+        hard=proposals.votes_are_hard(table.state, table.game.clock.paused_at or table.now),
     )
 
 
@@ -71,9 +75,9 @@ def _purpose(request: HttpRequest) -> dict[str, int | None]:
     return {name: query_number(request, name) for name in ("meeting", "amend")}
 
 
-@at_table()
-def hierarchy(request: HttpRequest, table: Table) -> HttpResponse:
-    state: State = table.state
+@game_view()
+def hierarchy(request: HttpRequest, table: OblivionPage) -> HttpResponse:
+    state = table.state
     entry, purpose = query_number(request, "at"), _purpose(request)
     rules = boards.hierarchy_after(table, entry) if entry else state.hierarchy
     proposing = state.phase == "break" and not state.vetoing
@@ -92,7 +96,7 @@ def hierarchy(request: HttpRequest, table: Table) -> HttpResponse:
     )
 
 
-def _cell_of(table: Table, rule_id: int) -> int:
+def _cell_of(table: OblivionPage, rule_id: int) -> int:
     """Addresses hold a rule's identity, so that a form sent again is still about the same rule."""
     for rule in table.view.hierarchy.values():
         if rule.id == rule_id:
@@ -100,8 +104,10 @@ def _cell_of(table: Table, rule_id: int) -> int:
     raise Http404
 
 
-@at_table("seat")
-def act(request: HttpRequest, table: Table, kind: str, rule: int | None = None) -> HttpResponse:
+@game_view("seat")
+def act(
+    request: HttpRequest, table: OblivionPage, kind: str, rule: int | None = None
+) -> HttpResponse:
     kinds: Mapping[str, type[ActForm]] = motions.OTHERS if rule is None else changes.ON_A_RULE
     if kind not in kinds:
         raise Http404
@@ -112,35 +118,35 @@ def act(request: HttpRequest, table: Table, kind: str, rule: int | None = None) 
     return form_page(request, form, then=table.url("thread", form.meeting.room), tab="meetings")
 
 
-@at_table("seat")
-def minor_edit(request: HttpRequest, table: Table, rule: int) -> HttpResponse:
+@game_view("seat")
+def minor_edit(request: HttpRequest, table: OblivionPage, rule: int) -> HttpResponse:
     form = MinorEditForm(posted(request), table, rule=_cell_of(table, rule))
     return form_page(request, form, then=table.url(HIERARCHY), tab="hierarchy")
 
 
-@at_table("seat")
-def report(request: HttpRequest, table: Table) -> HttpResponse:
+@game_view("seat")
+def report(request: HttpRequest, table: OblivionPage) -> HttpResponse:
     form = ReportForm(posted(request), table)
     if submit(request, form):
         return redirect(threads_for(table.game, table.viewer).latest("pk"))
-    return table.render(request, "turns/form_page.html", form=form, back=table.url(MEETINGS))
+    return table.render(request, "pages/form_page.html", form=form, back=table.url(MEETINGS))
 
 
-def on_the_floor(form: type[MoveForm]) -> View:
-    @at_table("seat")
-    def view(request: HttpRequest, table: Table, /, **fixed: object) -> HttpResponse:
+def on_the_floor(form: type[OblivionForm]) -> ViewFunction:
+    @game_view("seat")
+    def view(request: HttpRequest, table: OblivionPage, /, **fixed: object) -> HttpResponse:
         room = table.url("thread", f"meeting-{fixed['meeting']}")
         return form_page(request, form(posted(request), table, **fixed), then=room, tab="meetings")
 
     return view
 
 
-def way_in(move: type[Move], label: str) -> View:
+def way_in(move: type[Move], label: str) -> ViewFunction:
     """Whoever opens a Meeting is taken into its room."""
     form = button_form(move, label)
 
-    @at_table("seat")
-    def view(request: HttpRequest, table: Table, meeting: int) -> HttpResponse:
+    @game_view("seat")
+    def view(request: HttpRequest, table: OblivionPage, meeting: int) -> HttpResponse:
         answer = form_page(
             request, form(posted(request), table, meeting=meeting), then=table.url(MEETINGS)
         )

@@ -15,6 +15,7 @@ class Roster:
 
     seats: frozenset[SeatId]
     gms: frozenset[SeatId]
+    host: SeatId = HOST
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,10 @@ VISITOR = Viewer()
 
 
 class Audience(BaseModel, frozen=True):
-    """Nobody, unless a field lets them in. Being a GM opens only what is addressed to GMs."""
+    """Who may see a thing.
+
+    By default nobody, and a GM only if it is addressed to GMs or to them.
+    """
 
     everyone: bool = False
     gms: bool = False

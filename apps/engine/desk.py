@@ -7,11 +7,12 @@ from datetime import datetime, timedelta
 from typing import Any, Generic, Literal, TypeVar
 
 from apps.engine.audiences import GMS
+from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
-from apps.engine.house_rules import HouseRuled, UnderHouseRules
+from apps.engine.house_rules import UnderHouseRules
 from apps.engine.moves import Move
-from apps.engine.protocol import Context, Deadline, Outcome, copied, on_a_copy
-from apps.engine.text import Prose, counted
+from apps.engine.protocol import AnyRuleset, Deadline, Outcome, Ruleset, copied, on_a_copy
+from apps.engine.text import counted
 from apps.engine.wording import timed
 
 RETURNED_ORDER_HOURS = 12
@@ -22,7 +23,7 @@ Phase = Literal["waiting", "orders", "locked", "rolled", "ended"]
 
 
 class TurnState(UnderHouseRules):
-    """Its house rules have `post_after_hours`, which is None if the site never posts by itself."""
+    """A turn-based game's state. Its house rules need `post_after_hours`, None for never."""
 
     phase: Phase = "waiting"
     lock_at: datetime | None = None
@@ -38,7 +39,12 @@ class TurnState(UnderHouseRules):
 
     @abstractmethod
     def count_orders(self, *, returned: bool = False) -> int:
-        """Those that stand, or else those that have been sent back."""
+        """How many orders stand or, if `returned`, have been sent back."""
+
+    @property
+    def orders_mark(self) -> str:
+        """A token that changes when an order does, or when the turn is rolled."""
+        return f"{self.orders_given}/{self.phase == 'rolled'}"
 
     def open_orders(self, context: Context) -> datetime:
         self.phase, self.post_at, self.grace = "orders", None, timedelta(0)
@@ -50,7 +56,7 @@ class TurnState(UnderHouseRules):
         self.post_at = context.now + max(timedelta(hours=hours), self.grace) if hours else None
 
     def wait_for_replacement(self, context: Context) -> None:
-        """Having returned an order, the site will not roll by itself for a while."""
+        """Give a returned order's player time to replace it before the site rolls by itself."""
         until = context.now + timedelta(hours=RETURNED_ORDER_HOURS)
         if self.lock_at:
             self.grace = max(self.grace, until - self.lock_at)
@@ -58,25 +64,6 @@ class TurnState(UnderHouseRules):
             self.post_at = max(self.post_at, until)
 
 
-class LockTurn(Move):
-    """Before its time, and without rolling."""
-
-
-class RollTurn(Move):
-    pass
-
-
-class PostTurn(Move):
-    text: Prose | None = None  # None: the story saved in the draft
-
-
-class DraftStory(Move):
-    """Save the story, so that it goes out even if the site does the posting."""
-
-    text: Prose
-
-
-DESK_MOVES: list[type[Move]] = [LockTurn, RollTurn, PostTurn, DraftStory]
 TurnStateT = TypeVar("TurnStateT", bound=TurnState)
 
 
@@ -98,22 +85,6 @@ class Desk(Generic[TurnStateT]):
         if state.phase != "rolled":
             raise Refusal(f"This {self.noun} has not been rolled yet.", self.roll_rule)
 
-    def play(self, move: Move, state: TurnStateT, context: Context) -> Iterator[Event]:
-        if not context.by_gm:
-            raise Refusal("Only a GM can do that.", self.roll_rule)
-        self.refuse_unless_under_way(state)
-        if isinstance(move, DraftStory):
-            state.story = move.text
-            yield Event(kind="draft_story", text="The story is saved.", audience=GMS, quiet=True)
-        elif isinstance(move, LockTurn):
-            yield from self._lock_by_hand(state, context)
-        elif isinstance(move, PostTurn):
-            self.refuse_unless_rolled(state)
-            state.story = state.story if move.text is None else move.text
-            yield from self._post(state, context)
-        else:
-            yield from self._roll_by_hand(state, context)
-
     def deadlines(self, state: TurnStateT) -> list[Deadline]:
         timers = [
             ("lock", state.lock_at, "Orders lock"),
@@ -131,10 +102,10 @@ class Desk(Generic[TurnStateT]):
             if state.phase == "locked":
                 state.phase = "rolled"
                 self.roll(state, context)
-            yield from self._post(state, context)
+            yield from self.post(state, context)
 
     def reopen_if_stuck(self, state: TurnStateT, context: Context) -> Iterator[Event]:
-        """A locked turn with no order left waits only for a returned one, and only on a timer."""
+        """Open a locked turn again if no order is left, unless a timer awaits a returned one."""
         waiting = state.post_at and state.count_orders(returned=True)
         if state.phase == "locked" and not state.count_orders() and not waiting:
             yield self._stand_still(state, context)
@@ -159,13 +130,13 @@ class Desk(Generic[TurnStateT]):
         )
 
     def _stand_still(self, state: TurnStateT, context: Context) -> Event:
-        """A turn with no orders does not advance. It says so once, however long it then waits."""
+        """Move the deadline of a turn with no orders. Only the first time is announced."""
         said, state.idle = state.idle, True
         state.open_orders(context)
         text = f"No order stands, so the {self.noun} stays open and its deadline moves on."
         return Event(kind="no_orders", text=text, rule=self.lock_rule, quiet=said)
 
-    def _lock_by_hand(self, state: TurnStateT, context: Context) -> Iterator[Event]:
+    def lock_by_hand(self, state: TurnStateT, context: Context) -> Iterator[Event]:
         if state.phase != "orders":
             raise Refusal("Orders are locked already.", self.lock_rule)
         if not state.count_orders():
@@ -175,7 +146,7 @@ class Desk(Generic[TurnStateT]):
         state.grace = timedelta(hours=RETURNED_ORDER_HOURS if awaited else 0)
         yield self._lock(state, context)
 
-    def _roll_by_hand(self, state: TurnStateT, context: Context) -> Iterator[Event]:
+    def roll_by_hand(self, state: TurnStateT, context: Context) -> Iterator[Event]:
         if state.phase == "rolled":
             raise Refusal(f"This {self.noun} is already rolled. That happens once.", self.roll_rule)
         if not state.count_orders():
@@ -193,7 +164,7 @@ class Desk(Generic[TurnStateT]):
         text = f"The dice are rolled. They stay sealed until the {self.noun} is posted."
         yield Event(kind="roll_turn", text=text, effects=tuple(warnings))
 
-    def _post(self, state: TurnStateT, context: Context) -> Iterator[Event]:
+    def post(self, state: TurnStateT, context: Context) -> Iterator[Event]:
         yield from self.publish(state, context)
         state.story, state.idle = "", False
 
@@ -203,10 +174,15 @@ class Desk(Generic[TurnStateT]):
         return Notify(GMS, news, self.page, urgent=state.post_at is not None)
 
 
-class TurnClock(HouseRuled[TurnStateT]):
+class TurnClock(Ruleset[TurnStateT]):
     """The clock's part of the ruleset protocol, for a ruleset that has a `desk`."""
 
     desk: Desk[TurnStateT]
+    sends_back: tuple[type[Move], ...] = ()  # the rulings that return an order to its player
+    alter_the_result: tuple[type[Move], ...] = (Move,)  # those after which a draft is read again
+
+    def afterwards(self, state: TurnStateT, context: Context) -> Iterator[Event]:
+        return self.desk.reopen_if_stuck(state, context)
 
     def deadlines(self, state: TurnStateT) -> list[Deadline]:
         return self.desk.deadlines(state)
@@ -226,6 +202,7 @@ class TurnClock(HouseRuled[TurnStateT]):
         return state.model_copy(update={"phase": "orders"})
 
     def reopen(self, *, past: TurnStateT, present: TurnStateT, context: Context) -> TurnStateT:
+        """`past`, from just before a turn was posted, as a draft. The dice repeat the roll."""
         if present.phase == "rolled":
             noun = self.desk.noun
             raise Refusal(f"The next {noun} is rolled, and reopening would throw its dice away.")
@@ -245,3 +222,8 @@ class TurnClock(HouseRuled[TurnStateT]):
             if state.count_orders(returned=True):
                 state.wait_for_replacement(context)
         return state
+
+
+def desk_page(rules: AnyRuleset) -> str:
+    """The URL name of a ruleset's desk, or "" if its game does not go by turns."""
+    return rules.desk.page if isinstance(rules, TurnClock) else ""

@@ -72,7 +72,7 @@ class Notify:
 
 @dataclass(frozen=True)
 class OpenThread:
-    """Opening one again gives it the new audience."""
+    """Create a thread or, if it exists, give it this title and audience."""
 
     slug: str
     title: str

@@ -1,13 +1,16 @@
 """Moves, and how a name with plain arguments becomes one."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_snake
 from pydantic_core import ErrorDetails
 
-from apps.engine.events import Refusal
+from apps.engine.context import Context
+from apps.engine.events import Event, Refusal
+from apps.engine.ranks import Rank, why_outranked
 
 LARGEST_NUMBER = 1_000_000
 
@@ -30,9 +33,21 @@ class Arguments(BaseModel):
 
 
 class Move(Arguments):
+    """Something that a person can do. Its fields are its arguments, and never say who is acting."""
+
+    needs: ClassVar[Rank] = "seat"
+
     @classmethod
     def move_name(cls) -> str:
         return to_snake(cls.__name__)
+
+    @abstractmethod
+    def play(self, state: Any, context: Context, /) -> Iterable[Event]:
+        """Change `state` in place and say what happened, or raise `Refusal`."""
+
+    def check_rank(self, state: Any, context: Context) -> None:
+        if refusal := why_outranked(self.needs, state, context):
+            raise refusal
 
 
 class UnknownArgument(Exception):
@@ -71,7 +86,7 @@ def _complaint(error: ErrorDetails) -> str:
 
 
 def fault(error: ErrorDetails) -> str:
-    """In a player's words, for the limits that a player can run into."""
+    """A validation error in words that a player can read."""
     if words := LIMITS.get(error["type"]):
         return words.format(**error["ctx"])
     message = error["msg"].removeprefix("Value error, ")

@@ -48,7 +48,7 @@ class Handful:
 
 
 class Fall(BaseModel):
-    """How one handful fell."""
+    """The faces rolled for one term of a roll, such as the 2d6 of 2d6+3."""
 
     sign: int
     sides: int

@@ -1,39 +1,21 @@
 """The ruleset protocol. Every method is pure: time and dice are handed in."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Generic, Literal, Protocol, TypeVar
-from zoneinfo import ZoneInfo
+from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel
 
 from apps.engine.audiences import EVERYONE, Audience, Roster, SeatId, Viewer
-from apps.engine.dice import Dice
-from apps.engine.events import Event, Refusal
+from apps.engine.context import Context
+from apps.engine.events import Event
 from apps.engine.moves import Arguments, Move
 from apps.engine.sheets import Sheet
 
 Fate = Literal["park", "resume", "retire"]
 StateT = TypeVar("StateT", bound=BaseModel)
-
-
-@dataclass(frozen=True)
-class Context:
-    actor: SeatId | None  # None when the site acts by itself
-    roster: Roster
-    now: datetime
-    zone: ZoneInfo
-    dice: Dice
-    moving_in: bool = False  # the GM is still entering a position from elsewhere
-
-    @property
-    def by_gm(self) -> bool:
-        return self.actor in self.roster.gms
-
-    @property
-    def viewer(self) -> Viewer:
-        return Viewer(self.actor, self.by_gm)
 
 
 @dataclass(frozen=True)
@@ -50,9 +32,16 @@ def copied(model: StateT) -> StateT:
 def on_a_copy(
     state: StateT, context: Context, *steps: Callable[[StateT, Context], Iterable[Event]]
 ) -> Outcome[StateT]:
-    """Rules read best as steps that change a state. Run on a copy, they are still pure."""
+    """Run steps that change a state in place on a copy of it, and gather their events."""
     copy = copied(state)
     return Outcome(copy, [event for step in steps for event in step(copy, context)])
+
+
+def carry_over(outcome: Outcome[StateT], *, into: StateT) -> list[Event]:
+    """Copy an outcome's state into one that is being changed in place, and return its events."""
+    for name, value in outcome.state:
+        setattr(into, name, value)
+    return outcome.events
 
 
 @dataclass(frozen=True)
@@ -85,68 +74,94 @@ class Duty:
     optional: bool = False  # nobody is reminded of it
 
 
-class Ruleset(Protocol[StateT]):
-    """A ruleset that subclasses this gets the defaults that some methods have.
+class Ruleset(Generic[StateT]):
+    """A game needs `state_type`, `moves`, `view` and `stage`. All the rest has defaults.
 
     State is stored as JSON, whose objects lose their order: keep ordered things in lists.
     """
 
-    @property
-    def state_type(self) -> type[StateT]: ...
+    state_type: type[StateT]
+    moves: Mapping[str, type[Move]]
 
-    @property
-    def state_version(self) -> int: ...
+    @abstractmethod
+    def view(self, state: StateT, viewer: Viewer) -> BaseModel:
+        """All that one person may know, built up from named fields."""
 
-    @property
-    def house_rules_type(self) -> type[Arguments]: ...
+    @abstractmethod
+    def stage(self, state: StateT) -> Stage:
+        """Where the game stands, as everyone may know it."""
 
-    @property
-    def moves(self) -> Mapping[str, type[Move]]: ...
+    # The state
 
-    def opening(self, *, house_rules: Any, now: datetime) -> StateT: ...
+    state_version = 1
+
+    def opening(self, *, house_rules: Any, now: datetime) -> StateT:
+        """The state of a new game. By default its own defaults, and these `house_rules`."""
+        has_them = "house_rules" in self.state_type.model_fields
+        return self.state_type.model_validate({"house_rules": house_rules} if has_them else {})
 
     def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
         """Bring a stored state from `version` to the next."""
         raise ValueError(f"No state version follows {version}.")
 
-    def apply(self, state: StateT, move: Any, context: Context) -> Outcome[StateT]:
-        """Make one of `moves`, or raise `Refusal`. `state` is left as it was."""
+    # Moves
+
+    gm_title = "GM"
+    gm_rule = ""  # the anchor of the rule that says what only a GM may do
+
+    def apply(self, state: StateT, move: Move, context: Context) -> Outcome[StateT]:
+        """Play a move whose maker's rank has been checked. `state` is left as it was."""
+        return on_a_copy(state, context, move.play, self.afterwards)
+
+    def afterwards(self, state: StateT, context: Context) -> Iterable[Event]:
+        """Whatever follows by itself from any move. It changes `state` in place."""
+        return ()
+
+    def duties(self, state: StateT, roster: Roster) -> list[Duty]:
+        """What the game is waiting for, and from whom."""
+        return []
+
+    # Seats
 
     def reseat(self, state: StateT, context: Context) -> Outcome[StateT]:
-        """Catch up, after a change of seats, a correction or a rewind."""
+        """Bring the state in line with who is seated. It follows corrections and rewinds too."""
         return Outcome(state, [])
 
-    def deadlines(self, state: StateT) -> list[Deadline]: ...
+    def characters(self, state: StateT) -> Mapping[SeatId, str]:
+        """The name under which each playing seat speaks in character, or "" for its own."""
+        return {}
+
+    def settle_seat(
+        self, state: StateT, seat: SeatId, fate: Fate, context: Context
+    ) -> Outcome[StateT]:
+        """What becomes of the character of a player who has left."""
+        return Outcome(state, [])
+
+    # The clock. A game that has deadlines needs all of the first four.
+
+    def deadlines(self, state: StateT) -> list[Deadline]:
+        return []
 
     def meet_deadline(self, state: StateT, name: str, context: Context) -> Outcome[StateT]:
         """The named deadline has come. It must end up gone, or later than `context.now`."""
+        raise LookupError(name)
 
-    def postpone(self, state: StateT, name: str, *, until: datetime) -> StateT: ...
-
-    def rewind(self, *, past: StateT, present: StateT) -> StateT:
-        """`past`, with the counters of `present`, so that no number is used twice."""
-        return past
+    def postpone(self, state: StateT, name: str, *, until: datetime) -> StateT:
+        raise LookupError(name)
 
     def restart_clock(self, state: StateT, context: Context) -> StateT:
         """Set fresh deadlines, when play resumes after a rewind."""
+        return state
 
-    def may_correct(self, state: StateT, viewer: Viewer) -> bool:
-        """Whether this seat may correct and rewind."""
-        return viewer.is_gm
+    def pace(self, state: StateT) -> str:
+        """How fast the game runs, for people choosing one."""
+        return "The players set the pace"
 
-    def view(self, state: StateT, viewer: Viewer) -> BaseModel:
-        """All that one person may know, built up from named fields."""
-
-    def stage(self, state: StateT) -> Stage: ...
+    # Secrets
 
     def stage_for(self, state: StateT, viewer: Viewer) -> Stage:
         """For the status strip, which may tell this viewer more than `stage` tells everyone."""
         return self.stage(state)
-
-    def duties(self, state: StateT, roster: Roster) -> list[Duty]: ...
-
-    def characters(self, state: StateT) -> Mapping[SeatId, str]:
-        """The name under which each playing seat speaks in character, or "" for its own."""
 
     def listeners(self, state: StateT, speaker: Viewer, thread: str) -> Audience:
         """Who would hear the speaker in one of the ruleset's rooms. A shut room refuses."""
@@ -160,37 +175,42 @@ class Ruleset(Protocol[StateT]):
         """Rolls that only GMs may know of for now, whatever their audience."""
         return frozenset()
 
-    def house_rules(self, state: StateT) -> Arguments: ...
+    # House rules. By default they are the state's field `house_rules`, if it has one.
+
+    house_rules_type: type[Arguments] = Arguments
+
+    def house_rules(self, state: StateT) -> Arguments:
+        return getattr(state, "house_rules", Arguments())
 
     def coming_house_rules(self, state: StateT) -> Arguments | None:
-        """Those that the next turn will bring in."""
-        return None
+        """Those that have been announced, and that the next turn will bring in."""
+        return getattr(state, "coming_rules", None)
 
     def change_house_rules(self, state: StateT, house_rules: Any) -> StateT:
-        """From the next turn. `state` is a copy, and may be changed."""
+        """By default they hold at once. `state` is a copy, and may be changed."""
+        return state.model_copy(update={"house_rules": house_rules})
+
+    # Corrections, rewinds and moving in
 
     def sheets(self, state: StateT, context: Context) -> list[Sheet]:
         """The whole position, and a new sheet for each thing that could be added to it."""
+        return []
+
+    def may_correct(self, state: StateT, viewer: Viewer) -> bool:
+        """Whether this seat may correct and rewind."""
+        return viewer.is_gm
+
+    def rewind(self, *, past: StateT, present: StateT) -> StateT:
+        """`past`, with the counters of `present`, so that no number is used twice."""
+        return past
 
     def take_up(self, state: StateT) -> StateT:
         """The opening state as a game under way, for one that is moving in. It has no deadline."""
+        return state
 
     def why_not_begin(self, state: StateT) -> str:
         """What a position that has been moved in still lacks."""
         return ""
-
-    def settle_seat(
-        self, state: StateT, seat: SeatId, fate: Fate, context: Context
-    ) -> Outcome[StateT]:
-        """What becomes of the character of a player who has left."""
-        return Outcome(state, [])
-
-    def reopen(self, *, past: StateT, present: StateT, context: Context) -> StateT:
-        """`past`, from just before a turn was posted, as a draft. The dice repeat the roll."""
-        raise Refusal("This game has no turns to reopen.")
-
-    def pace(self, state: StateT) -> str:
-        """How fast the game runs, for people choosing one."""
 
 
 AnyRuleset = Ruleset[Any]

@@ -7,12 +7,13 @@ from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from apps.engine.amending import make, moves_of
 from apps.engine.audiences import Roster, SeatId, Viewer
+from apps.engine.context import Context
 from apps.engine.dice import Dice, RandomSource, Roll, ScriptedSource, Source
 from apps.engine.events import Event
 from apps.engine.moves import parse
-from apps.engine.protocol import AnyRuleset, Context, Deadline, Outcome
+from apps.engine.playing import make, moves_of
+from apps.engine.protocol import AnyRuleset, Deadline, Outcome
 
 A_MONDAY = datetime(2027, 1, 4, 9, tzinfo=UTC)
 
@@ -38,7 +39,7 @@ class Rehearsal:
         self, rule: Callable[[Context], Outcome[Any]], actor: SeatId | None, source: Source
     ) -> list[Event]:
         dice = Dice(source, len(self.rolls))
-        outcome = rule(Context(actor, self.roster, self.now, self.zone, dice))
+        outcome = rule(Context(self.rules, actor, self.roster, self.now, self.zone, dice))
         self.state = outcome.state
         self.rolls += dice.drawn
         return outcome.events
@@ -55,7 +56,7 @@ class Rehearsal:
     ) -> list[Event]:
         parsed = parse(moves_of(self.rules)[move], arguments)
         with self._scripted(dice) as source:
-            return self.step(partial(make, self.rules, self.state, parsed), seat, source)
+            return self.step(partial(make, self.state, parsed), seat, source)
 
     def next_deadline(self) -> Deadline | None:
         return min(self.rules.deadlines(self.state), key=lambda each: each.at, default=None)
@@ -63,7 +64,7 @@ class Rehearsal:
     def wait(
         self, until: datetime | None = None, *, dice: Iterable[int] | None = None, **duration: float
     ) -> list[Event]:
-        """Until a time, for a duration, or else until the next deadline."""
+        """Move the clock to a time, by a duration, or else to the next deadline."""
         first, events = self.next_deadline(), []
         until = until or (first.at if first and not duration else self.now + timedelta(**duration))
         with self._scripted(dice) as source:

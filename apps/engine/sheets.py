@@ -46,7 +46,7 @@ class Blank:
     follows: bool = False  # other sheets shift it, and that is not worth a line of its own
 
     def read(self, value: Any) -> Any:
-        """A value from outside, tidied, or a refusal."""
+        """Check and tidy a value that was sent for this blank, or refuse it."""
         if value in (None, "") and self.optional:
             return "" if self.kind in ("line", "prose", "choice") else None
         try:
@@ -95,7 +95,7 @@ class Blank:
         return text
 
     def say(self, value: Any) -> str:
-        """In words, with gaps for seats' names."""
+        """A value of this blank in words, with gaps for seats' names."""
         if self.kind == "tick":
             return "yes" if value else "no"
         if value in (None, "", []):
@@ -151,7 +151,7 @@ def choices(name: str, label: str, value: Collection[str], options: Mapping[Any,
 def rows(
     name: str, label: str, value: Iterable[Sequence[Any]], *columns: Blank, hint: str = ""
 ) -> Blank:
-    """Each row of `value` has one item for each column."""
+    """A blank that holds a table. Each row of `value` has one item for each column."""
     names = [column.name for column in columns]
     table = [dict(zip(names, row, strict=True)) for row in value]
     return Blank(name, label, table, "rows", columns=columns, hint=hint)
@@ -163,7 +163,7 @@ def titled(words: Iterable[str]) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Sheet:
-    """`save` and `remove` change the state that the sheet was drawn from, or refuse."""
+    """One record as a form. `save` and `remove` change the state that it was drawn from."""
 
     key: str  # in addresses
     section: str
@@ -180,7 +180,7 @@ class Sheet:
 
     @property
     def removable(self) -> bool:
-        """For templates, which would call `remove` if they named it."""
+        """Whether it has a `remove`. A template that named `remove` itself would call it."""
         return self.remove is not None
 
     @property
@@ -189,7 +189,7 @@ class Sheet:
 
 
 def copy_into(record: BaseModel, values: Values) -> None:
-    """The blanks that are named after its fields and hold plain values."""
+    """Set each of a record's plain fields from the blank of the same name."""
     for name, value in values.items():
         if name in type(record).model_fields and not isinstance(value, list):
             setattr(record, name, value)
@@ -204,7 +204,7 @@ def distinct(names: Iterable[str], what: str) -> None:
 
 
 def rename(model: BaseModel, old: str, new: str, *, fields: Collection[str]) -> None:
-    """Wherever, at any depth, a field of one of these names holds `old` or has it as a key."""
+    """Replace `old` in every field of these names, at any depth, as a value or as a key."""
 
     def walk(value: Any, named: bool) -> Any:
         if isinstance(value, dict):

@@ -51,7 +51,7 @@ def literal(text: str) -> str:
 
 
 def sentence(text: str) -> str:
-    """With a capital first, and the rest left alone."""
+    """The text with a capital first letter, and the rest left alone."""
     return text[:1].upper() + text[1:]
 
 

@@ -4,7 +4,7 @@ from apps.fairy_flows import views
 from apps.fairy_flows.forms import characters, scenes
 from apps.fairy_flows.rules.magic import EndSpell
 from apps.fairy_flows.views import page_of
-from apps.turns.form_pages import button_view
+from apps.kit import button_view
 
 SCENE, CHARACTER = "scenes/<int:scene>/", "cast/<int:character>/"
 

@@ -4,50 +4,50 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from apps.accounts.requests import posted, query_number
 from apps.engine.amending import AMENDED
 from apps.fairy_flows.diagram import draw
 from apps.fairy_flows.forms.action import ActionForm
 from apps.fairy_flows.forms.staging import StagingForm
+from apps.fairy_flows.page_types import FairyForm, FairyPage
 from apps.fairy_flows.rules.anchors import SCENES_TAB
-from apps.fairy_flows.rules.moves import GmMove
 from apps.fairy_flows.rules.ruleset import REDRAWS
 from apps.fairy_flows.rules.view import CharacterView, SceneView
-from apps.games import journal
-from apps.posts.reading import posts_for
-from apps.turns.door import View, at_table
-from apps.turns.form_pages import form_page
-from apps.turns.move_form import MoveForm
-from apps.turns.table import Table
+from apps.kit import (
+    ViewFunction,
+    form_page,
+    game_view,
+    posted,
+    posts_for,
+    query_number,
+)
 
 CAST = "fairy_flows:cast"
 POSTS_TO_ANSWER = 3
 
 
-def _scene(table: Table, number: int) -> SceneView:
+def _scene(table: FairyPage, number: int) -> SceneView:
     if number not in table.view.scenes:
         raise Http404
-    scene: SceneView = table.view.scenes[number]
-    return scene
+    return table.view.scenes[number]
 
 
-def _character(table: Table, number: int) -> CharacterView:
-    characters: dict[str, CharacterView] = table.view.characters
+def _character(table: FairyPage, number: int) -> CharacterView:
+    characters = table.view.characters
     for character in characters.values():
         if character.number == number:
             return character
     raise Http404
 
 
-def _latest(table: Table, scene: SceneView) -> str:
+def _latest(table: FairyPage, scene: SceneView) -> str:
     return table.url("thread", scene.thread) + "#latest"
 
 
-def page_of(form: type[MoveForm], *, then: str = "") -> View:
+def page_of(form: type[FairyForm], *, then: str = "") -> ViewFunction:
     """The view of a form about the `scene` or the `character` that its address numbers."""
 
-    @at_table("gm" if issubclass(form.move, GmMove) else "seat")
-    def view(request: HttpRequest, table: Table, /, **fixed: Any) -> HttpResponse:
+    @game_view(form.move.needs)
+    def view(request: HttpRequest, table: FairyPage, /, **fixed: Any) -> HttpResponse:
         onward = table.url(then or CAST)
         if "character" in fixed:
             fixed["character"] = _character(table, fixed["character"]).name
@@ -59,27 +59,27 @@ def page_of(form: type[MoveForm], *, then: str = "") -> View:
     return view
 
 
-@at_table()
-def scenes(request: HttpRequest, table: Table) -> HttpResponse:
+@game_view()
+def scenes(request: HttpRequest, table: FairyPage) -> HttpResponse:
     return table.render(request, "fairy_flows/scenes.html", tab=SCENES_TAB)
 
 
-@at_table()
-def newest_scene(request: HttpRequest, table: Table) -> HttpResponse:
+@game_view()
+def newest_scene(request: HttpRequest, table: FairyPage) -> HttpResponse:
     if not table.view.scenes:
         return redirect(table.url("fairy_flows:scenes"))
     return redirect(table.url("thread", _scene(table, max(table.view.scenes)).thread))
 
 
-@at_table()
-def cast(request: HttpRequest, table: Table) -> HttpResponse:
+@game_view()
+def cast(request: HttpRequest, table: FairyPage) -> HttpResponse:
     may_create = table.viewer.is_gm or table.viewer.seat not in table.characters
     return table.render(request, "fairy_flows/cast.html", tab="cast", may_create=may_create)
 
 
-@at_table("seat")
+@game_view("seat")
 def act(
-    request: HttpRequest, table: Table, scene: int, character: int, deed: int = 0
+    request: HttpRequest, table: FairyPage, scene: int, character: int, deed: int = 0
 ) -> HttpResponse:
     here, actor = _scene(table, scene), _character(table, character)
     if not actor.mine:
@@ -97,8 +97,8 @@ def act(
     )
 
 
-@at_table("gm")
-def stage(request: HttpRequest, table: Table, scene: int) -> HttpResponse:
+@game_view("gm")
+def stage(request: HttpRequest, table: FairyPage, scene: int) -> HttpResponse:
     form = StagingForm(posted(request), table, scene=_scene(table, scene))
     template = "fairy_flows/stage.html"
     return form_page(
@@ -106,8 +106,8 @@ def stage(request: HttpRequest, table: Table, scene: int) -> HttpResponse:
     )
 
 
-@at_table()
-def history(request: HttpRequest, table: Table, scene: int) -> HttpResponse:
+@game_view()
+def history(request: HttpRequest, table: FairyPage, scene: int) -> HttpResponse:
     """Each step is drawn from the journal, so a game's state holds only the present picture."""
     here = _scene(table, scene)
     posts = posts_for(table.game, table.viewer).filter(thread__slug=here.thread, entry__void=False)
@@ -121,7 +121,7 @@ def history(request: HttpRequest, table: Table, scene: int) -> HttpResponse:
     step = min(query_number(request, "step") or len(steps), len(steps))
     post = steps[step - 1]
     assert post.entry
-    past = table.app.state_from(*journal.state_after(table.game, post.entry.number))
+    past = table.state_after(post.entry.number)
     web = next(each.web for each in past.scenes if each.number == scene)
     return table.render(
         request,

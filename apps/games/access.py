@@ -8,6 +8,7 @@ from django.db.models.lookups import Exact
 
 from apps.accounts.models import User
 from apps.engine.audiences import Audience, Roster, Viewer
+from apps.engine.context import Account
 from apps.games.models import Game, Seat
 
 _GMS = "*gms"  # no seat key has an asterisk
@@ -51,22 +52,28 @@ def games_run(user: User) -> QuerySet[Game]:
 
 
 def may_see(user: User | None, game: Game, seats: Iterable[Seat]) -> bool:
-    """Staff are no exception: running the site gives no sight of a private game."""
+    """Whether a game is public or they sit in it. Staff have no sight of private games."""
     return game.is_public or seat_of(user, game, seats) is not None
 
 
-def seat_of(user: User | None, game: Game, seats: Iterable[Seat], chair: str = "") -> Seat | None:
-    """The seat that `user` acts from. A GM's `chair` can be a seat that the GMs mind, and at
-    one's own practice table, any seat.
+def seat_of(user: User | None, game: Game, seats: Iterable[Seat], wanted: str = "") -> Seat | None:
+    """The seat that `user` acts from: their own, unless they may take the `wanted` one.
+
+    A GM may take one that the GMs play, and the owner of a practice table may take any.
     """
     if user is None:
         return None
     present = [seat for seat in seats if seat.present]
     if game.owner_id == user.pk:
-        return next((seat for seat in present if seat.key == (chair or game.chair)), present[0])
+        wanted = wanted or game.acting_seat
+        return next((seat for seat in present if seat.key == wanted), present[0])
     own = next((seat for seat in present if seat.user_id == user.pk), None)
-    minded = (seat for seat in present if seat.minded and seat.key == chair)
+    minded = (seat for seat in present if seat.minded and seat.key == wanted)
     return next(minded, own) if own and own.is_gm else own
+
+
+def account_of(user: User | None) -> Account:
+    return "none" if user is None else "staff" if user.is_staff else "user"
 
 
 def roster(seats: Iterable[Seat]) -> Roster:
@@ -74,8 +81,26 @@ def roster(seats: Iterable[Seat]) -> Roster:
     return Roster(
         seats=frozenset(seat.key for seat in present),
         gms=frozenset(seat.key for seat in present if seat.is_gm),
+        host=next((seat.key for seat in present if seat.is_host), ""),
     )
 
 
 def free_seats(game: Game, seats: Iterable[Seat]) -> int:
     return max(0, game.seat_limit - sum(seat.present and not seat.is_host for seat in seats))
+
+
+def why_not_join(game: Game, seats: list[Seat], user_id: int | None, *, invited: bool) -> str:
+    own = [seat for seat in seats if user_id and seat.user_id == user_id]
+    if not game.is_live:
+        return "Nobody can join a practice table or an example."
+    if game.finished_at:
+        return "This game is finished."
+    if any(seat.present for seat in own):
+        return "You already have a seat in this game."
+    if any(seat.barred for seat in own):
+        return "A GM removed you from this game. They can let you back in."
+    if not invited and (game.admission == Game.Admission.INVITATION or not game.is_public):
+        return "This game is by invitation. Ask its GM for a current link."
+    if not free_seats(game, seats):
+        return "This game is full: its last seat has been taken."
+    return ""

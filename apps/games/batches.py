@@ -10,7 +10,10 @@ RowT = TypeVar("RowT")
 
 
 def in_batches(rows: QuerySet[Any, RowT], size: int, *, by: str = "pk") -> Iterator[list[RowT]]:
-    """`by` is a unique field, with a minus to go backwards. A row of values must have it first."""
+    """Lists of rows, in order of the unique field `by`, or backwards if it has a minus.
+
+    Rows from `values_list` must have that field first.
+    """
     field, beyond = by.removeprefix("-"), "lt" if by.startswith("-") else "gt"
     rest = rows = rows.order_by(by)
     while batch := list(rest[:size]):

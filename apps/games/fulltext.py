@@ -31,7 +31,7 @@ def plain(stored_html: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
-    """Without case or accents."""
+    """A text's words, without case or accents."""
     if not text.isascii():
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
         text = unicodedata.normalize("NFC", text)
@@ -39,7 +39,7 @@ def words_of(text: str) -> list[str]:
 
 
 def phrases_of(query: str) -> list[list[str]]:
-    """Each quotation, and each run of text between spaces, is a phrase that must be there."""
+    """The phrases that a query asks for: each quotation, and each word outside one."""
     chunks = re.findall(r'["“”][^"“”]*["“”]|[^\s"“”]+', query)
     return [words for words in map(words_of, chunks) if words]
 
@@ -66,7 +66,7 @@ END $$"""
 
 
 def index(table: str) -> migrations.RunPython:
-    """On SQLite, a later migration that remakes the table drops its triggers: run this again."""
+    """A migration step that builds the index. Repeat it after one that remakes the SQLite table."""
     fts = f"{table}_fts"
     add = f"INSERT INTO {fts}(rowid, words) VALUES (new.id, new.words);"
     drop = f"INSERT INTO {fts}({fts}, rowid, words) VALUES ('delete', old.id, old.words);"

@@ -45,7 +45,7 @@ def undoable(game: Game) -> QuerySet[Entry]:
 def read(
     entries: QuerySet[Entry], viewer: Viewer, *, count: int
 ) -> list[tuple[Entry, list[Event]]]:
-    """The newest entries with events for this viewer. That any other was made is not shown."""
+    """The newest entries that this viewer may know of, each with the events that they may see."""
     newest = one_by_one(entries.defer("patch", "snapshot", "arguments"), 2 * count, by="-number")
     lines = (
         (entry, [e for e in map(Event.model_validate, entry.events) if e.audience.admits(viewer)])
@@ -55,7 +55,7 @@ def read(
 
 
 def credit(game: Game, old: SeatId, new: SeatId) -> None:
-    """What has been done from a seat stays under its doer's name when the seat changes hands."""
+    """Put a seat's past entries and rolls under the key of `new`, when it changes hands."""
     was, now = (json.dumps(named(key))[1:-1] for key in (old, new))
     for entry in one_by_one(game.entries.only("events", "game"), 500):
         if was in (events := json.dumps(entry.events)):

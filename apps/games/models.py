@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from apps.accounts.models import Invitation, User
 from apps.engine.audiences import Viewer
+from apps.games.records import Clock, Reopened, record_field
 
 
 class Game(models.Model):
@@ -42,23 +43,14 @@ class Game(models.Model):
     last_entry = models.PositiveIntegerField(default=0)
     last_roll = models.PositiveIntegerField(default=0)
     rewinds = models.PositiveIntegerField(default=0)
-    # While a turn is reopened: the entry that had posted it, and then the moves that followed.
-    set_aside = models.JSONField(default=list, blank=True)
-    promised_until = models.DateTimeField(null=True, blank=True)  # the next turn's old lock
+    reopened: Reopened | None = record_field(Reopened, optional=True)
+
     # Copied from the state on each write, so that lists need not open it.
     stage = models.CharField(max_length=200, blank=True)
     pace = models.CharField(max_length=200, blank=True)
 
     next_deadline = models.DateTimeField(null=True, blank=True)
-    paused_at = models.DateTimeField(null=True, blank=True)  # the time that its timers stand at
-    pause_at = models.DateTimeField(null=True, blank=True)
-    resume_at = models.DateTimeField(null=True, blank=True)
-    needs_fresh_deadlines = models.BooleanField(default=False)
-    spared = models.JSONField(default=dict, blank=True)  # deadlines moved for an outage, by name
-    # By deadline: when it falls and, until that is done, when to remind people of it.
-    reminders = models.JSONField(default=dict, blank=True)
-    # By deadline: when it falls, and the second in which it was given that time.
-    deadlines_set = models.JSONField(default=dict, blank=True)
+    clock: Clock = record_field(Clock)
     # When the scheduler next has work here: a deadline, a reminder, a pause, or another try.
     wake_at = models.DateTimeField(null=True, blank=True, db_index=True)
     failure = models.TextField(blank=True)
@@ -66,7 +58,7 @@ class Game(models.Model):
     # Practice tables and examples
     own_clock = models.DateTimeField(null=True, blank=True)
     owner = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="tables")
-    chair = models.CharField(max_length=40, blank=True)  # the seat that the owner is playing
+    acting_seat = models.CharField(max_length=40, blank=True)  # the seat that the owner is playing
     example_digest = models.CharField(max_length=64, blank=True)
 
     def __str__(self) -> str:
@@ -91,7 +83,8 @@ class Game(models.Model):
     def is_example(self) -> bool:
         return self.kind == self.Kind.EXAMPLE
 
-    def clock(self, now: datetime) -> datetime:
+    def time_at(self, now: datetime) -> datetime:
+        """The game's time when the real time is `now`. A practice table keeps its own."""
         return self.own_clock or now
 
 
@@ -216,7 +209,7 @@ class Entry(models.Model):
 
 
 class Roll(models.Model):
-    """Its faces are written once, and only read thereafter."""
+    """One roll of dice in a game's log. Its faces are never changed."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="rolls")
     number = models.PositiveIntegerField()

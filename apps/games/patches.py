@@ -1,4 +1,4 @@
-"""JSON patches. The library applies them, but its search for one took much of a move's time."""
+"""Making JSON patches. The jsonpatch library applies them, but is too slow at making them."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -9,7 +9,7 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def if_it_can_be_stored() -> Iterator[None]:
-    """For noting that something was read. With the disk full, the page must still open."""
+    """Ignore a failure to note what was read, so that pages open with the disk full."""
     try:
         yield
     except OperationalError as error:

@@ -13,7 +13,7 @@ from apps.games.models import Game
 
 @dataclass(frozen=True)
 class LoggedRoll:
-    """A secret roll shows that it was made, and nothing more."""
+    """A roll as one person sees it. Of a secret one, they get only its number and time."""
 
     number: int
     at: datetime
@@ -26,7 +26,7 @@ class LoggedRoll:
 def read_rolls(
     game: Game, viewer: Viewer, *, sealed: Collection[int], up_to: int | None, count: int
 ) -> list[LoggedRoll]:
-    """The newest rolls first. Sealed ones are left out whole: their count alone can tell a tale."""
+    """The newest rolls first. Players get no row for a sealed one: the count can give it away."""
     rolls = game.rolls.order_by("-number")
     if not viewer.is_gm:
         rolls = rolls.exclude(number__in=sealed)

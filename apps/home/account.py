@@ -16,7 +16,7 @@ from apps.accounts.models import User
 from apps.accounts.requests import posted, signed_in
 from apps.games.models import Seat
 from apps.notices.models import Letter, Notice
-from apps.turns.moves.chair import Vanish
+from apps.seating.deleted_accounts import LeaveForGood
 from apps.turns.write import write
 
 
@@ -52,9 +52,10 @@ def delete_account(user: User) -> None:
         *user.seats.values_list("game", flat=True),
         *user.seatrequest_set.values_list("game", flat=True),
     ]
+    User.objects.filter(pk=user.pk).update(is_active=False)
     for seat in user.seats.order_by("game"):
         if seat.present:
-            write(game_id=seat.game_id, now=timezone.now(), actor=seat.key, moves=[Vanish()])
+            write(game_id=seat.game_id, now=timezone.now(), actor=seat.key, moves=[LeaveForGood()])
         seat.game.pictures.filter(token__in=[e["token"] for e in seat.portraits.values()]).delete()
         seat.drafts.all().delete()
         Seat.objects.filter(pk=seat.pk).update(portraits={})

@@ -10,15 +10,15 @@ from apps.accounts.models import User
 from apps.engine.protocol import Deadline, Duty
 from apps.games.access import games_joined
 from apps.games.models import Game, Seat
-from apps.turns.reminders import limit_of
-from apps.turns.table import Table
+from apps.pages.page import GamePage
+from apps.turns.timers import limit_of
 
 NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
 class Debt:
-    table: Table
+    table: GamePage
     duty: Duty
     deadline: Deadline | None
 
@@ -31,27 +31,29 @@ def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
     return games.prefetch_related(Prefetch("seats", Seat.objects.select_related("user")))
 
 
-def tables_of(games: Iterable[Game], user: User | None) -> list[Table]:
-    return [Table(game, user, seats=list(game.seats.all())) for game in games]
+def tables_of(games: Iterable[Game], user: User | None) -> list[GamePage]:
+    return [GamePage(game, user, seats=list(game.seats.all())) for game in games]
 
 
-def my_tables(user: User) -> list[Table]:
+def my_tables(user: User) -> list[GamePage]:
     games = (games_joined(user) | user.tables.all()).order_by(
         F("finished_at").desc(nulls_first=True), F("next_deadline").asc(nulls_last=True), "-pk"
     )
     return tables_of(with_seats(games).prefetch_related("seat_requests"), user)
 
 
-def debts(tables: Iterable[Table]) -> list[Debt]:
-    """The most pressing first."""
+def debts(tables: Iterable[GamePage]) -> list[Debt]:
+    """All that is asked of one person in these games, the most pressing first."""
     owed = [
         Debt(
             table,
             duty,
-            None if table.game.paused_at or duty.optional else limit_of(duty, table.deadlines),
+            None
+            if table.game.clock.paused_at or duty.optional
+            else limit_of(duty, table.agenda.deadlines),
         )
         for table in tables
-        for duty in table.my_duties
+        for duty in table.agenda.my_duties
     ]
     return sorted(
         owed, key=lambda debt: (debt.deadline.at if debt.deadline else NEVER, debt.duty.optional)

@@ -63,7 +63,7 @@ def _snapshot() -> Iterator[None]:
 
 
 def back_up(file: IO[bytes]) -> int:
-    """Returns how many accounts it holds."""
+    """Write the whole site to `file`, and return how many accounts it holds."""
     with _snapshot(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
         applied, tables = sorted(MigrationExecutor(connection).loader.applied_migrations), {}
         # Or a job run with the wrong settings would replace a good backup with an empty one.
@@ -94,7 +94,7 @@ def is_a_backup(path: Path) -> bool:
 
 
 def restore(path: Path) -> str:
-    """All of it or none. Returns the secret key, which sign-ins and links in old mail rest on."""
+    """Load a backup whole or not at all. Returns its secret key, which sign-ins rest on."""
     try:
         with ZipFile(path) as archive:
             folder = _folder_of(archive)
@@ -118,7 +118,7 @@ def restore(path: Path) -> str:
 
 
 def _folder_of(archive: ZipFile) -> str:
-    """One that was unpacked and zipped again has its files in a folder."""
+    """The folder that the files are in, if the backup was unpacked and zipped again."""
     (found,) = (name for name in archive.namelist() if name.rpartition("/")[2] == MANIFEST)
     return found.removesuffix(MANIFEST)
 
@@ -128,7 +128,7 @@ def _last_of_each(applied: Migrations) -> Migrations:
 
 
 def _clear_the_empty_site() -> None:
-    """A site that has been started has tables and example games, and nothing of anyone's."""
+    """Drop the tables of a site that holds only its examples. Refuse one that holds more."""
     there, quoted = set(connection.introspection.table_names()), connection.ops.quote_name
     owned = {
         "accounts_user": "1 = 1",

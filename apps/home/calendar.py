@@ -1,6 +1,6 @@
 """A private calendar feed of one person's deadlines."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, timedelta
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -14,23 +14,28 @@ from apps.accounts.models import User, new_token
 from apps.accounts.requests import signed_in
 from apps.engine.protocol import Deadline
 from apps.home.agenda import my_tables
-from apps.turns.reminders import limit_of
-from apps.turns.table import Table
+from apps.pages.page import GamePage
+from apps.turns.timers import limit_of
 
 LOOK_AGAIN = timedelta(hours=1)
 
 
-def _event(table: Table, deadline: Deadline) -> Event:
-    owed = [duty for duty in table.my_duties if limit_of(duty, table.deadlines) == deadline]
+def _event(table: GamePage, deadline: Deadline) -> Event:
+    owed = [
+        duty
+        for duty in table.agenda.my_duties
+        if limit_of(duty, table.agenda.deadlines) == deadline
+    ]
     link = absolute(table.url(owed[0].page, *owed[0].parts) if owed else table.address)
     event = Event()
     # The same id when it is extended, so that a calendar moves it and does not add another.
     event.add("uid", f"{absolute(table.address)}{table.stage.turn}/{deadline.name}")
     event.add("dtstamp", table.now)
-    founded = int(table.game.created_at.timestamp())
-    _, set_at = table.game.deadlines_set.get(deadline.name, (None, founded))
-    event.add("sequence", max(set_at - founded, 0))  # a count of entries would betray secret moves
-    event.add("last-modified", datetime.fromtimestamp(set_at, UTC))
+    founded, timer = table.game.created_at, table.game.clock.timers.get(deadline.name)
+    set_at = timer.set_at if timer else founded
+    # In seconds, since a count of entries would betray secret moves.
+    event.add("sequence", (set_at - founded) // timedelta(seconds=1))
+    event.add("last-modified", set_at.astimezone(UTC))
     event.add("dtstart", deadline.at.astimezone(UTC))
     event.add("summary", f"{table.game.title}: {deadline.label}")
     event.add("description", "\n".join([*(table.worded(duty.text) for duty in owed), link]))
@@ -50,7 +55,9 @@ def feed(request: HttpRequest, token: str) -> HttpResponse:
     with timezone.override(user.timezone):
         for table in my_tables(user):
             for deadline in (
-                table.deadlines if table.game.is_live and not table.game.paused_at else ()
+                table.agenda.deadlines
+                if table.game.is_live and not table.game.clock.paused_at
+                else ()
             ):
                 calendar.add_component(_event(table, deadline))
     if not calendar.subcomponents:  # RFC 5545 asks for at least one, of any kind

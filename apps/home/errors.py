@@ -9,7 +9,7 @@ PLUMBING = (
     "csrfmiddlewaretoken",
     "key",
     "turn",
-    "chair",
+    "acting_seat",
     "next",
     "do",
     "seen",

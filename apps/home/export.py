@@ -24,10 +24,10 @@ from apps.accounts.limits import Limit
 from apps.engine.events import Refusal
 from apps.games.batches import in_batches
 from apps.games.rolls import LoggedRoll, read_rolls
+from apps.pages.access import game_view
+from apps.pages.page import GamePage
 from apps.posts.pictures import pictures_for
 from apps.posts.reading import posts_in
-from apps.turns.door import at_table
-from apps.turns.table import Table
 from apps.wiki.models import Page
 
 FORMAT = 1
@@ -36,7 +36,9 @@ STYLES = ("base.css", "game.css", "posts.css", "wiki.css")
 POSTS, PAGES, PICTURES, ROLLS = 50, 10, 20, 1000
 
 
-def _download(table: Table, parts: Iterable[str], kind: str, ending: str) -> StreamingHttpResponse:
+def _download(
+    table: GamePage, parts: Iterable[str], kind: str, ending: str
+) -> StreamingHttpResponse:
     try:
         Limit.DOWNLOADS.spend(table.user)
     except Refusal as refusal:
@@ -49,7 +51,7 @@ def _download(table: Table, parts: Iterable[str], kind: str, ending: str) -> Str
 
 
 def _in_zone(parts: Iterator[str], zone: str) -> Iterator[str]:
-    """Each part is made after the view has returned, and on any thread."""
+    """Make each part in the reader's time zone, which is lost once the view has returned."""
     while True:
         with timezone.override(zone):
             part = next(parts, None)
@@ -58,7 +60,7 @@ def _in_zone(parts: Iterator[str], zone: str) -> Iterator[str]:
         yield part
 
 
-def _rolls(table: Table) -> Iterator[list[LoggedRoll]]:
+def _rolls(table: GamePage) -> Iterator[list[LoggedRoll]]:
     game, sealed = table.game, table.rules.sealed_rolls(table.state)
     for after in range(0, game.last_roll, ROLLS):
         up_to = min(after + ROLLS, game.last_roll)
@@ -66,24 +68,26 @@ def _rolls(table: Table) -> Iterator[list[LoggedRoll]]:
         yield [roll for roll in reversed(newest) if roll.number > after]
 
 
-def _pages(table: Table) -> Iterator[list[Page]]:
-    pages = table.shelf.pages().order_by("title")
+def _pages(table: GamePage) -> Iterator[list[Page]]:
+    pages = table.wiki.pages().order_by("title")
     ids = list(pages.values_list("pk", flat=True))
     for start in range(0, len(ids), PAGES):
         yield list(pages.filter(pk__in=ids[start : start + PAGES]))
 
 
-def _story(table: Table) -> Iterator[str]:
+def _story(table: GamePage) -> Iterator[str]:
     def part(name: str, **context: Any) -> str:
         context |= {"table": table, "game": table.game}
         return render_to_string(f"home/export/{name}.html", context)
 
     # Posts made from here on are left out: they may name seats that `table` does not know.
-    posts = {t: posts_in(t, table.viewer).filter(pk__lte=t.last_post) for t in table.threads}
+    posts = {
+        t: posts_in(t, table.viewer).filter(pk__lte=t.last_post) for t in table.reading.threads
+    }
     threads = [thread for thread in posts if posts[thread].exists()]
-    paths = (finders.find(name) for name in (*STYLES, f"{table.app.label}/style.css"))
+    paths = (finders.find(name) for name in (*STYLES, table.app.stylesheet) if name)
     styles = SafeString("".join(Path(str(path)).read_text("utf-8") for path in paths))
-    yield part("opening", styles=styles, threads=threads, has_wiki=table.shelf.pages().exists())
+    yield part("opening", styles=styles, threads=threads, has_wiki=table.wiki.pages().exists())
     for thread in threads:
         for number, batch in enumerate(in_batches(posts[thread], POSTS)):
             yield part("posts", posts=batch, thread_begins=None if number else thread)
@@ -96,8 +100,8 @@ def _story(table: Table) -> Iterator[str]:
     yield "</ol>\n</div></main>\n</body>\n</html>\n"
 
 
-def _standing_alone(html: str, table: Table) -> Iterator[str]:
-    """With its pictures inside it, and its links leading to its own parts or else to the site."""
+def _standing_alone(html: str, table: GamePage) -> Iterator[str]:
+    """The HTML with its pictures inside it, and its links aimed at itself or at the site."""
     address, link = re.escape(table.address), r'(<a\b[^<>]* href=")'
     html = re.sub(rf'{link}{address}posts/(\d+)/"', r'\1#post-\2"', html)
     html = re.sub(rf'{link}{address}rolls/\?from=(\d+)"', r'\1#roll-\2"', html)
@@ -115,13 +119,13 @@ def _standing_alone(html: str, table: Table) -> Iterator[str]:
     yield html[done:]
 
 
-@at_table("seat")
-def story(request: HttpRequest, table: Table) -> StreamingHttpResponse:
+@game_view("seat")
+def story(request: HttpRequest, table: GamePage) -> StreamingHttpResponse:
     parts = (part for html in _story(table) for part in _standing_alone(html, table))
     return _download(table, parts, "text/html", "html")
 
 
-def _data(table: Table) -> Iterator[str]:
+def _data(table: GamePage) -> Iterator[str]:
     def worded(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: worded(inner) for key, inner in value.items()}
@@ -157,6 +161,6 @@ def _data(table: Table) -> Iterator[str]:
     yield "\n}"
 
 
-@at_table("seat")
-def data(request: HttpRequest, table: Table) -> StreamingHttpResponse:
+@game_view("seat")
+def data(request: HttpRequest, table: GamePage) -> StreamingHttpResponse:
     return _download(table, _data(table), "application/json", "json")

@@ -23,7 +23,7 @@ ROWS = 20
 
 
 def _have_stopped(swept_at: datetime | None) -> bool:
-    """A sweep from the future was made before the clock was set back, and none has run since."""
+    """Whether sweeps have stopped. One dated in the future came before the clock was set back."""
     return swept_at is None or abs(timezone.now() - swept_at) > LONGEST_SILENCE
 
 

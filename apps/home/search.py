@@ -17,13 +17,13 @@ from apps.games import fulltext
 from apps.games.access import addressed_to
 from apps.games.models import Game
 from apps.home.agenda import my_tables
+from apps.pages.access import game_view
+from apps.pages.page import GamePage
 from apps.posts import models as posts
 from apps.posts.reading import to_show
 from apps.posts.writing import event_text
-from apps.turns.door import at_table
-from apps.turns.table import Table
-from apps.wiki import models as wiki
-from apps.wiki.shelf import Shelf
+from apps.wiki.access import WikiAccess
+from apps.wiki.models import Page
 
 RESULTS = 25
 WORDS_BEFORE, WORDS_AFTER = 10, 24
@@ -59,7 +59,7 @@ def snippet(text: str, phrases: Phrases) -> SafeString:
     return SafeString(" ".join(["…"] * bool(start) + shown + ["…"] * (end < len(chunks))))
 
 
-def _posts(tables: dict[int, Table], phrases: Phrases, before: int | None) -> list[Hit]:
+def _posts(tables: dict[int, GamePage], phrases: Phrases, before: int | None) -> list[Hit]:
     readable = (
         Q(post__thread__game=game_id)
         & addressed_to(table.viewer)
@@ -83,21 +83,23 @@ def _posts(tables: dict[int, Table], phrases: Phrases, before: int | None) -> li
     return hits
 
 
-def _pages(shelves: list[Shelf], phrases: Phrases, skipped: int) -> list[Hit]:
-    by_game = {shelf.game.pk if shelf.game else None: shelf for shelf in shelves}
-    pages = wiki.Page.objects.filter(
-        reduce(or_, (shelf.readable for shelf in shelves)),
+def _pages(wikis: list[WikiAccess], phrases: Phrases, skipped: int) -> list[Hit]:
+    by_game = {wiki.game.pk if wiki.game else None: wiki for wiki in wikis}
+    pages = Page.objects.filter(
+        reduce(or_, (wiki.readable for wiki in wikis)),
         excerpt__in=fulltext.matching("wiki_excerpt", phrases),
     )
     hits = []
     for page in pages.defer("source").order_by("title", "pk")[skipped : skipped + RESULTS + 1]:
-        shelf = by_game[page.game_id]
+        wiki = by_game[page.game_id]
         text = snippet(fulltext.plain(page.html), phrases)
-        hits.append(Hit(page.title, shelf.url("page", page.pk), shelf.game, text))
+        hits.append(Hit(page.title, wiki.url("page", page.pk), wiki.game, text))
     return hits
 
 
-def _results(request: HttpRequest, tables: list[Table], shelves: list[Shelf]) -> dict[str, object]:
+def _results(
+    request: HttpRequest, tables: list[GamePage], wikis: list[WikiAccess]
+) -> dict[str, object]:
     query, before = tidy_line(request.GET.get("q", "")), query_number(request, "before")
     phrases = fulltext.phrases_of(query)
     if query and not phrases:
@@ -106,7 +108,7 @@ def _results(request: HttpRequest, tables: list[Table], shelves: list[Shelf]) ->
         return {"query": query, "hitch": f"Search for {fulltext.MOST_WORDS} words at most."}
     skipped, by_game = query_number(request, "pages") or 0, {t.game.pk: t for t in tables}
     hits = _posts(by_game, phrases, before) if phrases and not skipped else []
-    pages = _pages(shelves, phrases, skipped) if phrases and not before else []
+    pages = _pages(wikis, phrases, skipped) if phrases and not before else []
     return {
         "query": query,
         "pages": pages[:RESULTS],
@@ -116,17 +118,17 @@ def _results(request: HttpRequest, tables: list[Table], shelves: list[Shelf]) ->
     }
 
 
-@at_table()
-def in_a_game(request: HttpRequest, table: Table) -> HttpResponse:
-    results = _results(request, [table], [table.shelf])
-    context = {"frame": "turns/game.html", "tab": "search", "table": table, "game": table.game}
+@game_view()
+def in_a_game(request: HttpRequest, table: GamePage) -> HttpResponse:
+    results = _results(request, [table], [table.wiki])
+    context = {"frame": "pages/game.html", "tab": "search", "table": table, "game": table.game}
     return render(request, "home/search.html", results | context)
 
 
 def everywhere(request: HttpRequest) -> HttpResponse:
-    """In one's own games, and the site's wiki."""
+    """Search all of one's own games, and the site's wiki."""
     user = user_of(request)
     tables = my_tables(user) if user else []
-    shelves = [Shelf.of_the_site(user), *(table.shelf for table in tables)]
+    wikis = [WikiAccess.of_the_site(user), *(table.wiki for table in tables)]
     context = {"frame": "home/search_frame.html"}
-    return render(request, "home/search.html", _results(request, tables, shelves) | context)
+    return render(request, "home/search.html", _results(request, tables, wikis) | context)

@@ -8,16 +8,16 @@ from apps.accounts.requests import user_of
 from apps.games.access import games_joined
 from apps.games.models import Game
 from apps.home.agenda import debts, my_tables, tables_of, with_seats
+from apps.hosting.practice import TABLES_PER_USER
+from apps.pages.page import GamePage
 from apps.posts.bookmarks import unread_by_game
-from apps.turns.practice import TABLES_PER_USER
 from apps.turns.rulesets import installed_rulesets, ruleset_by_slug
-from apps.turns.table import Table
 
 GAMES_PER_PAGE = 24
 NOTICES_SHOWN = 8
 
 
-def _examples() -> list[Table]:
+def _examples() -> list[GamePage]:
     examples = Game.objects.filter(kind=Game.Kind.EXAMPLE).defer("state").order_by("pk")
     return tables_of(with_seats(examples), None)
 

@@ -62,7 +62,7 @@ def _html(name: str, label: str) -> tuple[str, str]:
 
 
 def _pair(state: StateCore) -> None:
-    """Across paragraphs. The sanitiser, which parses as a browser does, mends the nesting."""
+    """Match opening tags with closing ones, even across paragraphs. The sanitiser mends nesting."""
     opened: dict[str, list[Token]] = {}
     for token in (child for block in state.tokens for child in block.children or []):
         if token.type != "bbcode":

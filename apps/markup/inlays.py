@@ -1,4 +1,4 @@
-"""What only a post can hold: dice, @mentions and uploaded pictures."""
+"""Inlays are what only a post can hold: dice, @mentions and uploaded pictures."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -39,10 +39,10 @@ class Setting(Protocol):
     def mention(self, name: str) -> None: ...
 
     def roll(self, dice: str | None, *, label: str, for_gms: bool) -> str:
-        """The key by which the result is found. No `dice` means that the tag is unpaired."""
+        """Note a roll, and return the key to its result. `dice` is None if the tag is unpaired."""
 
     def picture(self, token: str) -> tuple[str, int, int]:
-        """Its address, width and height."""
+        """The address, width and height of the picture with this token."""
 
 
 def _found(state: StateInline, silent: bool, kind: str, match: re.Match[str], end: int = 0) -> bool:
@@ -71,12 +71,12 @@ def _inlay(state: StateInline, silent: bool) -> bool:
 
 
 def _readings(mention: re.Match[str]) -> list[str]:
-    """The names that it could be, the longest first."""
+    """The names that the text after an @ could begin with, the longest first."""
     return [mention[0][1 : word.end()] for word in WORD_END.finditer(mention[0])][::-1]
 
 
 def names_in(source: str, knows: Callable[[str], bool]) -> frozenset[str]:
-    """All that drawing a text needs to know of its game."""
+    """The known names that a text mentions. Rendering needs nothing else from its game."""
     readings = {name for found in MENTION.finditer(source) for name in _readings(found)}
     return frozenset(filter(knows, readings))
 
@@ -91,7 +91,7 @@ def _with_quoting(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
 
 
 def set_aside(tokens: list[Token]) -> tuple[Inlay, ...]:
-    """Each leaves a slot, for `lay_in` to fill. A quotation rolls no dice and calls nobody."""
+    """Replace each inlay by a slot for `lay_in` to fill. Those in a quotation are made inert."""
     inlays: list[Inlay] = []
     for token, quoted in _with_quoting(tokens):
         if token.type == "picture" or (token.type in ("roll", "mention") and not quoted):
@@ -123,7 +123,7 @@ def lay_in(html: str, inlays: Sequence[Inlay], setting: Setting) -> str:
 
 
 def with_commands_as_tags(source: str) -> str:
-    """A line such as "/roll 1d20", which people bring from chat rooms."""
+    """Turn each line such as "/roll 1d20", as typed in chat rooms, into a [roll] tag."""
     return COMMAND.sub(r"[\1roll]\2[/roll]", source)
 
 

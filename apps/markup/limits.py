@@ -1,4 +1,4 @@
-"""A text is drawn whole or refused. Left alone, the parser drops some things and swells others."""
+"""Limits under which a text is rendered whole or refused, never cut short or blown up."""
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, table
@@ -31,12 +31,12 @@ class _Counted(list[Token]):
 
 
 def _count_blocks(state: StateCore) -> None:
-    """In step with its length, since a short row is padded out to the width of its table."""
+    """Limit the parser's output by the text's length, since it pads short rows with empty cells."""
     state.tokens = _Counted(min(3000 + 2 * len(state.src), MOST_TOKENS))
 
 
 def _whole_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """What a row has past the last column stays in its last cell."""
+    """Keep any text past a row's last column in its last cell. The parser would drop it."""
     first = len(state.tokens)
     found = table(state, start, end, silent)
     row: list[Token] = []

@@ -109,7 +109,7 @@ def _html(parser: MarkdownIt, tokens: list[Token], longest_source: int) -> str:
 
 @lru_cache(maxsize=128)
 def _draw(source: str, names: frozenset[str] | None) -> tuple[str, tuple[inlays.Inlay, ...]]:
-    """All the slow part. It is remembered, so that it can be done before a write takes its lock."""
+    """Parse and sanitise a text. It is cached, so that it can be done before a write's lock."""
     typed = source if names is None else inlays.with_commands_as_tags(source)
     tokens = _TYPED.parse(typed, {"names": names})
     found = inlays.set_aside(tokens)
@@ -129,7 +129,7 @@ def render_post(source: str, setting: inlays.Setting | None = None) -> str:
 
 
 def render_stored(source: str) -> str:
-    """For text that it is too late to refuse. If it cannot be drawn, it is shown as typed."""
+    """Render text that it is too late to refuse. If that fails, it is shown as typed."""
     try:
         return render_post(source)
     except Refusal:
@@ -137,7 +137,7 @@ def render_stored(source: str) -> str:
 
 
 def section_anchor(heading: str) -> str:
-    """Prefixed, so that no heading can take the id of a part of the site."""
+    """A heading's id. It has a prefix, so that it cannot be the id of a part of the site."""
     return f"s-{slugify(heading, allow_unicode=True)}"
 
 

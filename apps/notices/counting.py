@@ -7,6 +7,6 @@ from apps.accounts.models import User
 
 
 def unread_count(user: User | None) -> RawSQL:
-    """To ride along with another query. As a query of its own, it took a tenth of a game's page."""
+    """A subquery for the count. As a query of its own, it took a tenth of a game page's time."""
     count = 'SELECT count(*) FROM notices_notice WHERE user_id = %s AND NOT "read"'
     return RawSQL(count, [user.pk if user else 0], output_field=IntegerField())

@@ -27,7 +27,7 @@ from apps.engine.text import literal, tidy_line
 from apps.games.models import Game, Seat
 from apps.notices.models import Dispatch
 from apps.notices.outbox import LASTING, put_off, take_next
-from apps.notices.sending import Word, alert, alert_staff, notify
+from apps.notices.sending import NewNotice, alert, alert_staff, notify
 
 logger = logging.getLogger(__name__)
 
@@ -94,7 +94,7 @@ def announce(game: Game, news: list[str]) -> None:
 
 
 def deliver_next(*, now: datetime) -> bool:
-    """Each channel gets its news in order. Returns whether there was any to try."""
+    """Send the oldest message that is next for its channel. Returns whether there was one."""
     earlier = Dispatch.objects.filter(game=OuterRef("game"), pk__lt=OuterRef("pk"))
     dispatch = take_next(Dispatch.objects.exclude(Exists(earlier)), now)
     if dispatch is None:
@@ -159,4 +159,4 @@ def _act_on(answer: _Answer, dispatch: Dispatch, game: Game, now: datetime) -> N
 def _disconnect(game: Game, why: str, now: datetime) -> None:
     if Game.objects.filter(pk=game.pk, discord=game.discord).update(discord=""):
         hosts, link = game.seats.filter(role=Seat.Role.HOST), reverse("discord", args=[game.pk])
-        notify(game, [Word(s.user, why, link, seat=s) for s in hosts if s.user], now=now)
+        notify(game, [NewNotice(s.user, why, link, seat=s) for s in hosts if s.user], now=now)

@@ -37,7 +37,7 @@ class Fault(Enum):
 
 
 def deliver_due(*, now: datetime) -> bool:
-    """Letters on one connection, until one fails. Returns whether it is worth making another."""
+    """Send due letters on one connection until one fails. Returns whether to connect again."""
     letter = take_next(_free(now), now)
     if letter is None:
         return False
@@ -61,7 +61,7 @@ def deliver_due(*, now: datetime) -> bool:
 
 
 def _free(now: datetime) -> QuerySet[Letter]:
-    """One at a time for each address, so one that makes the server hang has only one thread."""
+    """Letters to addresses with none being sent, so that one address can hang only one thread."""
     in_hand = Letter.objects.filter(in_hand=True, due_at__gt=now)
     return Letter.objects.exclude(to__in=in_hand.values("to"))
 
@@ -92,7 +92,7 @@ def _reply_in(error: Exception) -> str:
 
 
 def _fault_of_server(error: Exception) -> Fault:
-    """A certificate that does not hold is a ValueError, as is a password that cannot be sent."""
+    """Describe a failure. A bad certificate, or a password that cannot be sent, is a ValueError."""
     lasting = isinstance(error, ValueError | smtplib.SMTPNotSupportedError)
     return Fault.SETTINGS if lasting or _reply_in(error).startswith("5") else Fault.SERVER
 

@@ -27,7 +27,7 @@ class Notice(models.Model):
 
 
 class Outgoing(models.Model):
-    """The row goes only once the other end has taken it."""
+    """Something waiting to be sent. It is deleted only once the other end has taken it."""
 
     made_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(default=timezone.now, db_index=True)

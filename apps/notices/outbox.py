@@ -33,7 +33,7 @@ class OutboxBackend(BaseEmailBackend):
 
 
 def take_next(rows: QuerySet[OutgoingT], now: datetime) -> OutgoingT | None:
-    """Keep other workers off the oldest that is due. If this one dies, it falls due again."""
+    """Claim the oldest row that is due. If this worker dies, the row falls due again."""
     due = rows.filter(due_at__lte=now).order_by("pk")
     if not due.exists():  # asked first, since on SQLite a transaction takes the write lock
         return None

@@ -26,7 +26,7 @@ LONGEST_SUBJECT = 120
 
 
 @dataclass(frozen=True)
-class Word:
+class NewNotice:
     user: User
     text: str
     link: str
@@ -41,32 +41,32 @@ class Word:
         return Seat.Mail.AT_ONCE if self.urgent and chosen == Seat.Mail.DAILY else chosen
 
 
-def notify(game: Game, words: Sequence[Word], *, now: datetime) -> None:
-    """Practice tables and examples tell nobody."""
-    if not game.is_live or not words:
+def notify(game: Game, notices: Sequence[NewNotice], *, now: datetime) -> None:
+    """Store these notices and queue their mail, unless the game is for practice or an example."""
+    if not game.is_live or not notices:
         return
     Notice.objects.bulk_create(
         Notice(
-            user=word.user,
+            user=notice.user,
             game=game,
-            text=word.text,
-            link=word.link,
+            text=notice.text,
+            link=notice.link,
             made_at=now,
-            digest_at=_next_digest(word.user, now) if word.mail == Seat.Mail.DAILY else None,
+            digest_at=_next_digest(notice.user, now) if notice.mail == Seat.Mail.DAILY else None,
         )
-        for word in words
+        for notice in notices
     )
-    at_once = [word for word in words if word.mail == Seat.Mail.AT_ONCE]
-    addresses = verified_addresses([word.user for word in at_once])
+    at_once = [notice for notice in notices if notice.mail == Seat.Mail.AT_ONCE]
+    addresses = verified_addresses([notice.user for notice in at_once])
     Letter.objects.bulk_create(
         _letter(
-            addresses[word.user.pk],
-            f"{game.title}: {word.text}",
-            f"{word.text}\n\n{absolute(word.link)}",
-            unsubscribing.link_for(word.user, game.pk if word.seat else 0),
+            addresses[notice.user.pk],
+            f"{game.title}: {notice.text}",
+            f"{notice.text}\n\n{absolute(notice.link)}",
+            unsubscribing.link_for(notice.user, game.pk if notice.seat else 0),
         )
-        for word in at_once
-        if word.user.pk in addresses
+        for notice in at_once
+        if notice.user.pk in addresses
     )
 
 
@@ -92,7 +92,7 @@ def alert_staff(headline: str, detail: str, *, now: datetime) -> None:
 
 
 def mark_followed(user: User | None, link: str) -> None:
-    """A notice is read once what it led to has been done, however they got there."""
+    """Mark a user's notices read once they have been where those lead, by any way."""
     if user:
         with if_it_can_be_stored():
             user.notices.filter(read=False, link=link).update(read=True)
@@ -113,7 +113,7 @@ def _letter(to: str, subject: str, body: str, unsubscribe: str) -> Letter:
 
 @transaction.atomic
 def send_digests(*, now: datetime) -> None:
-    """One letter for each person, across their games, of what they have not read on the site."""
+    """Queue one letter for each person, of the notices that they have not read on the site."""
     due = Notice.objects.filter(digest_at__lte=now)
     waiting = list(due.values_list("user", flat=True).distinct()[:DIGESTS_AT_A_TIME])
     users = list(User.objects.select_for_update(skip_locked=True).filter(pk__in=waiting))

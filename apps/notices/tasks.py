@@ -3,9 +3,9 @@ from django.utils import timezone
 
 from apps.games.models import Game
 from apps.notices import discord, mail, sending
-from apps.notices.shifts import Shift
+from apps.notices.thread_shares import ThreadShare
 
-MAIL, DISCORD = Shift(threads=4), Shift(threads=2)
+MAIL, DISCORD = ThreadShare(threads=4), ThreadShare(threads=2)
 
 
 def _mail_some() -> bool:

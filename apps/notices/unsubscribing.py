@@ -10,7 +10,7 @@ SALT = "unsubscribe"
 
 
 def link_for(user: User, game_id: int = 0) -> str:
-    """With no game, it stops all of their notices by mail."""
+    """The link that stops a user's mail from one game or, given none, from all."""
     token = Signer(salt=SALT, sep=".").sign(f"{user.pk}-{game_id}")
     return absolute(reverse("unsubscribe", args=[token]))
 

@@ -31,14 +31,14 @@ def open_notice(request: HttpRequest, user: User, notice_id: int) -> HttpRespons
 @require_POST
 @signed_in
 def mark_read(request: HttpRequest, user: User) -> HttpResponse:
-    """Only up to the newest that was on the page: one may have come since."""
+    """Mark notices read, but only up to the newest that was on the page."""
     user.notices.filter(read=False, pk__lte=query_number(request, "up_to") or 0).update(read=True)
     return redirect("front")
 
 
 @csrf_exempt  # mail programs send it with no cookie, and the signature is the proof
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
-    """Opening it only asks, since mail scanners open every link."""
+    """Stop the mail on a POST. A GET only asks, since mail scanners open every link."""
     ids = read_link(token)
     if ids is None:
         raise Http404

@@ -63,5 +63,5 @@ class Body(BaseModel):
 
 
 def gap(number: int) -> str:
-    """Fenced by control characters, which are stripped from all that people type."""
+    """The mark left where a passage goes. Its control characters are stripped from typed text."""
     return f"\x02{number}\x03"

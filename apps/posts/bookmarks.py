@@ -38,14 +38,14 @@ def _standing() -> QuerySet[Post]:
 
 
 def unread_by_game(user: User) -> Counter[int]:
-    """Across all of a person's games, in one query."""
-    mark = Bookmark.objects.filter(seat=OuterRef("chair"), thread=OuterRef("pk"))
+    """How many posts a person has yet to read in each of their games, in one query."""
+    mark = Bookmark.objects.filter(seat=OuterRef("seat_id"), thread=OuterRef("pk"))
     news = _standing().filter(addressed_to_seat("key", "role"), thread=OuterRef("pk"))
     news = news.filter(pk__gt=OuterRef("mark")).exclude(seat=OuterRef("key"))
     readable = Thread.objects.filter(addressed_to_seat("key", "role"), pk=OuterRef("pk"))
     threads = (
         Thread.objects.filter(game__seats__user=user, game__seats__present=True)
-        .annotate(chair=F("game__seats"), key=F("game__seats__key"), role=F("game__seats__role"))
+        .annotate(seat_id=F("game__seats"), key=F("game__seats__key"), role=F("game__seats__role"))
         .filter(Exists(readable))
         .annotate(mark=Coalesce(Subquery(mark.values("read_up_to")), 0))
         .annotate(news=Subquery(news.values("thread").annotate(n=Count("pk")).values("n")))

@@ -16,8 +16,8 @@ from apps.engine.wording import named
 from apps.markup.limits import check_size
 from apps.markup.render import draw_ahead, render_post
 from apps.posts.body import Body, Passage, Throw, gap
-from apps.posts.company import Company
 from apps.posts.models import Picture
+from apps.posts.seat_directory import SeatDirectory
 
 MOST_ROLLS = 40
 MOST_PICTURES = 20
@@ -27,14 +27,14 @@ HUSK = re.compile(r"<(\w+)>(?:\s|<br>|<summary>[^<]*</summary>|<p><cite>[^<]*</c
 
 
 def _without_husks(html: str) -> str:
-    """Formatting that held nothing but a passage would show others where it was."""
+    """Remove formatting that held only a private passage. It would show others where that was."""
     while (bare := HUSK.sub(lambda tag: tag[0] if tag[1] in ("td", "th") else "", html)) != html:
         html = bare
     return html.strip()
 
 
 def _texts_in(source: str) -> tuple[str, list[passages.Private], str]:
-    """What is drawn: the open text, each passage, and the frame that has gaps for them."""
+    """Split a post into its open text, its passages, and its text with gaps for the passages."""
     private: list[passages.Private] = []
     frame = ""
     for part in passages.split(source):
@@ -46,24 +46,24 @@ def _texts_in(source: str) -> tuple[str, list[passages.Private], str]:
     return passages.in_the_open(source), private, frame if private else ""
 
 
-def prepare(source: str, company: Company) -> None:
+def prepare(source: str, directory: SeatDirectory) -> None:
     """Do the slow part of reading a post, which needs no lock, or refuse it as too much to draw."""
     try:
         in_the_open, private, frame = _texts_in(source)
     except Refusal:  # a draft may have a passage still open, and posting it will say so
         return
-    draw_ahead(frame, company.knows)
+    draw_ahead(frame, directory.knows)
     size = 0
     for text in (in_the_open, *(each.text for each in private)):
-        size += draw_ahead(text, company.knows)
+        size += draw_ahead(text, directory.knows)
         check_size(size, longest_source=LONGEST_POST)
 
 
 @dataclass
 class Composition:
-    """`readers` are those of the post as a whole. An empty `writer` is the site, for the GMs."""
+    """Reads one post's text. `readers` may read the post, and an empty `writer` is the site."""
 
-    company: Company
+    directory: SeatDirectory
     writer: SeatId
     readers: Audience = EVERYONE
     before: Body | None = None  # what an edit replaces
@@ -73,8 +73,8 @@ class Composition:
     _mentioned: set[SeatId] = field(default_factory=set)
 
     def read(self, source: str) -> Body:
-        """Its throws have no results yet, unless they are from before an edit."""
-        prepare(source, self.company)
+        """Render the text. Its rolls have no results yet, except those from before an edit."""
+        prepare(source, self.directory)
         (in_the_open, private, frame), uses = _texts_in(source), Counter[str]()
         body = Body(html=self._render(in_the_open, self.readers, uses))
         for part in private:
@@ -113,7 +113,7 @@ class Composition:
             if passage.to == fold(to):
                 return passage.audience
         own = only(self.writer) if self.writer else GMS
-        return self.company.readers(to, within=self.readers) | own
+        return self.directory.readers(to, within=self.readers) | own
 
     def _throws(self) -> list[Throw]:
         if self.before is None:
@@ -146,10 +146,10 @@ class _Part:
     uses: Counter[str]
 
     def knows(self, name: str) -> bool:
-        return self.whole.company.knows(name)
+        return self.whole.directory.knows(name)
 
     def mention(self, name: str) -> None:
-        called = self.whole.company.answering_to(name)
+        called = self.whole.directory.answering_to(name)
         self.whole._mentioned.update(s.key for s in called if self.audience.admits(s.viewer))
 
     def roll(self, dice: str | None, *, label: str, for_gms: bool) -> str:
@@ -174,7 +174,7 @@ class _Part:
     def _gms(self) -> Audience:
         if self.audience.everyone or self.audience.gms:
             return GMS
-        gms = [seat.key for seat in self.whole.company.among(self.audience) if seat.is_gm]
+        gms = [seat.key for seat in self.whole.directory.among(self.audience) if seat.is_gm]
         if not gms:
             raise Refusal("No GM can read the place where that [gmroll] stands.")
         return only(*gms)
@@ -184,8 +184,8 @@ class _Part:
         if token not in whole.pictures:
             if len(whole.pictures) == MOST_PICTURES:
                 raise Refusal(f"A post can show {MOST_PICTURES} pictures at most.")
-            picture = whole.company.game.pictures.defer("webp").filter(token=token).first()
-            gms = [seat.key for seat in whole.company.seats if seat.is_gm]
+            picture = whole.directory.game.pictures.defer("webp").filter(token=token).first()
+            gms = [seat.key for seat in whole.directory.seats if seat.is_gm]
             # Else anyone who had seen a picture could pass it on to a wider audience.
             if picture is None or picture.seat not in (
                 gms if whole.writer in ("", *gms) else [whole.writer]

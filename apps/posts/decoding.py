@@ -80,7 +80,7 @@ def _check_size(image: Image.Image) -> None:
 
 
 def _reduced(whole: Image.Image) -> Image.Image:
-    """To less than twice the size that is kept. In strips, as each step copies what it is given."""
+    """Shrink to under twice the final size, strip by strip, so that the whole is never copied."""
     modes = {"CMYK": "CMYK", "L": "L", "I;16": "L"}  # which a colour profile may describe
     mode = "RGBA" if whole.has_transparency_data else modes.get(whole.mode, "RGB")
     factor, (width, height) = max(max(whole.size) // LONGEST_SIDE, 1), whole.size
@@ -95,7 +95,7 @@ def _reduced(whole: Image.Image) -> Image.Image:
 
 
 def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
-    """Browsers take a picture without a profile to be sRGB. One that is damaged is ignored."""
+    """Convert to sRGB, which browsers assume. A damaged colour profile is ignored."""
     mode = "RGBA" if image.mode == "RGBA" else "RGB"
     if profile:
         from PIL import ImageCms

@@ -20,7 +20,7 @@ ENOUGH_TO_KNOW_IT = 40  # characters
 
 
 def _spent(drafts: list[Draft], text: str, shown: str) -> list[int]:
-    """Those that `text` takes the place of: the box's own, and any that it carries on from."""
+    """The drafts that `text` replaces: the box's own, and any that it carries on from."""
 
     def carried_on(draft: Draft) -> bool:
         ends = (draft.text[:ENOUGH_TO_KNOW_IT], draft.text[-ENOUGH_TO_KNOW_IT:])

@@ -100,7 +100,7 @@ class Version(models.Model):
 
 
 class Picture(models.Model):
-    """Kept in the database, so that every process and every backup has it."""
+    """An upload. It is kept in the database, so that every process and every backup has it."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="pictures")
     seat = models.CharField(max_length=40)
@@ -142,7 +142,7 @@ class Draft(models.Model):
 
 
 class Report(models.Model):
-    """It holds the post as its reporter saw it, which is all that they consent to pass on."""
+    """A complaint about a post. It holds the post as its reporter saw it, and no more of it."""
 
     BY_STAFF = "The site's staff have taken it down."
 

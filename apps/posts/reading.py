@@ -31,7 +31,7 @@ def posts_for(game: Game, viewer: Viewer) -> QuerySet[Post]:
 
 
 def posts_in(thread: Thread, viewer: Viewer) -> QuerySet[Post]:
-    """`thread` has come from `threads_for`."""
+    """The posts that a viewer may read in a thread, which has to come from `threads_for`."""
     return to_show(thread.posts.filter(addressed_to(viewer)))
 
 
@@ -52,7 +52,7 @@ class Page:
 
     @cached_property
     def latest_id(self) -> int:
-        """Where the latest news begins: one move can make several posts."""
+        """The first of the posts that the latest move made, or else the last post."""
         last = self.posts[-1]
         return next(post.pk for post in self.posts if post == last or _same_move(post, last))
 

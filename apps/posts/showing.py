@@ -11,13 +11,13 @@ from apps.engine.audiences import Viewer
 from apps.engine.text import literal
 from apps.markup import inlays
 from apps.posts.body import Body, Throw, gap
-from apps.posts.company import Company
 from apps.posts.models import Post
+from apps.posts.seat_directory import SeatDirectory
 
 STORED_ROLL = re.compile(r'<span data-roll="(\w+)"></span>')
 
 
-def html_for(body: Body, viewer: Viewer, company: Company) -> str:
+def html_for(body: Body, viewer: Viewer, directory: SeatDirectory) -> str:
     html = body.html
     if any(each.audience.admits(viewer) for each in body.passages):
         html = body.frame
@@ -26,29 +26,28 @@ def html_for(body: Body, viewer: Viewer, company: Company) -> str:
             if passage.audience.admits(viewer):
                 box = format_html(
                     '<div class="passage"><p class="readers">Private: {}</p>{}</div>',
-                    company.describe(passage.audience, you=viewer.seat),
+                    directory.describe(passage.audience, you=viewer.seat),
                     SafeString(passage.html),
                 )
             html = html.replace(f"<p>{gap(number)}</p>", gap(number)).replace(gap(number), box)
     throws = {throw.key: throw for throw in body.throws}
     placed = set(STORED_ROLL.findall(html))
-    html = STORED_ROLL.sub(lambda found: _throw(throws.get(found[1]), viewer, company), html)
+    html = STORED_ROLL.sub(lambda found: _throw(throws.get(found[1]), viewer, directory), html)
     for throw in body.throws:
         if throw.key not in placed and throw.audience.admits(viewer):
-            html += (
-                f'<p><span class="readers">Also rolled:</span> {_throw(throw, viewer, company)}</p>'
-            )
+            roll = _throw(throw, viewer, directory)
+            html += f'<p><span class="readers">Also rolled:</span> {roll}</p>'
     return html
 
 
-def _throw(throw: Throw | None, viewer: Viewer, company: Company) -> str:
+def _throw(throw: Throw | None, viewer: Viewer, directory: SeatDirectory) -> str:
     seen = throw and (throw.total is None or throw.audience.admits(viewer))
-    context = {"throw": throw if seen else None, "game": company.game}
+    context = {"throw": throw if seen else None, "game": directory.game}
     return render_to_string("posts/throw.html", context).strip()
 
 
 def may_quote(post: Post) -> bool:
-    """Only what all the thread's readers have read can be said again in it."""
+    """Whether a post can be quoted, which needs all of the thread's readers to have seen it."""
     return bool(post.html) and not post.audience and not post.gone
 
 

@@ -10,11 +10,12 @@ from apps.engine.dice import Dice
 from apps.engine.events import Event, Refusal
 from apps.games.access import audience_column, audience_of
 from apps.games.fulltext import plain, words_of
+from apps.games.models import Seat
 from apps.markup.render import render_stored
 from apps.posts.body import Body, Passage, Throw, gap
-from apps.posts.company import Company
 from apps.posts.composing import Composition
 from apps.posts.models import Excerpt, Picture, Post, Thread
+from apps.posts.seat_directory import SeatDirectory
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,13 @@ def readers_of(post: Post, within: Audience) -> Audience:
 
 def write_post(
     post: Post,
-    company: Company,
+    directory: SeatDirectory,
     dice: Dice,
     *,
     within: Audience = EVERYONE,
     kept: Sequence[Throw] = (),
 ) -> Written:
-    composition = Composition(company, post.seat, readers_of(post, within), kept=kept)
+    composition = Composition(directory, post.seat, readers_of(post, within), kept=kept)
     body = composition.read(post.source)
     composition.throw(body, dice)
     _fill(post, body, within)
@@ -46,7 +47,7 @@ def write_post(
 
 
 def hold_back(post: Post, *, within: Audience) -> Written:
-    """Its whole text becomes a passage for the GMs."""
+    """Prepare a post with its whole text as a private passage for the GMs."""
     passage = Passage(to="", audience=GMS, html=render_stored(post.source))
     body = Body(frame=gap(0), passages=[passage])
     _fill(post, body, within)
@@ -72,7 +73,7 @@ def store(written: Sequence[Written]) -> None:
 
 
 def event_text(event: Event | None) -> str:
-    """With gaps for names and times."""
+    """An event's text and cards as one string, with gaps for names and times."""
     if event is None:
         return ""
     cards = (text for card in event.cards for text in (card.title, card.verdict, *card.lines))
@@ -103,9 +104,9 @@ def within_of(post: Post) -> Audience:
     return post.body.within if post.body.passages else audience_of(post.audience)
 
 
-def edit_post(post: Post, source: str, company: Company, *, now: datetime) -> Body:
+def edit_post(post: Post, source: str, directory: SeatDirectory, *, now: datetime) -> Body:
     old, within = post.body, within_of(post)
-    composition = Composition(company, post.seat, readers_of(post, within), before=old)
+    composition = Composition(directory, post.seat, readers_of(post, within), before=old)
     new = composition.read(source)
     new.mentioned = sorted({*old.mentioned, *new.mentioned})
     added = [each for each in new.passages if each not in old.passages]
@@ -126,7 +127,7 @@ def edit_post(post: Post, source: str, company: Company, *, now: datetime) -> Bo
 
 
 def delete_post(post: Post) -> None:
-    """The words go for good. Its dice, and any move that it went with, stay."""
+    """Erase a post's words for good. Its dice, and any move that it went with, stay."""
     body = Body(throws=post.body.throws)
     post.source, post.html, post.inlays, post.gone = "", "", body.inlays, Post.Gone.DELETED
     post.versions.all().delete()
@@ -140,6 +141,17 @@ def _replace(written: Written) -> None:
 
 
 def hide_post(post: Post, *, reason: str) -> None:
-    """No `reason` shows it again."""
+    """Hide a post or, given no `reason`, show it again."""
     changed = {"gone": Post.Gone.HIDDEN if reason else "", "why_hidden": reason}
     Post.objects.filter(pk=post.pk).exclude(gone=Post.Gone.DELETED).update(**changed)
+
+
+def is_by(post: Post, seat: Seat | None) -> bool:
+    """Whether a post is this seat's. One that the site posted counts as any GM's."""
+    return seat is not None and (post.seat == seat.key or (seat.is_gm and not post.seat))
+
+
+def why_not_change(post: Post) -> str:
+    if post.event and post.event.final:
+        return "This post stands as written, and can be neither edited nor deleted."
+    return "This post is hidden, and cannot be changed while it is." if post.gone else ""

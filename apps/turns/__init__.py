@@ -1,1 +1,1 @@
-"""The one write path, the scheduler, and the pages that every game shares."""
+"""The one write path, and the scheduler that keeps the clock. No request, form or template."""

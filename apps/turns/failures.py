@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from apps.accounts.models import User
 from apps.games.models import Game, Seat
-from apps.notices.sending import Word, alert, alert_staff, notify
+from apps.notices.sending import NewNotice, alert, alert_staff, notify
 
 logger = logging.getLogger(__name__)
 
@@ -25,25 +25,25 @@ FAILED = (
 
 
 def is_a_fault_in(game: Game, error: Exception) -> bool:
-    """A practice table holds nobody up, and a scenario's writer wants the traceback."""
+    """Whether to blame the rules and carry on. At a practice table, the error is raised instead."""
     return game.is_live and not isinstance(error, DatabaseError | InterfaceError)
 
 
 def flag_deadline(game: Game, error: Exception, *, now: datetime) -> None:
-    """`game` is as it is stored. Its GMs are told once, however often the deadline is tried."""
+    """Mark a game as stuck and plan another try. Its GMs are told only the first time."""
     logger.error("Game %s could not meet its deadline", game.pk, exc_info=error)
     if not game.failure:
         gms = game.seats.filter(present=True).exclude(role=Seat.Role.PLAYER)
         link = reverse("seats", args=[game.pk])
-        words = [Word(s.user, STUCK, link, urgent=True, seat=s) for s in gms if s.user]
-        notify(game, words, now=now)
+        notices = [NewNotice(s.user, STUCK, link, urgent=True, seat=s) for s in gms if s.user]
+        notify(game, notices, now=now)
         _tell_staff(game, error, now)
     game.failure, game.wake_at = type(error).__name__, now + TRY_AGAIN
     game.save(update_fields=["failure", "wake_at"])
 
 
 def report_move(game: Game, error: Exception, *, now: datetime) -> None:
-    """Whose move it was, and which, may be a secret."""
+    """Tell the GMs and staff that a move failed, but not whose or which, as that may be secret."""
     logger.error("Game %s failed in a move", game.pk, exc_info=error)
     seats = game.seats.filter(present=True).exclude(role=Seat.Role.PLAYER)
     gms = User.objects.filter(pk__in=seats.values("user"))

@@ -1,4 +1,4 @@
-"""Bringing a game into being."""
+"""Creating a game or a practice table."""
 
 from collections.abc import Callable, Mapping
 from datetime import datetime
@@ -14,16 +14,20 @@ from apps.engine.events import Event, OpenThread
 from apps.engine.moves import Arguments
 from apps.games.access import games_run
 from apps.games.models import Entry, Game, Seat
+from apps.games.records import Clock
 from apps.posts.models import STORY, TALK
-from apps.turns.book import Book
+from apps.turns.listing import Listing
 from apps.turns.models import UsedKey
-from apps.turns.moves.listing import Listing
+from apps.turns.open_game import OpenGame
 from apps.turns.rulesets import RulesetApp
 
 
 @transaction.atomic
 def found_once(user: User, key: UUID, found: Callable[[], Game]) -> Game:
-    """A double tap lays one table. The lock also stops two tabs from passing a limit together."""
+    """Call `found` once for each key.
+
+    The lock also keeps two tabs from passing a limit together.
+    """
     User.objects.select_for_update().get(pk=user.pk)
     if earlier := (games_run(user) | user.tables.all()).filter(usedkey__key=key).first():
         return earlier
@@ -44,7 +48,7 @@ def host_game(
 ) -> Game:
     game = Game(timezone=zone, invitation=Invitation.objects.create(), **listing.model_dump())
     if moving_in:
-        game.moving_in, game.paused_at, game.needs_fresh_deadlines = True, now, True
+        game.moving_in, game.clock = True, Clock(paused_at=now, needs_fresh_deadlines=True)
     return _found(game, [Seat(key=HOST, user=host, role=Seat.Role.HOST)], app, house_rules, now)
 
 
@@ -59,7 +63,7 @@ def lay_table(
     zone: str,
     now: datetime,
 ) -> Game:
-    """A game with a clock of its own, and seats that have names but no users."""
+    """Create a practice table: it has its own clock, and seats with names but no users."""
     game = Game(
         kind=Game.Kind.PRACTICE,
         title=listing.title,
@@ -86,6 +90,8 @@ def _found(
     Seat.objects.bulk_create(seats)
     threads = (OpenThread(STORY, "Story", True), OpenThread(TALK, "Table talk", False))
     opening = Event(kind="found", text="The table is laid.", quiet=True, effects=threads)
-    book = Book(game, now=now, source=RandomSource())
-    book.record(kind=Entry.Kind.TABLE, move="found", actor=HOST, events=[opening, *book.catch_up()])
+    opened = OpenGame(game, now=now, source=RandomSource())
+    opened.record(
+        kind=Entry.Kind.TABLE, move="found", actor=HOST, events=[opening, *opened.catch_up()]
+    )
     return game

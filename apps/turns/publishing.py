@@ -10,19 +10,19 @@ from apps.engine.events import Event, Notify, OpenThread, Refusal, WriteWiki
 from apps.games.access import audience_column
 from apps.games.models import Entry
 from apps.notices import discord
-from apps.posts.company import Company
 from apps.posts.models import Post, Thread
+from apps.posts.seat_directory import SeatDirectory
 from apps.posts.writing import Written, hold_back, store, write_post
-from apps.turns.newsroom import Newsroom, worded
+from apps.turns.notice_batch import NoticeBatch, worded
 from apps.wiki.editing import write_for_the_rules
 
 
 @dataclass(frozen=True)
-class Press:
+class EventPublisher:
     entry: Entry
-    company: Company
+    directory: SeatDirectory
     dice: Dice
-    newsroom: Newsroom
+    notices: NoticeBatch
     repeats: Entry | None  # the same move, as first made. People were told of it then
 
     def publish(self, events: Sequence[Event]) -> None:
@@ -38,11 +38,11 @@ class Press:
             return
         for each in written:
             if each.post.source:
-                self.newsroom.tell_of_post(each.post, each.body)
+                self.notices.tell_of_post(each.post, each.body)
         news = (e.text for e in loud.values() if _is_news(e) and not threads[e.thread].audience)
         if game.discord:
             discord.announce(
-                game, [worded(text, self.company.seats, game.timezone) for text in news]
+                game, [worded(text, self.directory.seats, game.timezone) for text in news]
             )
 
     def _carry_out(self, event: Event) -> None:
@@ -62,22 +62,22 @@ class Press:
                 case WriteWiki():
                     write_for_the_rules(entry.game, effect, now=entry.at)
                 case Notify() if not self.repeats:
-                    self.newsroom.tell(effect, but=entry.actor)
+                    self.notices.tell(effect, but=entry.actor)
 
     def _first_telling(self, event: Event) -> Post | None:
         """The post that carried this event before its turn was reopened."""
         game = self.entry.game
         if self.repeats:
             posts = Post.objects.filter(entry=self.repeats)
-        elif game.set_aside and event.kind == TURN_POSTED:
-            posts = Post.objects.filter(entry__game=game, entry__number=game.set_aside[0])
+        elif game.reopened and event.kind == TURN_POSTED:
+            posts = Post.objects.filter(entry__game=game, entry__number=game.reopened.posting)
         else:
             return None
         return next((each for each in posts if each.event and each.event.kind == event.kind), None)
 
     def _write(self, event: Event, index: int, thread: Thread) -> Written:
         entry, first = self.entry, self._first_telling(event)
-        voice = event.voice or self.company.characters.get(entry.actor, "")
+        voice = event.voice or self.directory.characters.get(entry.actor, "")
         post = Post(
             thread=thread,
             seat=entry.actor,
@@ -92,13 +92,13 @@ class Press:
             post.source = first.source if first and not first.gone else ""
             post.seat = first.seat if first else post.seat  # the seat may have changed hands
         try:
-            return write_post(post, self.company, self.dice, within=event.audience, kept=kept)
+            return write_post(post, self.directory, self.dice, within=event.audience, kept=kept)
         except Refusal as refusal:
             if post.seat:
                 raise
             # A story saved days ago may name a reader who has gone, and a deadline cannot wait.
             text = f"The story was held back from the post, for GMs to edit. {refusal.text}"
-            self.newsroom.tell(Notify(GMS, text, urgent=True))
+            self.notices.tell(Notify(GMS, text, urgent=True))
             return hold_back(post, within=event.audience)
 
 

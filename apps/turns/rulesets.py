@@ -1,50 +1,65 @@
-"""A ruleset registers by being an installed app of this kind. The core never names one."""
+"""The installed rulesets. The core finds them by the settings, and never names one."""
 
 from enum import StrEnum
+from functools import cache, cached_property
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.apps import AppConfig, apps
-from django.utils.module_loading import import_string
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.core.exceptions import ImproperlyConfigured
 
 from apps.engine.audiences import Roster
 from apps.engine.protocol import AnyRuleset
+from apps.games import journal
+from apps.games.models import Game
+from apps.wiki.rulebook import PAGES
 
-if TYPE_CHECKING:  # an app's config is loaded before any model can be
-    from apps.games.models import Game
 
-
-class RulesetApp(AppConfig):
-    """Besides these, the app supplies `urls`, `forms.HouseRulesForm`, `rulebook.facts`, `pages/`,
-    `examples/`, a `style.css` and three templates: `emblem.html`, `tabs.html` and `aside.html`.
-    """
+class RulesetApp:
+    """What the site needs of a ruleset besides its rules. Its `app.py` holds one subclass."""
 
     rules: AnyRuleset
+    verbose_name: str
     slug: str  # in addresses
     genre: str  # "A crafting voyage"
     blurb: str
     credit: str  # whose game it was first
-    anchors: type[StrEnum]  # the paragraphs of the full rules that the code links to
+    anchors: type[StrEnum] = StrEnum  # the paragraphs of the full rules that the code links to
+    house_rules_form: Any = None  # a `HouseRulesForm`, if there are any house rules
     when_parked = when_retired = ""  # what that does to a leaver's character
     live_rooms = False  # its rooms are for talking in real time, not for posts days apart
 
-    @property
-    def pages(self) -> Path:
-        return Path(self.path, "pages")
-
-    def sync(self, game: "Game", state: Any, roster: Roster) -> None:
-        """Bring the app's own models in line with the state, inside the write that changed it."""
+    def __init__(self, config: AppConfig) -> None:
+        self.name, self.label, self.folder = config.name, config.label, Path(config.path)
 
     def rule_facts(self, state: Any) -> dict[str, Any]:
-        return dict(import_string(f"{self.name}.rulebook.facts")(state))
+        """The figures that its rule pages print."""
+        return {}
+
+    def sync(self, game: Game, state: Any, roster: Roster) -> None:
+        """Bring the app's own models in line with the state, inside the write that changed it."""
 
     @property
-    def house_rules_form(self) -> Any:
-        return import_string(f"{self.name}.forms.HouseRulesForm")
+    def pages(self) -> Path:
+        return self.folder / "pages"
+
+    @cached_property
+    def page_titles(self) -> dict[str, str]:
+        """The titles of the rule pages that this ruleset has, by their slugs."""
+        return {slug: name for slug, name in PAGES.items() if (self.pages / f"{slug}.md").exists()}
+
+    @cached_property
+    def stylesheet(self) -> str:
+        """The path of this ruleset's `style.css` among the static files, or "" if it has none."""
+        path = f"{self.label}/style.css"
+        return path if finders.find(path) else ""
 
     @property
     def examples(self) -> list[Path]:
-        return sorted(Path(self.path, "examples").glob("*.yaml"))
+        return sorted((self.folder / "examples").glob("*.yaml"))
 
     def state_from(self, stored: dict[str, Any], version: int) -> Any:
         if version > self.rules.state_version:
@@ -53,15 +68,27 @@ class RulesetApp(AppConfig):
             stored = self.rules.upgrade(stored, version=older)
         return self.rules.state_type.model_validate(stored)
 
+    def state_after(self, game: Game, number: int) -> Any:
+        """The state as the journal entry of this number left it."""
+        return self.state_from(*journal.state_after(game, number))
+
+
+@cache
+def _load(package: str) -> RulesetApp:
+    module = import_module(f"{package}.app")
+    kinds = [each for each in RulesetApp.__subclasses__() if each.__module__ == module.__name__]
+    if len(kinds) != 1:
+        raise ImproperlyConfigured(f"{module.__name__} has to hold one subclass of RulesetApp.")
+    config = next(each for each in apps.get_app_configs() if each.name == package)
+    return kinds[0](config)
+
 
 def installed_rulesets() -> list[RulesetApp]:
-    return [app for app in apps.get_app_configs() if isinstance(app, RulesetApp)]
+    return [_load(package) for package in settings.RULESETS]
 
 
 def ruleset_app(label: str) -> RulesetApp:
-    app = apps.get_app_config(label)
-    assert isinstance(app, RulesetApp)
-    return app
+    return {app.label: app for app in installed_rulesets()}[label]
 
 
 def ruleset_by_slug(slug: str) -> RulesetApp | None:

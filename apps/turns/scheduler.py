@@ -15,7 +15,7 @@ def due(now: datetime) -> QuerySet[Game]:
 
 
 def settle_next(*, now: datetime) -> int | None:
-    """The game that has waited longest, of those that nobody else is at. None if there is none."""
+    """Settle the longest-waiting game that no other worker has, and return its id or None."""
     game = None
     try:
         # If this process dies, the lock goes with it, and the game is simply due still.

@@ -1,11 +1,11 @@
 from celery import shared_task
 from django.utils import timezone
 
-from apps.notices.shifts import Shift
+from apps.notices.thread_shares import ThreadShare
 from apps.turns import outages, scheduler
 
 MOST_TASKS = 8  # that one sweep sends, for all the workers together
-SETTLING = Shift(threads=3)
+SETTLING = ThreadShare(threads=3)
 
 
 @shared_task

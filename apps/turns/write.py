@@ -7,18 +7,19 @@ from uuid import UUID
 
 from django.db import transaction
 
-from apps.engine.amending import Amend, make
+from apps.accounts.models import User
+from apps.engine.amending import Amend
 from apps.engine.audiences import SeatId
 from apps.engine.dice import RandomSource, Source
 from apps.engine.events import Refusal
 from apps.engine.moves import Move
+from apps.engine.playing import make
 from apps.engine.protocol import Stage
 from apps.games.models import Entry, Game
-from apps.turns import deadlines, failures
-from apps.turns.book import Book
+from apps.turns import deadlines, failures, moving_in, reopening
 from apps.turns.models import UsedKey
-from apps.turns.moves import moving_in, reopening
-from apps.turns.moves.base import TableMove
+from apps.turns.open_game import OpenGame
+from apps.turns.table_move import TableMove
 
 
 @dataclass(frozen=True)
@@ -47,17 +48,20 @@ def refuse_if_stale(ticket: Ticket, game: Game, stage: Stage) -> None:
     )
 
 
-def bring_up_to_date(game: Game, *, now: datetime, source: Source | None = None) -> Book:
+def bring_up_to_date(game: Game, *, now: datetime, source: Source | None = None) -> OpenGame:
     """Do all that has fallen due in a game whose row is locked."""
-    book = Book(game, now=now, source=source or RandomSource())
-    deadlines.settle(book)
-    book.remind()
-    book.send_news()
-    return book
+    opened = OpenGame(game, now=now, source=source or RandomSource())
+    deadlines.settle(opened)
+    opened.remind()
+    opened.send_news()
+    return opened
 
 
-def _open(game: Game, *, now: datetime, source: Source | None) -> Book:
-    """Up to date or, if its rules fail at that, flagged and as it was stored."""
+def _open(game: Game, *, now: datetime, source: Source | None) -> OpenGame:
+    """Open a game and bring it up to date.
+
+    If its rules fail at that, flag it and open it as it was.
+    """
     try:
         with transaction.atomic():
             return bring_up_to_date(game, now=now, source=source)
@@ -66,7 +70,7 @@ def _open(game: Game, *, now: datetime, source: Source | None) -> Book:
             raise
         game.refresh_from_db()
         failures.flag_deadline(game, error, now=now)
-        return Book(game, now=now, source=source or RandomSource())
+        return OpenGame(game, now=now, source=source or RandomSource())
 
 
 def write(
@@ -74,30 +78,33 @@ def write(
     game_id: int,
     now: datetime,
     actor: SeatId | None = None,
+    user: User | None = None,
     moves: Sequence[Move] = (),
     ticket: Ticket | None = None,
     source: Source | None = None,
 ) -> bool:
     """Settle any deadline that has passed, then make all of `moves` or raise `Refusal`.
 
-    Returns False, having made no move, if the ticket was used before.
+    `actor` is the seat that makes them, and `user` the person who is signed in. The caller
+    vouches for both. Returns False, having made no move, if the ticket was used before.
     """
     with transaction.atomic():
         # The row lock is why two workers, or a worker and a GM, resolve a turn only once.
         game = Game.objects.select_for_update().get(pk=game_id)
         if game.is_example:
             raise Refusal("An example cannot be changed. Copy it to a practice table to play on.")
-        book = _open(game, now=now, source=source)
+        opened = _open(game, now=now, source=source)
+        opened.user = user
         if ticket and already_used(ticket, game):
             return False
         try:
             with transaction.atomic():  # a refusal undoes the moves, but not the settling
                 if ticket:
-                    refuse_if_stale(ticket, game, book.rules.stage(book.state))
+                    refuse_if_stale(ticket, game, opened.rules.stage(opened.state))
                     UsedKey.objects.create(game=game, key=ticket.key)
                 for move in moves:
-                    _make(book, actor, move)
-                book.send_news(but=actor)
+                    _make(opened, actor, move)
+                opened.send_news(but=actor)
             return True
         except Refusal as caught:
             refusal = caught
@@ -109,30 +116,25 @@ def write(
     raise refusal
 
 
-def _make(book: Book, actor: SeatId | None, move: Move) -> None:
-    seat = book.seat(actor)
-    if seat and not seat.present:
-        seat = None
-    at_table = move if isinstance(move, TableMove) else None
-    if book.game.finished_at and not (at_table and at_table.outlasts_the_game):
+def _make(opened: OpenGame, actor: SeatId | None, move: Move) -> None:
+    game, at_table = opened.game, isinstance(move, TableMove)
+    if game.finished_at and not (isinstance(move, TableMove) and move.outlasts_the_game):
         raise Refusal("This game is finished.")
-    if seat is None and not (at_table and at_table.needs == "nobody"):
-        raise Refusal("You have no seat in this game.")
-    if book.is_overdue and not (at_table or isinstance(move, Amend)):
+    if opened.is_overdue and not (at_table or isinstance(move, Amend)):
         raise Refusal(failures.STUCK)  # it would count as made in time
-    deadlines.hold_timers(book)
+    deadlines.hold_timers(opened)
+    seat = opened.seat(actor)
+    context = opened.context(actor if seat and seat.present else None)
     if at_table:
-        at_table.check_rank(seat)
-        kind, events = Entry.Kind.TABLE, list(at_table.perform(book, seat))
-        if not events:  # talk and applications are not part of the game's record
-            return
-    elif book.game.moving_in:
-        kind, events = Entry.Kind.TABLE, moving_in.draft(book, move, actor)
+        move.check_rank(opened.state, context)
+        kind, events = Entry.Kind.TABLE, list(move.play(opened, context))
+    elif game.moving_in:
+        kind, events = Entry.Kind.TABLE, moving_in.draft(opened, move, context)
     else:
-        kind = Entry.Kind.MOVE
-        events = book.take(make(book.rules, book.state, move, book.context(actor)))
-    arguments = move.model_dump(mode="json", exclude_defaults=True)
-    book.record(kind=kind, move=move.move_name(), actor=actor, events=events, arguments=arguments)
-    reopening.resume_if_posted(book, events)
-    for sequel in at_table.sequel() if at_table else ():
-        _make(book, actor, sequel)
+        kind, events = Entry.Kind.MOVE, opened.take(make(opened.state, move, context))
+    if events or not at_table:  # talk and applications are not part of the game's record
+        name, arguments = move.move_name(), move.model_dump(mode="json", exclude_defaults=True)
+        opened.record(kind=kind, move=name, actor=actor, events=events, arguments=arguments)
+        reopening.resume_if_posted(opened, events)
+    for sequel in move.sequel(opened) if isinstance(move, TableMove) else ():
+        _make(opened, actor, sequel)

@@ -12,6 +12,7 @@ from apps.engine.text import LONGEST_PAGE, fold
 from apps.games.fulltext import plain, words_of
 from apps.games.models import Game
 from apps.markup.render import RenderedPage, render_page
+from apps.wiki.access import WikiAccess
 from apps.wiki.merging import merge
 from apps.wiki.models import (
     GMS,
@@ -23,7 +24,6 @@ from apps.wiki.models import (
     Revision,
     Title,
 )
-from apps.wiki.shelf import Shelf
 
 NOT_IN_TITLES = "[]|#"
 
@@ -38,23 +38,23 @@ def note_key(rule_page: str) -> str:
     return f"notes {rule_page}"  # no title's key has a space
 
 
-def _locked(shelf: Shelf, page: Page) -> Page:
-    current = shelf.pages().select_for_update().filter(pk=page.pk).first()
+def _locked(wiki: WikiAccess, page: Page) -> Page:
+    current = wiki.pages().select_for_update().filter(pk=page.pk).first()
     if current is None:
         raise Refusal("This page is no longer there.")
     return current
 
 
-def _editable(shelf: Shelf, page: Page) -> Page:
-    page = _locked(shelf, page)
-    if why := shelf.why_not_edit(page):
+def _editable(wiki: WikiAccess, page: Page) -> Page:
+    page = _locked(wiki, page)
+    if why := wiki.why_not_edit(page):
         raise Refusal(why)
     return page
 
 
-def _warded(shelf: Shelf, page: Page) -> Page:
-    page = _locked(shelf, page)
-    if why := shelf.why_not_ward(page):
+def _manageable(wiki: WikiAccess, page: Page) -> Page:
+    page = _locked(wiki, page)
+    if why := wiki.why_not_manage(page):
         raise Refusal(why)
     return page
 
@@ -65,7 +65,7 @@ class _Text(NamedTuple):
 
 
 def _draw(source: str) -> _Text:
-    """It can take seconds, so it is done before any lock is taken."""
+    """Render a page's text. That can take seconds, so it is done before any lock is taken."""
     if len(source) > LONGEST_PAGE:
         raise Refusal(
             f"The page would have {len(source):,} characters, and the most is {LONGEST_PAGE:,}."
@@ -73,7 +73,7 @@ def _draw(source: str) -> _Text:
     return _Text(source, render_page(source))
 
 
-def _revise(shelf: Shelf, page: Page, text: _Text | None = None, *, summary: str) -> Page:
+def _revise(wiki: WikiAccess, page: Page, text: _Text | None = None, *, summary: str) -> Page:
     if text:
         page.source, page.html, page.contents = text.source, text.drawn.html, text.drawn.contents
         page.links.all().delete()
@@ -87,22 +87,22 @@ def _revise(shelf: Shelf, page: Page, text: _Text | None = None, *, summary: str
         source=page.source,
         summary=summary,
         secret=page.secret,
-        seat=shelf.seat,
-        user=shelf.user,
-        at=shelf.now,
+        seat=wiki.seat,
+        user=wiki.user,
+        at=wiki.now,
     )
     return page
 
 
-def _check_protection(shelf: Shelf, protection: str) -> None:
-    if not shelf.is_gm:
-        raise Refusal(f"Only {shelf.wardens} can lock or hide a page.")
-    if protection not in shelf.protections():
+def _check_protection(wiki: WikiAccess, protection: str) -> None:
+    if not wiki.is_gm:
+        raise Refusal(f"Only {wiki.managers} can lock or hide a page.")
+    if protection not in wiki.protections():
         raise Refusal("That is not one of this wiki's protections.")
 
 
 def create(
-    shelf: Shelf,
+    wiki: WikiAccess,
     *,
     title: str,
     source: str,
@@ -111,21 +111,21 @@ def create(
     beside: str = "",
     choices: Mapping[str, str] = {},
 ) -> Page:
-    """Notes that someone has started meanwhile are merged with these."""
+    """Create a page. If it is a rule page's notes and someone started them first, merge the two."""
     page = Page(
-        game=shelf.game, title=title, protection=GMS if beside else protection, beside=beside
+        game=wiki.game, title=title, protection=GMS if beside else protection, beside=beside
     )
-    if not shelf.is_member:
-        raise Refusal(shelf.why_not_edit(page))
+    if not wiki.is_member:
+        raise Refusal(wiki.why_not_edit(page))
     if page.protection != MEMBERS:
-        _check_protection(shelf, page.protection)
-    name = {"game": shelf.game, "key": note_key(beside) if beside else title_key(title)}
+        _check_protection(wiki, page.protection)
+    name = {"game": wiki.game, "key": note_key(beside) if beside else title_key(title)}
     text = _draw(source)
     try:
         with transaction.atomic():
             page.save()
             Title.objects.create(page=page, secret=page.secret, **name)
-            return _revise(shelf, page, text, summary=summary or "Created the page")
+            return _revise(wiki, page, text, summary=summary or "Created the page")
     except IntegrityError:
         first = Title.objects.get(secret=page.secret, **name).page
         if not beside and (first.source, first.protection) != (source, page.protection):
@@ -133,11 +133,11 @@ def create(
                 f"“{title}” already leads to a page, {first.title}. Give yours another title, or "
                 "copy your text and add it to that one."
             ) from None
-        return edit(shelf, first, base="", source=source, summary=summary, choices=choices)
+        return edit(wiki, first, base="", source=source, summary=summary, choices=choices)
 
 
 def edit(
-    shelf: Shelf,
+    wiki: WikiAccess,
     page: Page,
     *,
     base: str,
@@ -145,10 +145,10 @@ def edit(
     summary: str = "",
     choices: Mapping[str, str] = {},
 ) -> Page:
-    """`base` is the text that the editor started from."""
+    """Save `source`, merged with any edit since `base`, the text that the editor started from."""
     while True:  # again only if someone else saved while this was being drawn
         with transaction.atomic():
-            seen = _editable(shelf, page)
+            seen = _editable(wiki, page)
         merged = source
         if seen.source != base:
             merged = merge(base=base, theirs=seen.source, mine=source, choices=choices)
@@ -156,24 +156,27 @@ def edit(
             return seen
         text = _draw(merged)
         with transaction.atomic():
-            page = _editable(shelf, page)
+            page = _editable(wiki, page)
             if page.source == seen.source:
-                return _revise(shelf, page, text, summary=summary)
+                return _revise(wiki, page, text, summary=summary)
 
 
-def revert(shelf: Shelf, page: Page, *, to: Revision, seen: str) -> Page:
+def revert(wiki: WikiAccess, page: Page, *, to: Revision, seen: str) -> Page:
     text = _draw(to.source)
     with transaction.atomic():
-        page = _editable(shelf, page)
+        page = _editable(wiki, page)
         if page.source == to.source:
             return page
         if page.source != seen:
             raise Refusal("The page was edited after you opened this. Look at the changes again.")
-        return _revise(shelf, page, text, summary="Restored an earlier version")
+        return _revise(wiki, page, text, summary="Restored an earlier version")
 
 
 def _take_title(page: Page, title: str) -> None:
-    """A title that merely redirects can be taken over. Another page's own title cannot."""
+    """Give a page this title.
+
+    One that only redirects is taken over, and a page's own is refused.
+    """
     held, _ = Title.objects.get_or_create(
         game=page.game, key=title_key(title), secret=page.secret, defaults={"page": page}
     )
@@ -190,21 +193,21 @@ def _refuse_notes(page: Page) -> None:
 
 
 @transaction.atomic
-def rename(shelf: Shelf, page: Page, *, title: str) -> Page:
-    page = _editable(shelf, page)
+def rename(wiki: WikiAccess, page: Page, *, title: str) -> Page:
+    page = _editable(wiki, page)
     _refuse_notes(page)
     if title == page.title:
         return page
     _take_title(page, title)
     summary, page.title = f"Renamed from {page.title}", title
-    return _revise(shelf, page, summary=summary)
+    return _revise(wiki, page, summary=summary)
 
 
 @transaction.atomic
-def protect(shelf: Shelf, page: Page, *, protection: str) -> Page:
-    page = _warded(shelf, page)
+def protect(wiki: WikiAccess, page: Page, *, protection: str) -> Page:
+    page = _manageable(wiki, page)
     _refuse_notes(page)
-    _check_protection(shelf, protection)
+    _check_protection(wiki, protection)
     if protection == page.protection:
         return page
     page.protection = protection
@@ -222,28 +225,28 @@ def protect(shelf: Shelf, page: Page, *, protection: str) -> Page:
                 game=page.game, key=key, secret=False, defaults={"page": page}
             )
             page.titles.filter(secret=True, key=key).delete()
-    return _revise(shelf, page, summary=shelf.protections()[protection])
+    return _revise(wiki, page, summary=wiki.protections()[protection])
 
 
 @transaction.atomic
-def delete(shelf: Shelf, page: Page) -> None:
-    page = _warded(shelf, page)
-    if page.protection in shelf.roles:  # or any member could write a new one in its place
+def delete(wiki: WikiAccess, page: Page) -> None:
+    page = _manageable(wiki, page)
+    if page.protection in wiki.roles:  # or any member could write a new one in its place
         raise Refusal(f"This page is the {page.protection}'s. Unlock it before deleting it.")
     page.delete()
 
 
 def write_for_the_rules(game: Game, wanted: WriteWiki, *, now: datetime) -> None:
-    shelf = Shelf(game, now, is_member=True, is_gm=True, roles={wanted.protection: ()})
-    title = shelf.titles().filter(key=fold(wanted.title), secret=False).first()
+    wiki = WikiAccess(game, now, is_member=True, is_gm=True, roles={wanted.protection: ()})
+    title = wiki.titles().filter(key=fold(wanted.title), secret=False).first()
     if title is None:
-        create(shelf, title=wanted.title, source=wanted.text, protection=wanted.protection)
+        create(wiki, title=wanted.title, source=wanted.text, protection=wanted.protection)
         return
-    page = _locked(shelf, title.page)
+    page = _locked(wiki, title.page)
     page.protection = wanted.protection
     text = None
     if wanted.text not in page.source:
         # A full page must not stop a turn from being posted. The report has the same news.
         with suppress(Refusal):
             text = _draw(f"{page.source}\n\n{wanted.text}")
-    _revise(shelf, page, text, summary="Brought up to date by the rules")
+    _revise(wiki, page, text, summary="Brought up to date by the rules")

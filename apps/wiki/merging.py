@@ -1,14 +1,24 @@
-"""Three-way merges. The smallest thing merged is a sentence, so no figure is ever half of each."""
+"""Merging two edits of a page: by line, and within a line by table cell or by sentence.
+
+Nothing smaller is merged, so that no figure is ever half of each.
+"""
 
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from functools import partial
+from itertools import takewhile
 
-from merge3 import Merge3
+from apps.wiki.diff3 import Change, Overlap, diff3
 
 SENTENCE_BREAK = re.compile(r"(\n|(?<=[.!?]) +|(?<=[。！？]))")
+CELL_BREAK = re.compile(r"((?<!\\)\||\n)")
+UNDER_A_HEADER = re.compile(r"(?=.*\|)(?=.*-)[ \t>|:-]+$")
+ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
+HEADING_OR_QUOTE = re.compile(r"\s*(?:#+\s|>)")
 
 
 @dataclass(frozen=True)
@@ -16,18 +26,20 @@ class Clash:
     base: str
     theirs: str
     mine: str
+    both: str
     repeat: int = 0  # tells apart clashes that are otherwise alike
 
     @property
     def id(self) -> str:
-        """Not from the editor's own text, which they may rework before choosing to keep it."""
+        """The form field for this clash.
+
+        It ignores `mine`, which the editor may rework meanwhile.
+        """
         identity = repr((self.base, self.theirs, self.repeat))
         return "clash-" + hashlib.sha256(identity.encode()).hexdigest()[:12]
 
     def settled(self, choice: str) -> str | None:
-        between = "\n" if self.theirs.endswith("\n") else " "
-        both = between.join(filter(None, [self.theirs, self.mine]))
-        return {"theirs": self.theirs, "mine": self.mine, "both": both}.get(choice)
+        return {"theirs": self.theirs, "mine": self.mine, "both": self.both}.get(choice)
 
 
 class Conflict(Exception):
@@ -36,37 +48,107 @@ class Conflict(Exception):
 
 
 def _lines(text: str) -> list[str]:
-    return f"{text}\n".splitlines(keepends=True) if text else []
+    return [f"{line}\n" for line in text.split("\n")] if text else []
 
 
-def _sentences(text: str) -> list[str]:
-    return [part for part in SENTENCE_BREAK.split(text) if part]
+def _table_lines(lines: list[str]) -> set[int]:
+    found = set[int]()
+    for number, line in enumerate(lines):
+        if number and UNDER_A_HEADER.match(line):
+            found |= {number - 1, number}
+        elif number - 1 in found and line.strip():
+            found.add(number)
+    return found
 
 
-def _merged(base: list[str], theirs: list[str], mine: list[str]) -> list[str | Clash]:
-    return [
-        Clash("".join(group[1]), "".join(group[2]), "".join(group[3]))
-        if group[0] == "conflict"
-        else "".join(group[1])
-        for group in Merge3(base, theirs, mine).merge_groups()
+def _likeness(old: str, new: str) -> float:
+    return SequenceMatcher(None, old, new).quick_ratio()
+
+
+def _line_by_line(base: list[str], rows: set[int], change: Change) -> Iterator[Change]:
+    """Split a change into lines where they pair up, so that each row or list item merges alone."""
+    start, end, new = change
+    if any(UNDER_A_HEADER.match(line) for line in base[start:end]):
+        yield change  # its columns have changed, so its rows stand or fall together
+        return
+    from_the_end = []
+    while start < end and new:
+        if len(new) == end - start:
+            first, last = 1.0, 0.0
+        elif start in rows or ITEM.match(base[start]):
+            first, last = _likeness(base[start], new[0]), _likeness(base[end - 1], new[-1])
+        else:
+            break
+        if max(first, last) < 0.6:
+            break
+        if first >= last:
+            yield Change(start, start + 1, new[:1])
+            start, new = start + 1, new[1:]
+        else:
+            from_the_end.append(Change(end - 1, end, new[-1:]))
+            end, new = end - 1, new[:-1]
+    yield from (Change(start, end, new), *reversed(from_the_end))
+
+
+def _inside_a_line(base: str, theirs: str, mine: str) -> str | Clash:
+    if base in (theirs, mine) or theirs == mine:
+        return mine if theirs == base else theirs
+    return Clash(base, theirs, mine, both=f"{theirs.rstrip()} {mine.lstrip()}")
+
+
+def _by_cell(overlap: Overlap) -> list[str | Clash] | None:
+    """Merge one row by column. A diff could move one of two equal figures to another column."""
+    if {len(lines) for lines in overlap[1:]} != {1} or UNDER_A_HEADER.match(overlap.base[0]):
+        return None
+    rows = [CELL_BREAK.split(lines[0]) for lines in overlap[1:]]
+    if len(set(map(len, rows))) > 1:
+        return None
+    return [_inside_a_line(*cells) for cells in zip(*rows, strict=True)]
+
+
+def _by_sentence(overlap: Overlap) -> list[str | Clash] | None:
+    sides = overlap[1:]
+    base, theirs, mine = (list(filter(None, SENTENCE_BREAK.split("".join(each)))) for each in sides)
+    parts = [
+        part if isinstance(part, str) else _inside_a_line(*map("".join, part[1:]))
+        for part in diff3(base, theirs, mine)
     ]
+    # Otherwise the clashing fragments would not read as alternatives, or would run together.
+    one_line_of_prose = all(
+        len(lines) == 1 and not (ITEM.match(lines[0]) or HEADING_OR_QUOTE.match(lines[0]))
+        for lines in sides
+    )
+    return parts if one_line_of_prose or all(isinstance(part, str) for part in parts) else None
 
 
-def _by_sentence(clash: Clash) -> list[str | Clash]:
-    """A second try, for edits to neighbouring lines or to one long paragraph."""
-    texts = (clash.base, clash.theirs, clash.mine)
-    parts = _merged(*map(_sentences, texts))
-    # Where lines have come or gone, clashing fragments would no longer read as alternatives.
-    lined_up = len({text.count("\n") for text in texts}) == 1
-    return parts if lined_up or not any(isinstance(part, Clash) for part in parts) else [clash]
+def _one_after_the_other(theirs: list[str], mine: list[str], *, in_a_table: bool) -> str:
+    """Both sets of lines, with a blank one between them unless that would break a table or list."""
+    if in_a_table:
+        rows = [list(takewhile(str.strip, lines)) for lines in (theirs, mine)]
+        rest = _one_after_the_other(theirs[len(rows[0]) :], mine[len(rows[1]) :], in_a_table=False)
+        return "".join([*rows[0], *rows[1], rest])
+    facing = [*theirs[-1:], *mine[:1]]
+    apart = len(facing) == 2 and all(map(str.strip, facing)) and not all(map(ITEM.match, facing))
+    return "".join([*theirs, "\n" * apart, *mine])
+
+
+def _resolved(overlap: Overlap, rows: set[int]) -> list[str | Clash]:
+    touches_a_table = not rows.isdisjoint(range(overlap.start, overlap.start + len(overlap.base)))
+    below_a_row = overlap.start - 1 in rows
+    finer = _by_cell if touches_a_table or below_a_row else _by_sentence
+    if overlap.base and (parts := finer(overlap)) is not None:
+        return parts
+    both = _one_after_the_other(overlap.theirs, overlap.mine, in_a_table=below_a_row)
+    return [Clash("".join(overlap.base), "".join(overlap.theirs), "".join(overlap.mine), both)]
 
 
 def merge(*, base: str, theirs: str, mine: str, choices: Mapping[str, str]) -> str:
-    """Raises `Conflict`, with every clash, unless `choices` settles them all."""
+    """The merged text. Raises `Conflict`, with every clash, unless `choices` settles them all."""
+    lines, alike = _lines(base), Counter[str]()
+    rows = _table_lines(lines)
     parts: list[str | Clash] = []
-    alike = Counter[str]()
-    for coarse in _merged(_lines(base), _lines(theirs), _lines(mine)):
-        for part in _by_sentence(coarse) if isinstance(coarse, Clash) else [coarse]:
+    for coarse in diff3(lines, _lines(theirs), _lines(mine), partial(_line_by_line, lines, rows)):
+        for part in [coarse] if isinstance(coarse, str) else _resolved(coarse, rows):
             if isinstance(part, Clash):
                 alike[part.id] += 1
                 part = replace(part, repeat=alike[part.id])

@@ -1,4 +1,4 @@
-"""The same routes serve every wiki. `on_shelf` says which, and hands each view its `Shelf`."""
+"""The same routes serve every wiki. `with_access` hands each view its `WikiAccess`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,13 +6,11 @@ from typing import Any
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern, path
 
-from apps.accounts.requests import user_of
-from apps.wiki.shelf import Shelf
+from apps.accounts.requests import ViewFunction, user_of
+from apps.wiki.access import WikiAccess
 from apps.wiki.views import reading, writing
 
-View = Callable[..., HttpResponseBase]
-
-ROUTES: list[tuple[str, View, str]] = [
+ROUTES: list[tuple[str, ViewFunction, str]] = [
     ("", reading.index, "index"),
     ("changes/", reading.changes, "changes"),
     ("new/", writing.new, "new"),
@@ -27,16 +25,16 @@ ROUTES: list[tuple[str, View, str]] = [
 ]
 
 
-def routes(on_shelf: Callable[[View], View]) -> list[URLPattern]:
-    return [path(route, on_shelf(view), name=name) for route, view, name in ROUTES]
+def routes(with_access: Callable[[ViewFunction], ViewFunction]) -> list[URLPattern]:
+    return [path(route, with_access(view), name=name) for route, view, name in ROUTES]
 
 
-def _on_the_sites_shelf(view: View) -> View:
+def _in_the_sites_wiki(view: ViewFunction) -> ViewFunction:
     def opened(request: HttpRequest, **parts: Any) -> HttpResponseBase:
-        return view(request, Shelf.of_the_site(user_of(request)), **parts)
+        return view(request, WikiAccess.of_the_site(user_of(request)), **parts)
 
     return opened
 
 
 app_name = "wiki"
-urlpatterns = routes(_on_the_sites_shelf)
+urlpatterns = routes(_in_the_sites_wiki)

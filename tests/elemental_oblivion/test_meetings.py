@@ -4,8 +4,8 @@ import pytest
 
 from apps.elemental_oblivion.rules import beat
 from apps.engine.audiences import Viewer
+from apps.engine.context import Context
 from apps.engine.dice import Dice, NoDice
-from apps.engine.protocol import Context
 from tests.elemental_oblivion.conftest import World
 
 HAT = {"kind": "add_rule", "text": "Hats."}
@@ -177,7 +177,7 @@ def test_spending_is_checked_at_once_and_sways_are_summed(world):
 @pytest.mark.parametrize("party", [("ada", "ben"), ("ada", "ben", "cy")])
 def test_an_open_meeting_changes_nothing_that_an_outsider_can_read(world, party):
     def public():
-        context = Context("gm", world.roster, world.now, UTC, Dice(NoDice()))
+        context = Context(world.rules, "gm", world.roster, world.now, UTC, Dice(NoDice()))
         sheets = [each.values for each in world.rules.sheets(world.state, context)]
         return sheets, world.view("gm"), beat.forecast(world.state, Viewer("gm", True))[1]
 

@@ -3,9 +3,9 @@ from contextlib import suppress
 import pytest
 
 from apps.engine.events import Refusal
+from apps.pages.page import GamePage
 from apps.posts.models import Post
-from apps.turns.moves.posts import DeletePost, EditPost
-from apps.turns.table import Table
+from apps.threads.editing import DeletePost, EditPost
 from apps.turns.write import write
 from apps.wiki import editing
 from apps.wiki.models import Page
@@ -130,7 +130,7 @@ def test_a_remedy_that_primus_passes_backs_a_move_out(game, room, cast, visit, b
     assert "Reason: Whim" in visit().open(url(game, "oblivion/proposals/")).text
     do(game, "s1", "vote", proposal=1, side="for")
     beat()
-    assert (view(game).strengths["air"], view(game).heartbeat, bool(game.paused_at)) == (
+    assert (view(game).strengths["air"], view(game).heartbeat, bool(game.clock.paused_at)) == (
         10,
         1,
         True,
@@ -256,12 +256,12 @@ def test_only_an_impartial_gm_can_take_the_keepers_page(game, cast, visit, plays
     if plays:
         do(game, "gm", "amend", sheet="mage-gm", reason="r")
     page, host = Page.objects.get(), visit(cast.host)
-    shelf = Table(game, cast.host).shelf
+    wiki = GamePage(game, cast.host).wiki
     with pytest.raises(Refusal, match="is the Keeper's"):
-        editing.delete(shelf, page)
+        editing.delete(wiki, page)
     assert ("Lock or hide" in host.open(url(game, f"wiki/{page.pk}/")).text) != plays
     with suppress(Refusal):
-        editing.protect(shelf, page, protection="members")
+        editing.protect(wiki, page, protection="members")
     assert Page.objects.get().protection == ("Keeper" if plays else "members")
 
 

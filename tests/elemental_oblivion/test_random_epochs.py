@@ -116,10 +116,10 @@ def test_random_epochs(seed):
         world.state = everyone
         seat = next((m.present[0] for m in everyone.meetings), None)
         all_known = all(seat in meeting.present for meeting in everyone.meetings)
-        foreseen = beat.forecast(everyone, Viewer(seat))[1] if before.phase == "heartbeat" else None
+        effect = beat.forecast(everyone, Viewer(seat))[1] if before.phase == "heartbeat" else None
         events = [event for event in world.beat() if event.audience.everyone]
-        if foreseen and all_known:
-            assert events[: len(foreseen)] == foreseen
+        if effect and all_known:
+            assert events[: len(effect)] == effect
             beats += 1
         check(world, before)
     assert beats >= 10

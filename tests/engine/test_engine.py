@@ -8,13 +8,13 @@ from apps.engine.audiences import EVERYONE, GMS, VISITOR, Viewer, only
 from apps.engine.calendars import WEEK, next_weekly
 from apps.engine.dice import Dice, RandomSource, ScriptedSource, ScriptError
 from apps.engine.events import Refusal
-from apps.engine.moves import Count, Move, UnknownArgument, parse
+from apps.engine.moves import Arguments, Count, UnknownArgument, parse
 from apps.engine.text import Name, fold
 
 LONDON = ZoneInfo("Europe/London")
 
 
-class Toss(Move):
+class Toss(Arguments):
     what: Name
     count: Count = 1
 

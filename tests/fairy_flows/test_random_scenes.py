@@ -6,10 +6,10 @@ from itertools import permutations, product
 
 import pytest
 
+from apps.engine.context import Context
 from apps.engine.dice import Dice
 from apps.engine.events import Refusal
 from apps.engine.moves import parse
-from apps.engine.protocol import Context
 from apps.fairy_flows.geometry import Layout
 from apps.fairy_flows.rules.actions import Action
 from tests.fairy_flows.conftest import CAST, Glade
@@ -90,7 +90,9 @@ def test_random_scenes_keep_the_rules_and_do_what_the_preview_said(seed):
         move, attempt = parse(glade.rules.moves[name], arguments), None
         try:
             if isinstance(move, Action):
-                context = Context("gm", glade.roster, glade.now, glade.zone, Dice(glade.source))
+                context = Context(
+                    glade.rules, "gm", glade.roster, glade.now, glade.zone, Dice(glade.source)
+                )
                 attempt = move.attempt(move.moment(glade.state, context))
                 assert glade.scene.web == before
             glade.do("gm", name, **arguments)
@@ -123,7 +125,7 @@ def test_the_chance_is_exact(name):
     glade, wins = Glade(), 0
     link = {"character": name, "to": "Wren", "speed": "slow"}
     move, start = parse(glade.rules.moves["connect"], link), glade.state
-    context = Context("gm", glade.roster, glade.now, glade.zone, Dice(glade.source))
+    context = Context(glade.rules, "gm", glade.roster, glade.now, glade.zone, Dice(glade.source))
     chance = move.attempt(move.moment(start, context)).check.chance
     for dice in product(range(1, 7), repeat=3):
         glade.state = start

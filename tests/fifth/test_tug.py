@@ -1,27 +1,23 @@
 """A ruleset from outside the product gets the whole site, as docs/writing-a-ruleset.md says."""
 
-import runpy
 from datetime import timedelta
-from types import ModuleType
 
 import pytest
 from django.utils import timezone
 
 from apps.games.models import Game
 from apps.notices.models import Letter
-from tests.running.site import ROOT, Site
 from tests.support.crawl import crawl
 from tests.support.factories import GameFactory
 from tests.support.games import do, sweep, url, view
+from tests.support.site import ROOT, Site
 
 TUG = "tests.fifth.tug"
 
 
 @pytest.fixture
-def game(settings, cast):
-    settings.INSTALLED_APPS = [*settings.INSTALLED_APPS, TUG]
-    settings.ROOT_URLCONF = ModuleType("urls")
-    vars(settings.ROOT_URLCONF).update(runpy.run_path(ROOT / "config/urls.py"))
+def game(install, cast):
+    install(TUG)
     return GameFactory(host=cast.host, players=[cast.ada, cast.ben], ruleset="tug")
 
 

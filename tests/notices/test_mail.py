@@ -9,10 +9,10 @@ from django.utils import timezone
 from apps.notices.mail import deliver_due
 from apps.notices.models import Letter
 from tests.crm_domains.conftest import ABLE, TRAITS
-from tests.running.site import Site
 from tests.support.factories import GameFactory, UserFactory
 from tests.support.games import do, sweep, voyage
 from tests.support.servers import Certificates, Mailbox
+from tests.support.site import Site
 
 ADA, BEN = "ada@example.org", "ben@example.org"
 

@@ -4,9 +4,9 @@ from django.utils import timezone
 
 from apps.accounts.models import User
 from apps.games.models import Game
+from apps.seating.joining import TakeSeat
 from apps.turns.founding import host_game
-from apps.turns.moves.listing import Listing
-from apps.turns.moves.seating import Join
+from apps.turns.listing import Listing
 from apps.turns.rulesets import ruleset_app
 from apps.turns.write import write
 
@@ -51,7 +51,7 @@ class GameFactory(factory.django.DjangoModelFactory):
             app=app, host=host, listing=Listing(**listing), house_rules=rules, zone=zone, now=now
         )
         for player in players:
-            join = Join(user=player.pk, invitation=game.invitation.token)
-            write(game_id=game.pk, now=now, moves=[join])
+            join = TakeSeat(invitation=game.invitation.token)
+            write(game_id=game.pk, now=now, user=player, moves=[join])
         game.refresh_from_db()
         return game

@@ -5,14 +5,13 @@ from functools import partial
 
 from django.utils import timezone
 
-from apps.engine.amending import moves_of
 from apps.engine.audiences import VISITOR
 from apps.engine.dice import ScriptedSource
-from apps.engine.moves import by_name, parse
+from apps.engine.moves import parse
 from apps.turns import outages, scheduler
 from apps.turns.models import Pulse
+from apps.turns.registry import every_move
 from apps.turns.rulesets import ruleset_app
-from apps.turns.scenarios.playing import TABLE_MOVES
 from apps.turns.write import write
 from tests.support.factories import GameFactory
 
@@ -20,7 +19,7 @@ MONDAY = datetime(2027, 1, 4, 9, tzinfo=UTC)
 
 
 def do(game, seat, move, /, *, now=None, dice=None, **arguments):
-    moves = by_name(TABLE_MOVES) | dict(moves_of(ruleset_app(game.ruleset).rules))
+    moves = every_move(ruleset_app(game.ruleset).rules)
     source = None if dice is None else ScriptedSource(dice)
     try:
         write(

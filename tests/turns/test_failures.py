@@ -7,9 +7,9 @@ import pytest
 
 from apps.accounts.models import User
 from apps.turns.rulesets import installed_rulesets, ruleset_app
-from tests.leaks.secrets import Plot
 from tests.support.factories import PASSWORD, GameFactory, UserFactory
 from tests.support.games import do, sweep, url, view, voyage
+from tests.system.leaks.secrets import Plot
 
 pytestmark = pytest.mark.rules_fail
 

@@ -8,9 +8,9 @@ from django.db import connection
 from django.utils import timezone
 
 from apps.aglaia_crafting.rules.items import Claim
-from apps.engine.desk import PostTurn
+from apps.engine.desk_moves import PostTurn
 from apps.engine.events import Refusal
-from apps.turns.moves.seating import Join
+from apps.seating.joining import TakeSeat
 from apps.turns.write import write
 from tests.support.factories import GameFactory
 from tests.support.games import do, view, voyage
@@ -37,7 +37,9 @@ def at_once(game, writes, now=None):
 
 def test_two_people_take_the_last_seat(cast):
     game = GameFactory(is_public=True, admission="open", seat_limit=1)
-    refusals = at_once(game, [{"moves": [Join(user=user.pk)]} for user in (cast.ada, cast.ben)])
+    refusals = at_once(
+        game, [{"user": user, "moves": [TakeSeat()]} for user in (cast.ada, cast.ben)]
+    )
     assert refusals == ["This game is full: its last seat has been taken."]
     assert game.seats.count() == 2
 

@@ -130,7 +130,7 @@ def test_a_rewind_leaves_seats_alone(game):
 def test_only_a_gm_rewinds_and_only_what_stands(game):
     do(game, "s1", "gather")
     order = game.last_entry
-    with pytest.raises(Refusal, match="may not rewind"):
+    with pytest.raises(Refusal, match="may not correct or rewind"):
         do(game, "s1", "rewind", reason="r")
     do(game, "gm", "rewind", reason="r")
     with pytest.raises(Refusal, match="undone already"):

@@ -5,20 +5,19 @@ from typing import Any
 
 from django import forms
 
-from apps.accounts.fields import LineField, Pick, WholeNumberField
 from apps.aglaia_crafting.forms.creator import type_choices
+from apps.aglaia_crafting.page_types import AglaiaForm
 from apps.aglaia_crafting.rules import corrections, voyage
 from apps.aglaia_crafting.rules.holds import STORAGE, describe
 from apps.aglaia_crafting.rules.numbers import ACTIONS, LARGEST_MODIFIER, TOP_EQUIPMENT_LEVEL
 from apps.aglaia_crafting.rules.themes import THEMES
-from apps.aglaia_crafting.rules.view import CreatorView, View
+from apps.aglaia_crafting.rules.view import CreatorView
 from apps.engine.moves import LARGEST_NUMBER, Move, parse
 from apps.engine.text import LONGEST_REASON
-from apps.turns.forms import reason_field
-from apps.turns.move_form import MoveForm
+from apps.kit import LineField, Pick, WholeNumberField, reason_field
 
 
-class WorldForm(MoveForm):
+class WorldForm(AglaiaForm):
     move, tied_to_turn, done = voyage.EditWorld, False, "The world is charted."
     name = LineField()
     description = LineField(
@@ -37,7 +36,7 @@ class WorldForm(MoveForm):
         self.initial = self.table.view.worlds[self.fixed["world"]].model_dump()
 
 
-class CorrectionForm(MoveForm):
+class CorrectionForm(AglaiaForm):
     """About one creator, or about group storage."""
 
     shows_effect = True
@@ -46,7 +45,7 @@ class CorrectionForm(MoveForm):
     reason = reason_field()
 
     def prepare(self) -> None:
-        self.view: View = self.table.view
+        self.view = self.table.view
         self.holder: str = self.fixed.pop("holder")
         self.fixed[self.subject] = self.holder
         self.fit()

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 from django import forms
 
-from apps.accounts.fields import LineField, Pick, WholeNumberField
+from apps.aglaia_crafting.page_types import AglaiaForm
 from apps.aglaia_crafting.rules import creators, equipment, items
 from apps.aglaia_crafting.rules.holds import describe
-from apps.aglaia_crafting.rules.moves import why_not_sub_action
+from apps.aglaia_crafting.rules.moves import own_creator, why_not_sub_action
 from apps.aglaia_crafting.rules.numbers import EQUIPMENT_PRICE, TALENTS
 from apps.aglaia_crafting.rules.view import LotView, View
 from apps.engine.moves import Move
 from apps.engine.text import LONGEST_REASON, counted, figure, signed
-from apps.turns.composer import PostField
-from apps.turns.move_form import MoveForm
+from apps.kit import LineField, Pick, PostField, WholeNumberField
 
 
 def type_choices() -> list[tuple[str, str]]:
@@ -30,14 +29,14 @@ def flavour_field() -> PostField:
     return PostField(label="Say a word about it", rows=2)
 
 
-def _why_not_now(form: MoveForm) -> str:
+def _why_not_now(form: AglaiaForm) -> str:
     state = form.table.state
     creator = state.creator_of(form.table.viewer.seat)
     refusal = creator and why_not_sub_action(state, creator)
     return refusal.text if refusal else ""
 
 
-class CreatorForm(MoveForm):
+class CreatorForm(AglaiaForm):
     move, tied_to_turn = creators.CreateCreator, False
     heading, button = "Make your creator", "Come aboard"
     intro = "Creators start with nothing but a talent, which is added to every attempt they make."
@@ -46,7 +45,7 @@ class CreatorForm(MoveForm):
     text = PostField(label="Introduce them")
 
     def prepare(self) -> None:
-        if creator := self.table.view.creators.get(self.table.viewer.seat):
+        if creator := self.table.view.creators.get(self.table.viewer.seat or ""):
             self.heading, self.button = "Change your creator", "Save"
             self.initial = {"name": creator.name, "type": creator.type}
         elif self.table.viewer.is_gm:
@@ -56,7 +55,7 @@ class CreatorForm(MoveForm):
             )
 
 
-class ItemForm(MoveForm):
+class ItemForm(AglaiaForm):
     """The item is hidden text, not a choice, so that the rules explain one that has gone."""
 
     verb: str
@@ -66,7 +65,7 @@ class ItemForm(MoveForm):
     text = flavour_field()
 
     def lots(self, view: View) -> dict[str, LotView]:
-        creator = view.creators.get(self.table.viewer.seat or "")
+        creator = view.creators.get(self.table.viewer.seat or "" or "")
         return creator.inventory if creator else {}
 
     def prepare(self) -> None:
@@ -121,7 +120,7 @@ class GiveForm(ItemForm):
             self.why_not = "Nobody else is aboard to take it."
 
 
-class EquipmentForm(MoveForm):
+class EquipmentForm(AglaiaForm):
     move, button, done = equipment.BuyEquipment, "Buy", "Your equipment is improved."
     intro = "Each level adds 1 to attempts of that kind. Spending never lowers your standing."
     levels = WholeNumberField(label="How many levels", min_value=1, initial=1)
@@ -130,7 +129,7 @@ class EquipmentForm(MoveForm):
     def prepare(self) -> None:
         action = self.fixed["action"]
         self.heading, self.why_not = f"Buy {action} equipment", _why_not_now(self)
-        creator = self.table.state.creator_of(self.table.viewer.seat)
+        creator = own_creator(self.table.state, self.table.context)
         most = min(equipment.levels_on_sale(creator, action), creator.influence // EQUIPMENT_PRICE)
         self.fields["levels"].help_text = f"You have {figure(creator.influence)} influence."
         self.fields["levels"].widget = forms.Select(

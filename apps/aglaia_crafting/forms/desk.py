@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 
-from apps.accounts.fields import WholeNumberField
+from apps import kit
 from apps.aglaia_crafting.rules import rulings, voyage
 from apps.aglaia_crafting.rules.numbers import LARGEST_MODIFIER
+from apps.aglaia_crafting.rules.state import State
 from apps.aglaia_crafting.rules.view import CreatorView, DraftView, OrderView, View
 from apps.engine.moves import LARGEST_NUMBER, Move, parse
 from apps.engine.text import LONGEST_NAME
-from apps.turns import desk
-from apps.turns.desk import line_field
+from apps.kit import WholeNumberField, line_field
 
 CRITICAL_FIELDS = ("influence", "keep_items", "put_out", "note")
 
@@ -68,12 +68,8 @@ def _draft_fields(order: OrderView, draft: DraftView) -> Iterator[tuple[str, for
     yield "note", line_field("A line for the post", effect.note)
 
 
-class DeskForm(desk.DeskForm):
+class DeskForm(kit.DeskForm[State, View]):
     openers = {"start": voyage.Start, "next_cycle": voyage.NextCycle}
-
-    @property
-    def view(self) -> View:
-        return cast(View, self.table.view)
 
     def row_fields(self) -> dict[str, dict[str, forms.Field]]:
         return {seat: self._fields_for(creator) for seat, creator in self.view.creators.items()}
@@ -103,9 +99,6 @@ class DeskForm(desk.DeskForm):
             if not (creator.out or creator.ashore)
             and (creator.order.returned if creator.order else not creator.standing_order)
         ]
-
-    def alters_the_result(self, ruling: Move) -> bool:
-        return isinstance(ruling, rulings.SetDifficulty)
 
     def rulings(self, row: str, values: dict[str, Any], changed: set[str]) -> Iterator[Move]:
         def ruling(move: type[Move], **arguments: object) -> Move:

@@ -1,11 +1,17 @@
-from apps.accounts.fields import ClockTimeField, LineField, WeekdaysField, WholeNumberField
+from apps import kit
 from apps.aglaia_crafting.rules.holds import describe
 from apps.aglaia_crafting.rules.house_rules import HouseRules
-from apps.turns import forms as table_forms
-from apps.turns.desk import describe_posting, hours_to_post_field
+from apps.kit import (
+    ClockTimeField,
+    LineField,
+    WeekdaysField,
+    WholeNumberField,
+    describe_posting,
+    hours_to_post_field,
+)
 
 
-class HouseRulesForm(table_forms.HouseRulesForm):
+class HouseRulesForm(kit.HouseRulesForm):
     lock_time = ClockTimeField(label="Orders lock at")
     lock_days = WeekdaysField(label="On these days")
     post_after_hours = hours_to_post_field()

@@ -7,8 +7,9 @@ from typing import Any
 
 from django import forms
 
-from apps.accounts.fields import LineField, WholeNumberField
+from apps.aglaia_crafting.page_types import AglaiaForm
 from apps.aglaia_crafting.rules import attempt, orders
+from apps.aglaia_crafting.rules.moves import creator_at
 from apps.aglaia_crafting.rules.numbers import ACTIONS, TALENTS
 from apps.aglaia_crafting.rules.odds import Odds, odds
 from apps.aglaia_crafting.rules.state import Order
@@ -16,8 +17,7 @@ from apps.aglaia_crafting.rules.view import CreatorView
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.engine.text import tidy_line
-from apps.turns.composer import PostField
-from apps.turns.move_form import MoveForm
+from apps.kit import LineField, PostField, WholeNumberField
 
 GOODS = "goods:"
 USED_BY = {"search": ["gather"], "item": ["craft"], "skill": ["craft"], "goods": ["craft", "trade"]}
@@ -31,7 +31,7 @@ class Preview:
     hitch: Refusal | None  # what would stop the order as it stands
 
 
-class OrderForm(MoveForm):
+class OrderForm(AglaiaForm):
     preview_template = "aglaia_crafting/odds.html"
     done = "Your order is in. You can change it until orders lock."
     action = forms.ChoiceField(choices=[(each, each.title()) for each in ACTIONS], initial="gather")
@@ -52,7 +52,7 @@ class OrderForm(MoveForm):
     text = PostField(label="Tell it as a story")
 
     def prepare(self) -> None:
-        self.creator: CreatorView = self.table.view.creators[self.table.viewer.seat]
+        self.creator: CreatorView = self.table.view.creators[self.table.viewer.seat or ""]
         self.crafts = self.creator.crafts
         self.fields[
             "search"
@@ -120,7 +120,7 @@ class OrderForm(MoveForm):
         self.is_valid()
         values = self.cleaned_data if self.is_bound else self.initial
         state, action = self.table.state, values.get("action", "gather")
-        creator, hitch = state.creator_of(self.creator.seat), None
+        creator, hitch = creator_at(state, self.creator.seat), None
         stand_ins = {"item": values.get("item") or "?", "skill": values.get("skill") or NEW_CRAFT}
         try:
             order = _main_action({**values, **stand_ins, "action": action}).order_for(creator)
@@ -149,13 +149,13 @@ def _main_action(values: dict[str, Any]) -> orders.MainAction:
     return parse(orders.Craft, common | craft)
 
 
-class WithdrawForm(MoveForm):
+class WithdrawForm(AglaiaForm):
     move, done = orders.WithdrawOrder, "Your order is withdrawn."
     heading = button = "Withdraw my order"
     intro = "With no order, your creator sleeps through the turn and loses nothing."
 
     def prepare(self) -> None:
-        creator = self.table.view.creators.get(self.table.viewer.seat)
+        creator = self.table.view.creators.get(self.table.viewer.seat or "")
         if creator and creator.standing_order:
             self.intro = (
                 f"By standing order, {creator.name} will then {creator.standing_order}. To sleep "

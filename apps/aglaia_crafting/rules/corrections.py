@@ -17,15 +17,15 @@ from apps.aglaia_crafting.rules.holds import (
     new_lot,
     storage,
 )
-from apps.aglaia_crafting.rules.moves import GmMove, creator_at
+from apps.aglaia_crafting.rules.moves import creator_at
 from apps.aglaia_crafting.rules.numbers import TOP_EQUIPMENT_LEVEL, Action, CreatorType
 from apps.aglaia_crafting.rules.orders import craft_skill
 from apps.aglaia_crafting.rules.results import put_out
 from apps.aglaia_crafting.rules.state import Creator, State
 from apps.engine.audiences import SeatId, only
+from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
-from apps.engine.moves import Amount, Count, Number
-from apps.engine.protocol import Context
+from apps.engine.moves import Amount, Count, Move, Number
 from apps.engine.text import Line, Name, Reason, fold, listed
 
 EquipmentLevel = Annotated[int, Field(strict=True, ge=0, le=TOP_EQUIPMENT_LEVEL)]
@@ -35,7 +35,8 @@ def _hold_of(state: State, holder: str) -> Hold:
     return storage(state) if holder == STORAGE else inventory(creator_at(state, holder))
 
 
-class Correction(GmMove):
+class Correction(Move):
+    needs = "gm"
     reason: Reason
 
     def event(

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.holds import Manifest
-from apps.aglaia_crafting.rules.moves import AglaiaMove
 from apps.aglaia_crafting.rules.numbers import TURNS_PER_WORLD, CreatorType
 from apps.aglaia_crafting.rules.results import put_out
 from apps.aglaia_crafting.rules.state import Creator, State
+from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
-from apps.engine.protocol import Context
+from apps.engine.moves import Move
 from apps.engine.text import Name, Prose, fold
 
 
@@ -19,7 +19,7 @@ def refuse_taken_name(state: State, name: str, *, wanted_by: Creator | None) -> 
             raise Refusal(f"{other.name} is aboard already. Pick another name.", Rule.CREATORS)
 
 
-class CreateCreator(AglaiaMove):
+class CreateCreator(Move):
     name: Name
     type: CreatorType
     text: Prose = ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from apps.aglaia_crafting.rules.anchors import Rule
-from apps.aglaia_crafting.rules.moves import AglaiaMove, sub_actor
+from apps.aglaia_crafting.rules.moves import sub_actor
 from apps.aglaia_crafting.rules.numbers import (
     EQUIPMENT_PRICE,
     EQUIPMENT_TESTS,
@@ -11,9 +11,9 @@ from apps.aglaia_crafting.rules.numbers import (
     Action,
 )
 from apps.aglaia_crafting.rules.state import Creator, State
+from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
-from apps.engine.moves import Count
-from apps.engine.protocol import Context
+from apps.engine.moves import Count, Move
 from apps.engine.text import Prose, counted, figure
 
 
@@ -50,7 +50,7 @@ def why_not_buy(creator: Creator, action: Action, levels: int) -> Refusal | None
     return Refusal(text, Rule.EQUIPMENT)
 
 
-class BuyEquipment(AglaiaMove):
+class BuyEquipment(Move):
     action: Action
     levels: Count = 1
     text: Prose = ""

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.holds import Hold, Manifest, describe, inventory, storage
-from apps.aglaia_crafting.rules.moves import AglaiaMove, creator_at, sub_actor
+from apps.aglaia_crafting.rules.moves import creator_at, sub_actor
 from apps.aglaia_crafting.rules.state import State
 from apps.engine.audiences import SeatId, only
+from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
-from apps.engine.moves import Count
-from apps.engine.protocol import Context
+from apps.engine.moves import Count, Move
 from apps.engine.text import Line, Prose, fold
 
 
-class ItemMove(AglaiaMove):
+class ItemMove(Move):
     item: Line
     count: Count | None = None  # None: all that are free
     text: Prose = ""

@@ -1,24 +1,10 @@
 """What all Aglaia moves share: who may make them, and when."""
 
-from abc import abstractmethod
-from collections.abc import Iterator
-
 from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.state import Creator, State
 from apps.engine.audiences import SeatId
-from apps.engine.events import Event, Refusal
-from apps.engine.moves import Move
-from apps.engine.protocol import Context
-
-
-class AglaiaMove(Move):
-    @abstractmethod
-    def play(self, state: State, context: Context) -> Iterator[Event]:
-        """Change `state`, which is this move's own copy, and say what happened."""
-
-
-class GmMove(AglaiaMove):
-    """A move that only a GM may make."""
+from apps.engine.context import Context
+from apps.engine.events import Refusal
 
 
 def creator_at(state: State, seat: SeatId) -> Creator:

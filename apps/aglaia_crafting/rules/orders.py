@@ -8,14 +8,14 @@ from apps.aglaia_crafting.rules.anchors import DESK_PAGE, Rule
 from apps.aglaia_crafting.rules.attempt import known_skill
 from apps.aglaia_crafting.rules.equipment import awaits_test
 from apps.aglaia_crafting.rules.holds import describe_goods, inventory
-from apps.aglaia_crafting.rules.moves import AglaiaMove, own_creator, why_not_act
+from apps.aglaia_crafting.rules.moves import own_creator, why_not_act
 from apps.aglaia_crafting.rules.numbers import FAILURES_BEFORE_BOREDOM
 from apps.aglaia_crafting.rules.state import Creator, Order, State
 from apps.engine.audiences import GMS
+from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
-from apps.engine.moves import Count
+from apps.engine.moves import Count, Move
 from apps.engine.passages import in_the_open
-from apps.engine.protocol import Context
 from apps.engine.text import Line, Name, Prose, fold, signed
 
 
@@ -77,7 +77,7 @@ def _lapsed_modifier(creator: Creator, former: Order | None) -> Iterator[Event]:
         yield Event(kind="modifier_lapses", text=text, effects=(Notify(GMS, text, DESK_PAGE),))
 
 
-class MainAction(AglaiaMove):
+class MainAction(Move):
     test: bool = False
     standing: bool = False  # and in every later turn that they miss
     text: Prose = ""
@@ -155,7 +155,7 @@ class Trade(MainAction):
         return Order(action="trade", skill="trade", goods=_goods(creator, self.offer, Rule.TRADE))
 
 
-class WithdrawOrder(AglaiaMove):
+class WithdrawOrder(Move):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         creator = own_creator(state, context)
         if refusal := why_not_order(state, creator):
@@ -168,7 +168,7 @@ class WithdrawOrder(AglaiaMove):
         yield from _lapsed_modifier(creator, former)
 
 
-class DropStandingOrder(AglaiaMove):
+class DropStandingOrder(Move):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         creator = own_creator(state, context)
         if creator.standing_order is None:

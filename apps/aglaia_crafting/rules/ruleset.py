@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from functools import partial
 from typing import Any
 
 from apps.aglaia_crafting.rules import (
@@ -19,17 +18,18 @@ from apps.aglaia_crafting.rules import (
 from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.holds import Manifest
 from apps.aglaia_crafting.rules.house_rules import HouseRules
-from apps.aglaia_crafting.rules.moves import AglaiaMove, GmMove
 from apps.aglaia_crafting.rules.sheets import sheets
 from apps.aglaia_crafting.rules.state import State
 from apps.aglaia_crafting.rules.themes import propose_worlds
 from apps.aglaia_crafting.rules.view import View, build_view
 from apps.engine.audiences import Roster, SeatId, Viewer
 from apps.engine.calendars import describe_days
-from apps.engine.desk import DESK_MOVES, TurnClock
-from apps.engine.events import Event, Refusal
+from apps.engine.context import Context
+from apps.engine.desk import TurnClock
+from apps.engine.desk_moves import DESK_MOVES
+from apps.engine.events import Event
 from apps.engine.moves import Move, by_name
-from apps.engine.protocol import Context, Duty, Fate, Outcome, Stage, on_a_copy
+from apps.engine.protocol import Duty, Fate, Outcome, Stage, on_a_copy
 from apps.engine.sheets import Sheet
 
 MOVES: list[type[Move]] = [
@@ -47,6 +47,9 @@ MOVES: list[type[Move]] = [
 
 class Aglaia(TurnClock[State]):
     desk = turn.DESK
+    sends_back = (rulings.ReturnOrder,)
+    alter_the_result = (rulings.SetDifficulty,)
+    gm_rule = Rule.RULINGS
     state_type = State
     state_version = 2
     house_rules_type = HouseRules
@@ -63,14 +66,8 @@ class Aglaia(TurnClock[State]):
         crew = [each | {"standing_order": None} for each in stored["creators"]]
         return stored | {"creators": crew, "coming_rules": None}
 
-    def apply(self, state: State, move: Move, context: Context) -> Outcome[State]:
-        if isinstance(move, GmMove) and not context.by_gm:
-            raise Refusal("Only a GM can do that.", Rule.RULINGS)
-        play = move.play if isinstance(move, AglaiaMove) else partial(self.desk.play, move)
-        return on_a_copy(state, context, play, self.desk.reopen_if_stuck)
-
     def reseat(self, state: State, context: Context) -> Outcome[State]:
-        return on_a_copy(state, context, creators.follow_roster, self.desk.reopen_if_stuck)
+        return on_a_copy(state, context, creators.follow_roster, self.afterwards)
 
     def view(self, state: State, viewer: Viewer) -> View:
         return build_view(state, viewer)

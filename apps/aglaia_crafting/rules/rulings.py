@@ -7,14 +7,14 @@ from pydantic import Field
 
 from apps.aglaia_crafting.rules import attempt, turn
 from apps.aglaia_crafting.rules.anchors import ORDER_FORM, Rule
-from apps.aglaia_crafting.rules.moves import GmMove, creator_at
+from apps.aglaia_crafting.rules.moves import creator_at
 from apps.aglaia_crafting.rules.numbers import LARGEST_MODIFIER
 from apps.aglaia_crafting.rules.orders import substance
 from apps.aglaia_crafting.rules.state import Creator, Critical, Draft, Order, State
 from apps.engine.audiences import GMS, SeatId, only
+from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
-from apps.engine.moves import Number
-from apps.engine.protocol import Context
+from apps.engine.moves import Move, Number
 from apps.engine.text import Line, Name, Reason, fold, signed
 
 
@@ -28,7 +28,8 @@ def _much_the_same(one: Order, other: Order) -> bool:
     return substance(one) == substance(other) or "" != fold(one.item) == fold(other.item)
 
 
-class Ruling(GmMove):
+class Ruling(Move):
+    needs = "gm"
     creator: SeatId
 
     def ruled_on(self, state: State) -> tuple[Creator, Order]:
@@ -44,7 +45,7 @@ class Ruling(GmMove):
         return creator, order, order.draft
 
 
-def _draft_note(move: GmMove, text: str) -> Event:
+def _draft_note(move: Move, text: str) -> Event:
     return Event(kind=move.move_name(), text=text, audience=GMS, quiet=True)
 
 

@@ -13,9 +13,9 @@ from apps.aglaia_crafting.rules.orders import craft_skill
 from apps.aglaia_crafting.rules.state import Creator, State, World
 from apps.aglaia_crafting.rules.themes import THEMES
 from apps.engine.audiences import SeatId
+from apps.engine.context import Context
 from apps.engine.events import Refusal
 from apps.engine.moves import LARGEST_NUMBER
-from apps.engine.protocol import Context
 from apps.engine.sheets import (
     Blank,
     Sheet,

@@ -14,9 +14,9 @@ from apps.aglaia_crafting.rules.numbers import (
 )
 from apps.engine.audiences import SeatId
 from apps.engine.calendars import next_weekly
+from apps.engine.context import Context
 from apps.engine.desk import TurnState
 from apps.engine.events import Term
-from apps.engine.protocol import Context
 
 
 class Lot(BaseModel):

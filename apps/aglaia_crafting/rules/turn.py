@@ -8,9 +8,9 @@ from apps.aglaia_crafting.rules.holds import Manifest
 from apps.aglaia_crafting.rules.numbers import DIE
 from apps.aglaia_crafting.rules.orders import follow_standing_orders
 from apps.aglaia_crafting.rules.state import Creator, Die, Draft, Order, State
+from apps.engine.context import Context
 from apps.engine.desk import TURN_POSTED, Desk
 from apps.engine.events import Card, Event
-from apps.engine.protocol import Context
 from apps.engine.text import listed
 
 

@@ -7,13 +7,13 @@ from pydantic import Field
 
 from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.holds import Manifest, describe, new_lot, storage
-from apps.aglaia_crafting.rules.moves import GmMove
 from apps.aglaia_crafting.rules.numbers import LARGEST_MODIFIER, TURNS_PER_WORLD, WORLDS_PER_CYCLE
 from apps.aglaia_crafting.rules.state import Creator, State
 from apps.aglaia_crafting.rules.themes import THEMES, propose_worlds
 from apps.engine.audiences import EVERYONE
+from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
-from apps.engine.protocol import Context
+from apps.engine.moves import Move
 from apps.engine.text import Line, Name, Prose, figure, listed
 from apps.engine.wording import timed
 
@@ -111,7 +111,8 @@ def _set_sail(state: State, context: Context, prose: str) -> Iterator[Event]:
     yield _open_turn(state, context, news=news)
 
 
-class Start(GmMove):
+class Start(Move):
+    needs = "gm"
     text: Prose = ""
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
@@ -124,7 +125,8 @@ class Start(GmMove):
         yield from _set_sail(state, context, self.text)
 
 
-class NextCycle(GmMove):
+class NextCycle(Move):
+    needs = "gm"
     text: Prose = ""
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
@@ -137,7 +139,8 @@ class NextCycle(GmMove):
         yield from _set_sail(state, context, self.text)
 
 
-class EditWorld(GmMove):
+class EditWorld(Move):
+    needs = "gm"
     world: Annotated[int, Field(strict=True, ge=1, le=WORLDS_PER_CYCLE)]
     name: Name | None = None
     description: Line | None = None

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import template
 
+from apps.aglaia_crafting.page_types import AglaiaPage
 from apps.aglaia_crafting.rules import attempt, equipment, numbers
 from apps.aglaia_crafting.rules.holds import inventory
 from apps.aglaia_crafting.rules.moves import why_not_sub_action
@@ -13,14 +14,13 @@ from apps.aglaia_crafting.rules.results import TONES
 from apps.aglaia_crafting.rules.state import Creator
 from apps.aglaia_crafting.rules.view import CreatorView, View
 from apps.engine.events import Refusal
-from apps.turns.table import Table
 
 register = template.Library()
 register.filter("result_label", attempt.result_label)
 register.filter("tone", lambda result: TONES[result])
 
 
-def _acting(table: Table, seat: str | None) -> tuple[Creator | None, Refusal | None]:
+def _acting(table: AglaiaPage, seat: str | None) -> tuple[Creator | None, Refusal | None]:
     """The viewer's creator if it is at `seat` and may take sub actions, or else why not."""
     creator = table.state.creator_of(seat) if table.may_play and seat == table.viewer.seat else None
     why_not = creator and why_not_sub_action(table.state, creator)
@@ -51,7 +51,7 @@ def voyage(view: View) -> dict[str, Any]:
 
 
 @register.inclusion_tag("aglaia_crafting/inventory.html")
-def slots(table: Table, creator: CreatorView, actions: bool = True) -> dict[str, Any]:
+def slots(table: AglaiaPage, creator: CreatorView, actions: bool = True) -> dict[str, Any]:
     acting, why_not = _acting(table, creator.seat) if actions else (None, None)
     return {
         "table": table,
@@ -63,7 +63,7 @@ def slots(table: Table, creator: CreatorView, actions: bool = True) -> dict[str,
 
 
 @register.inclusion_tag("aglaia_crafting/equipment.html")
-def equipment_tracks(table: Table, creator: CreatorView) -> dict[str, Any]:
+def equipment_tracks(table: AglaiaPage, creator: CreatorView) -> dict[str, Any]:
     acting, _ = _acting(table, creator.seat)
     tracks = [
         {
@@ -78,7 +78,7 @@ def equipment_tracks(table: Table, creator: CreatorView) -> dict[str, Any]:
 
 @register.inclusion_tag("aglaia_crafting/storage.html", takes_context=True)
 def group_storage(context: template.Context, back: str, most: int | None = None) -> dict[str, Any]:
-    table: Table = context["table"]
+    table: AglaiaPage = context["table"]
     acting, why_not = _acting(table, table.viewer.seat)
     lots = [
         {"lot": table.view.storage[lot.name], "fits": acting and inventory(acting).fits(lot)}

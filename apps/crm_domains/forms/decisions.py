@@ -6,13 +6,12 @@ from typing import Any, ClassVar
 from django import forms
 from django.http import QueryDict
 
-from apps.accounts.fields import WholeNumberField
 from apps.crm_domains.forms.sheets import trait_choices, trait_field
 from apps.crm_domains.models import Waiting
 from apps.crm_domains.rules import charms, founding, heroes, rulings
 from apps.crm_domains.rules.numbers import LARGEST_STUNT, TRAITS
 from apps.engine.moves import Move, parse
-from apps.turns.forms import reason_field
+from apps.kit import WholeNumberField, reason_field
 
 TOLD = "The player will see it."
 

@@ -5,26 +5,20 @@ from typing import Any
 
 from django import forms
 
-from apps.accounts.fields import WholeNumberField
+from apps import kit
 from apps.crm_domains import queues
 from apps.crm_domains.rules import heroes, rulings, turn
 from apps.crm_domains.rules.moves import plays
 from apps.crm_domains.rules.numbers import LARGEST_STUNT
-from apps.crm_domains.rules.state import STORYTELLER
+from apps.crm_domains.rules.state import STORYTELLER, State
 from apps.crm_domains.rules.view import ClaimantView, DomainView, View
 from apps.engine.moves import Move, parse
 from apps.engine.text import counted
-from apps.games.access import addressed_to
-from apps.turns import desk
+from apps.kit import WholeNumberField, addressed_to, line_field
 
 
-class DeskForm(desk.DeskForm):
+class DeskForm(kit.DeskForm[State, View]):
     openers = {"start": turn.Start}
-
-    @property
-    def view(self) -> View:
-        view: View = self.table.view
-        return view
 
     def _claims(self) -> dict[str, tuple[DomainView, ClaimantView]]:
         living = (domain for domain in self.view.domains.values() if not domain.destroyed)
@@ -66,7 +60,7 @@ class DeskForm(desk.DeskForm):
                     )
         own_after_the_lock = claimant.seat == self.table.viewer.seat and self.view.phase == "locked"
         if not (rolled or own_after_the_lock):
-            yield "returned", desk.line_field("Reason for sending it back")
+            yield "returned", line_field("Reason for sending it back")
 
     def rows(self) -> list[dict[str, Any]]:
         found = []
@@ -133,9 +127,6 @@ class DeskForm(desk.DeskForm):
 
     def own_domains(self) -> list[DomainView]:
         return [domain for domain, each in self._claims().values() if each.seat == STORYTELLER]
-
-    def alters_the_result(self, ruling: Move) -> bool:
-        return True
 
     def rulings(self, row: str, values: dict[str, Any], changed: set[str]) -> Iterator[Move]:
         if "confirm" in changed:

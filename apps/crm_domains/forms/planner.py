@@ -7,9 +7,9 @@ from typing import Any
 
 from django import forms
 
-from apps.accounts.fields import LineField, Pick, PickNumber, ProseField, WholeNumberField
+from apps.crm_domains.page_types import MandateForm
 from apps.crm_domains.rules import budget, orders, works
-from apps.crm_domains.rules.moves import own_claim
+from apps.crm_domains.rules.moves import claim_of
 from apps.crm_domains.rules.numbers import (
     ABILITIES,
     ATTRIBUTES,
@@ -21,11 +21,11 @@ from apps.crm_domains.rules.numbers import (
     title,
 )
 from apps.crm_domains.rules.odds import Outlook, outlook
-from apps.crm_domains.rules.state import Claimant, Domain, LeaderAction, Order, Sheet, State, Work
+from apps.crm_domains.rules.state import LeaderAction, Order, Sheet, Work
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.engine.text import LONGEST_REASON
-from apps.turns.move_form import MoveForm
+from apps.kit import LineField, Pick, PickNumber, ProseField, WholeNumberField
 
 SPARE_ROWS = 3
 DIGITS = [str(value) for value in range(TOP_TRAIT + 1)]
@@ -91,7 +91,7 @@ def _going_on(work: Work) -> str:
     return f"again|{work.kind}|{work.what}"
 
 
-class PlannerForm(MoveForm):
+class PlannerForm(MandateForm):
     preview_template = "crm_domains/outlook.html"
     done = "Your order is sealed. You can change it until orders lock."
     dragons_at_war = _number("Dragons at war")
@@ -104,13 +104,9 @@ class PlannerForm(MoveForm):
     )
 
     def prepare(self) -> None:
-        self.state: State = self.table.state
-        domain = self.state.find(self.fixed["domain"])
-        claimant = domain and own_claim(domain, self.table.viewer)
-        assert domain is not None
-        assert claimant is not None
-        self.domain: Domain = domain
-        self.claimant: Claimant = claimant
+        self.state = self.table.state
+        domain, claimant = claim_of(self.state, self.table.context, self.fixed["domain"])
+        self.domain, self.claimant = domain, claimant
         self.order = claimant.order or orders.going_on(self.state, domain, claimant)
         self.initial = {
             "dragons_at_war": self.order.dragons_at_war or None,

@@ -6,26 +6,31 @@ from typing import Any
 
 from django import forms
 
-from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField
 from apps.crm_domains.forms.sheets import description_field, trait_field
+from apps.crm_domains.page_types import MandateForm
 from apps.crm_domains.rules import realm, storytelling
+from apps.crm_domains.rules.moves import domain_named
 from apps.crm_domains.rules.numbers import GEAR_VALUES, GRADES, TOP_TRAIT, TRAITS, title
 from apps.crm_domains.rules.state import STORYTELLER
-from apps.crm_domains.rules.view import DomainView
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.engine.text import signed
-from apps.turns.composer import PostField
-from apps.turns.forms import reason_field
-from apps.turns.move_form import MoveForm
+from apps.kit import (
+    LineField,
+    Pick,
+    PostField,
+    ProseField,
+    WholeNumberField,
+    reason_field,
+)
 
 
-class OnDomainForm(MoveForm):
+class OnDomainForm(MandateForm):
     tied_to_turn = False
     title = ""  # with a gap for the Domain's name
 
     def prepare(self) -> None:
-        self.domain: DomainView = self.table.view.domains[self.fixed["domain"]]
+        self.domain = self.table.view.domains[self.fixed["domain"]]
         self.heading = self.title.format(self.domain.name)
         self.fit()
 
@@ -46,7 +51,7 @@ class MusterForm(OnDomainForm):
     value = _steps("Its value", {n: f"Resources {value}" for n, value in GEAR_VALUES.items()})
 
     def fit(self) -> None:
-        self.real = self.table.state.find(self.domain.name)
+        self.real = domain_named(self.table.state, self.domain.name)
         self.initial = self.real.muster.model_dump()
 
     @cached_property
@@ -162,7 +167,7 @@ class ClaimantsForm(OnDomainForm):
 
     def fit(self) -> None:
         seats = dict.fromkeys(
-            [*self.domain.claimants, *(s.key for s in self.table.present_seats), STORYTELLER]
+            [*self.domain.claimants, *(s.key for s in self.table.members.present), STORYTELLER]
         )
         for seat in seats:
             claimant = self.domain.claimants.get(seat)
@@ -189,7 +194,7 @@ class DestroyForm(OnDomainForm):
     reason = reason_field()
 
 
-class EventForm(MoveForm):
+class EventForm(MandateForm):
     move, tied_to_turn, heading, button = (
         storytelling.Happening,
         False,

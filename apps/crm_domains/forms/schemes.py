@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from django import forms
 
-from apps.accounts.fields import LineField, Pick, WholeNumberField
 from apps.crm_domains.forms.planner import score_choices
+from apps.crm_domains.page_types import MandateForm
 from apps.crm_domains.rules import charms, heroes, works
 from apps.crm_domains.rules.moves import called, speaks_for
 from apps.crm_domains.rules.numbers import TOP_SCORE, TRAITS, title
@@ -13,8 +13,7 @@ from apps.crm_domains.rules.orders import why_not_plan
 from apps.crm_domains.rules.state import Work
 from apps.crm_domains.rules.view import DomainView, View
 from apps.engine.moves import Move, parse
-from apps.turns.desk import line_field
-from apps.turns.move_form import MoveForm
+from apps.kit import LineField, Pick, WholeNumberField, line_field
 
 WAITS = "It is with the storyteller, and secret from the others until the report."
 
@@ -27,7 +26,7 @@ def _known_works(domain: DomainView) -> dict[str, str]:
     return {work.key: works.describe(work) for work in usual} | seen
 
 
-class AimedForm(MoveForm):
+class AimedForm(MandateForm):
     """Its `aim` is a Domain's number and, after a bar, what in that Domain is aimed at."""
 
     done = WAITS
@@ -35,8 +34,7 @@ class AimedForm(MoveForm):
 
     @property
     def view(self) -> View:
-        view: View = self.table.view
-        return view
+        return self.table.view
 
     def aims(self, domain: DomainView) -> dict[str, str]:
         raise NotImplementedError
@@ -142,7 +140,7 @@ class InvocationForm(AimedForm):
         return [parse(self.move, values | self.fixed | at | {"domain": domain})]
 
 
-class CharmForm(MoveForm):
+class CharmForm(MandateForm):
     move, tied_to_turn, heading, button = charms.DefineCharm, False, "List a Charm", "List it"
     intro = (
         "It gets a wiki page, where each ruling on it will appear. The same name again revises it."

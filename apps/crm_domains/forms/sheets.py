@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from django import forms
 
-from apps.accounts.fields import LineField, ProseField, WholeNumberField
+from apps.crm_domains.page_types import MandateForm
 from apps.crm_domains.rules import budget, founding, heroes, realm
 from apps.crm_domains.rules.numbers import (
     ABILITIES,
@@ -23,7 +23,7 @@ from apps.crm_domains.rules.numbers import (
 from apps.crm_domains.rules.state import Domain, Sheet
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
-from apps.turns.move_form import MoveForm
+from apps.kit import LineField, ProseField, WholeNumberField
 
 TRAIT_HINTS: dict[Trait, str] = {
     "military": "The size of its army.",
@@ -50,7 +50,7 @@ def description_field() -> ProseField:
     )
 
 
-class SheetForm(MoveForm):
+class SheetForm(MandateForm):
     template = "crm_domains/sheet_form.html"
     tied_to_turn = False
     sheet_name = LineField(label="Leader's name")
@@ -173,7 +173,7 @@ class LeaderForm(SheetForm):
         claimant = self.table.view.domains[self.fixed["domain"]].claimants.get(
             self.fixed["claimant"]
         )
-        self.show(claimant and claimant.leader)
+        self.show(claimant.leader if claimant else None)
 
     def moves(self) -> Sequence[Move]:
         return [parse(self.move, self.fixed | {"leader": self.sheet()})]

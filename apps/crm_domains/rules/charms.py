@@ -8,23 +8,15 @@ from pydantic import Field
 from apps.crm_domains.rules import works
 from apps.crm_domains.rules.anchors import DESK_PAGE, Rule
 from apps.crm_domains.rules.heroes import own_hero
-from apps.crm_domains.rules.moves import (
-    MandateMove,
-    StorytellerMove,
-    claim_of,
-    domain_named,
-    for_owner,
-    judges_of,
-    plays,
-)
+from apps.crm_domains.rules.moves import claim_of, domain_named, for_owner, judges_of, plays
 from apps.crm_domains.rules.numbers import TOP_SCORE, title
 from apps.crm_domains.rules.orders import why_not_plan
 from apps.crm_domains.rules.rulings import require_sight, ruling
 from apps.crm_domains.rules.state import STORYTELLER, Charm, CharmEffect, Invocation, State
 from apps.engine.audiences import SeatId
+from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal, WriteWiki
-from apps.engine.moves import Count
-from apps.engine.protocol import Context
+from apps.engine.moves import Count, Move
 from apps.engine.text import Line, Name, counted, figure, fold, literal, signed
 
 STRONGEST, MOST_ACTIONS, MOST_INVOCATIONS_EACH = 100, 4, 12
@@ -64,7 +56,8 @@ def rulings_for_the_wiki(state: State) -> Iterator[WriteWiki]:
             yield _on_the_wiki(each.charm, f"- Season {state.season}, **{each.status}:** {news}")
 
 
-class DefineCharm(StorytellerMove):
+class DefineCharm(Move):
+    needs = "gm"
     name: Name
     essence: Annotated[int, Field(strict=True, ge=1, le=TOP_SCORE)]
     effect: CharmEffect
@@ -93,7 +86,7 @@ def _check_amount(charm: Charm, amount: int) -> None:
         raise Refusal(f"{charm.name} takes an amount {span}.", Rule.CHARMS)
 
 
-class Invoke(MandateMove):
+class Invoke(Move):
     charm: Line
     amount: Strength = 1
     domain: Line = ""
@@ -155,7 +148,8 @@ class Invoke(MandateMove):
             raise Refusal(f"Say which {aim} of {domain.name} it is aimed at.", Rule.CHARMS)
 
 
-class RuleCharm(StorytellerMove):
+class RuleCharm(Move):
+    needs = "gm"
     number: Count
     allow: bool = True
     amount: Strength | None = None  # in place of what was asked

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from apps.crm_domains.rules.anchors import DESK_PAGE, DOMAINS, FOUNDING_FORM, Rule
-from apps.crm_domains.rules.moves import MandateMove, StorytellerMove, checked
+from apps.crm_domains.rules.moves import checked
 from apps.crm_domains.rules.numbers import (
     MOST_BACKGROUNDS,
     POINTS_PER_BACKGROUND,
@@ -24,9 +24,9 @@ from apps.crm_domains.rules.state import (
     Traits,
 )
 from apps.engine.audiences import GMS, Audience, only
+from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
-from apps.engine.moves import Count, Number
-from apps.engine.protocol import Context
+from apps.engine.moves import Count, Move, Number
 from apps.engine.text import Line, Name, Prose, Reason, counted, fold, listed
 from apps.engine.wording import named
 
@@ -84,7 +84,7 @@ def _enter(state: State, domain: Domain, text: str, *effects: Notify) -> Event:
     )
 
 
-class Apply(MandateMove):
+class Apply(Move):
     name: Name
     description: Description = ""
     backgrounds: Annotated[int, Field(strict=True, ge=0, le=MOST_BACKGROUNDS)] = 0
@@ -117,7 +117,8 @@ class Apply(MandateMove):
         )
 
 
-class Answer(StorytellerMove):
+class Answer(Move):
+    needs = "gm"
     domain: Line
     number: Count | None = None  # of the application that was read, in case it has been replaced
 
@@ -166,7 +167,8 @@ class ReturnApplication(Answer):
         )
 
 
-class CreateDomain(StorytellerMove):
+class CreateDomain(Move):
+    needs = "gm"
     name: Name
     description: Description = ""
     traits: SomeTraits = {}

@@ -3,15 +3,7 @@
 from collections.abc import Iterator
 
 from apps.crm_domains.rules.anchors import DESK_PAGE, Rule
-from apps.crm_domains.rules.moves import (
-    MandateMove,
-    StorytellerMove,
-    called,
-    domain_named,
-    for_owner,
-    judges_of,
-    speaks_for,
-)
+from apps.crm_domains.rules.moves import called, domain_named, for_owner, judges_of, speaks_for
 from apps.crm_domains.rules.numbers import Ability, Attribute, Trait, title
 from apps.crm_domains.rules.orders import why_not_plan
 from apps.crm_domains.rules.rulings import Harder, Stunt, describe_edge, require_sight, ruling
@@ -25,9 +17,9 @@ from apps.crm_domains.rules.state import (
     State,
 )
 from apps.engine.audiences import only
+from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
-from apps.engine.moves import Count
-from apps.engine.protocol import Context
+from apps.engine.moves import Count, Move
 from apps.engine.text import Line, fold
 
 MOST_HEROES_EACH = 12
@@ -46,7 +38,7 @@ def own_hero(state: State, context: Context, name: str) -> Hero:
     raise Refusal(f"You have no Hero called {name}.", Rule.HEROES)
 
 
-class CreateHero(MandateMove):
+class CreateHero(Move):
     """A storyteller's Heroes are run by any GM. Filing the same name again updates the sheet."""
 
     sheet: Sheet
@@ -71,7 +63,7 @@ class CreateHero(MandateMove):
         yield Event(kind="create_hero", text=f"A Hero appears: {name}, played by {called(seat)}.")
 
 
-class Intervene(MandateMove):
+class Intervene(Move):
     hero: Line
     domain: Line
     effect: HeroEffect
@@ -111,7 +103,7 @@ class Intervene(MandateMove):
         )
 
 
-class CallOff(MandateMove):
+class CallOff(Move):
     """Take back an intervention or an invocation."""
 
     number: Count
@@ -130,7 +122,8 @@ class CallOff(MandateMove):
         yield Event(kind="call_off", text="A plan is called off.", audience=audience, quiet=True)
 
 
-class OnIntervention(StorytellerMove):
+class OnIntervention(Move):
+    needs = "gm"
     number: Count
 
     def find(self, state: State, context: Context) -> Intervention:

@@ -1,26 +1,12 @@
 """What all moves of the Mandate share: who may make them, and who may know what."""
 
-from abc import abstractmethod
-from collections.abc import Iterator
-
 from apps.crm_domains.rules.anchors import Rule
 from apps.crm_domains.rules.numbers import TOP_TRAIT, TRAITS, lowest, title
 from apps.crm_domains.rules.state import STORYTELLER, Claimant, Domain, State, Traits
 from apps.engine.audiences import GMS, Audience, SeatId, Viewer, only
-from apps.engine.events import Event, Refusal
-from apps.engine.moves import Move
-from apps.engine.protocol import Context
+from apps.engine.context import Context
+from apps.engine.events import Refusal
 from apps.engine.wording import named
-
-
-class MandateMove(Move):
-    @abstractmethod
-    def play(self, state: State, context: Context) -> Iterator[Event]:
-        """Change `state`, which is this move's own copy, and say what happened."""
-
-
-class StorytellerMove(MandateMove):
-    """A move that only a GM may make."""
 
 
 def domain_named(state: State, name: str) -> Domain:

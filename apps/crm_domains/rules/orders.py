@@ -8,7 +8,7 @@ from pydantic import Field
 
 from apps.crm_domains.rules import budget, works
 from apps.crm_domains.rules.anchors import DESK_PAGE, DOMAINS, Rule
-from apps.crm_domains.rules.moves import MandateMove, claim_of, domain_named, for_owner, judges_of
+from apps.crm_domains.rules.moves import claim_of, domain_named, for_owner, judges_of
 from apps.crm_domains.rules.numbers import PENALTY_NEEDING_EXPLANATION, penalty, title
 from apps.crm_domains.rules.plan import leader_name, purged
 from apps.crm_domains.rules.state import (
@@ -22,9 +22,9 @@ from apps.crm_domains.rules.state import (
 )
 from apps.crm_domains.rules.state import Order as Given
 from apps.engine.audiences import Audience
+from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
-from apps.engine.moves import Amount
-from apps.engine.protocol import Context
+from apps.engine.moves import Amount, Move
 from apps.engine.text import Line, Prose, counted, fold
 
 MOST_WORKS = 30
@@ -129,7 +129,7 @@ def _checked_action(domain: Domain, action: LeaderAction, listed: list[Work]) ->
     return action.model_copy(update={"trait": None})
 
 
-class Order(MandateMove):
+class Order(Move):
     domain: Line
     works: Annotated[list[Work], Field(max_length=MOST_WORKS)] = []
     leader: LeaderAction | None = None

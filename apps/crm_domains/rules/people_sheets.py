@@ -8,8 +8,8 @@ from apps.crm_domains.rules.numbers import ABILITIES, ATTRIBUTES, TOP_SCORE, tit
 from apps.crm_domains.rules.state import STORYTELLER, Charm, Claimant, Domain, Hero, State
 from apps.crm_domains.rules.state import Sheet as Scores
 from apps.engine.audiences import SeatId
+from apps.engine.context import Context
 from apps.engine.events import Refusal
-from apps.engine.protocol import Context
 from apps.engine.sheets import Blank, Sheet, Values, choice, distinct, line, rename, rows, whole
 from apps.engine.text import LONGEST_REASON
 

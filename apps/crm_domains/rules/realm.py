@@ -10,12 +10,13 @@ from pydantic import Field
 from apps.crm_domains.rules import numbers, works
 from apps.crm_domains.rules.anchors import DOMAINS, Rule
 from apps.crm_domains.rules.founding import Description
-from apps.crm_domains.rules.moves import MandateMove, claim_of, domain_named
+from apps.crm_domains.rules.moves import claim_of, domain_named
 from apps.crm_domains.rules.state import STORYTELLER, Domain, Sheet, State
 from apps.crm_domains.rules.state import Muster as Steps
 from apps.engine.audiences import SeatId, only
+from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
-from apps.engine.protocol import Context
+from apps.engine.moves import Move
 from apps.engine.text import Line, Reason, counted
 from apps.engine.wording import named
 
@@ -73,7 +74,7 @@ def _tended(state: State, context: Context, name: str) -> Domain:
     return domain_named(state, name) if context.by_gm else claim_of(state, context, name)[0]
 
 
-class Muster(MandateMove):
+class Muster(Move):
     domain: Line
     troops: Grade = 0
     gear: Grade = 0
@@ -101,7 +102,7 @@ class Muster(MandateMove):
         )
 
 
-class DescribeDomain(MandateMove):
+class DescribeDomain(Move):
     domain: Line
     description: Description | None = None
     intimacies: Annotated[list[Reason], Field(max_length=MOST_INTIMACIES)] | None = None
@@ -124,7 +125,7 @@ class DescribeDomain(MandateMove):
         )
 
 
-class FileSheet(MandateMove):
+class FileSheet(Move):
     """A new claimant files theirs once. After that, changes are the storyteller's."""
 
     domain: Line

@@ -1,7 +1,6 @@
 """The Creation-Ruling Mandate, as the site sees it."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -16,21 +15,18 @@ from apps.crm_domains.rules import (
     turn,
 )
 from apps.crm_domains.rules.anchors import DESK_PAGE, FOUNDING_FORM, PLANNER, Rule
-from apps.crm_domains.rules.moves import (
-    MandateMove,
-    StorytellerMove,
-    plays,
-    why_not_modify,
-)
+from apps.crm_domains.rules.moves import plays, why_not_modify
 from apps.crm_domains.rules.sheets import sheets
 from apps.crm_domains.rules.state import STORYTELLER, HouseRules, State
 from apps.crm_domains.rules.view import View, build_view
 from apps.engine.audiences import Roster, SeatId, Viewer
 from apps.engine.calendars import describe_days
-from apps.engine.desk import DESK_MOVES, TurnClock
-from apps.engine.events import Refusal
+from apps.engine.context import Context
+from apps.engine.desk import TurnClock
+from apps.engine.desk_moves import DESK_MOVES
+from apps.engine.events import Event
 from apps.engine.moves import Move, by_name
-from apps.engine.protocol import Context, Duty, Fate, Outcome, Stage, on_a_copy
+from apps.engine.protocol import Duty, Fate, Outcome, Stage, on_a_copy
 from apps.engine.sheets import Sheet
 from apps.engine.text import counted
 
@@ -43,38 +39,37 @@ MOVES: list[type[Move]] = [
     *(storytelling.Correct, storytelling.GrantRaid, storytelling.SetTribute),
     *(storytelling.SetRoute, storytelling.SetClaimants, storytelling.Destroy),
     storytelling.Happening,
-    *DESK_MOVES,
 ]
 # These could change a pool or a difficulty. A Hero's damage has to be confirmed by someone.
-MODIFIERS = (StorytellerMove, heroes.CreateHero, realm.FileSheet)
+MODIFIERS = {heroes.CreateHero, realm.FileSheet, *(m for m in MOVES if m.needs == "gm")} - {
+    heroes.ConfirmDamage
+}
 
 
 class Mandate(TurnClock[State]):
     desk = turn.DESK
+    sends_back = (rulings.ReturnOrder,)
+    gm_title, gm_rule = "storyteller", Rule.STORYTELLER
     state_type = State
     state_version = 2
     house_rules_type = HouseRules
-    moves = by_name(MOVES)
-
-    def opening(self, *, house_rules: HouseRules, now: datetime) -> State:
-        return State(house_rules=house_rules)
+    moves = by_name([*MOVES, *DESK_MOVES])
 
     def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
         return stored | {"coming_rules": None}
 
     def apply(self, state: State, move: Move, context: Context) -> Outcome[State]:
-        if isinstance(move, StorytellerMove) and not context.by_gm:
-            raise Refusal("Only a storyteller can do that.", Rule.STORYTELLER)
-        modifies = isinstance(move, MODIFIERS) and not isinstance(move, heroes.ConfirmDamage)
-        if modifies and (refusal := why_not_modify(state, context)):
+        if type(move) in MODIFIERS and (refusal := why_not_modify(state, context)):
             raise refusal
-        play = move.play if isinstance(move, MandateMove) else partial(self.desk.play, move)
-        return on_a_copy(state, context, play, turn.draw_any_more, self.desk.reopen_if_stuck)
+        return super().apply(state, move, context)
+
+    def afterwards(self, state: State, context: Context) -> Iterator[Event]:
+        if state.phase == "rolled":  # a ruling may call for more dice
+            turn.draw_dice(state, context)
+        return super().afterwards(state, context)
 
     def reseat(self, state: State, context: Context) -> Outcome[State]:
-        return on_a_copy(
-            state, context, founding.follow_roster, turn.draw_any_more, self.desk.reopen_if_stuck
-        )
+        return on_a_copy(state, context, founding.follow_roster, self.afterwards)
 
     def rewind(self, *, past: State, present: State) -> State:
         state = super().rewind(past=past, present=present)

@@ -7,20 +7,14 @@ from pydantic import Field
 
 from apps.crm_domains.rules import works
 from apps.crm_domains.rules.anchors import DOMAINS, Rule
-from apps.crm_domains.rules.moves import (
-    StorytellerMove,
-    domain_named,
-    for_owner,
-    knows_plans_of,
-    too_late_to_rule,
-)
+from apps.crm_domains.rules.moves import domain_named, for_owner, knows_plans_of, too_late_to_rule
 from apps.crm_domains.rules.numbers import LARGEST_STUNT
 from apps.crm_domains.rules.plan import leader_name
 from apps.crm_domains.rules.state import Claimant, Domain, Edge, Order, Project, State, Work
 from apps.engine.audiences import GMS, SeatId, Viewer, only
+from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
-from apps.engine.moves import Count
-from apps.engine.protocol import Context
+from apps.engine.moves import Count, Move
 from apps.engine.text import Line, Reason
 
 MOST_ADDED_DIFFICULTY = 50
@@ -54,7 +48,8 @@ def describe_edge(edge: Edge) -> str:
     return f"difficulty +{edge.harder}, stunt +{edge.stunt}"
 
 
-class OnOrder(StorytellerMove):
+class OnOrder(Move):
+    needs = "gm"
     domain: Line
     claimant: SeatId | None = None  # needed only where there are several
 
@@ -128,9 +123,10 @@ def waiting_for(state: State, viewer: Viewer) -> int:
     return applications + sum(may_rule_on(state, viewer, owner) for owner in owners)
 
 
-class RateWork(StorytellerMove):
+class RateWork(Move):
     """Set, or change, the terms of a change to the world."""
 
+    needs = "gm"
     domain: Line
     what: Reason
     difficulty: Annotated[int, Field(strict=True, ge=0, le=HARDEST_WORK)]

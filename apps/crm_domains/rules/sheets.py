@@ -15,8 +15,8 @@ from apps.crm_domains.rules.state import STORYTELLER, Claimant, Domain, Dragon, 
 from apps.crm_domains.rules.state import Sheet as Scores
 from apps.crm_domains.rules.storytelling import LARGEST_WINDFALL, end_domain
 from apps.engine.audiences import SeatId
+from apps.engine.context import Context
 from apps.engine.events import Refusal
-from apps.engine.protocol import Context
 from apps.engine.sheets import (
     Blank,
     Sheet,

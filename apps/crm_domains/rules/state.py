@@ -16,9 +16,9 @@ from apps.crm_domains.rules.numbers import (
 )
 from apps.engine.audiences import SeatId
 from apps.engine.calendars import WallTime, Weekday, next_monthly, next_weekly
+from apps.engine.context import Context
 from apps.engine.desk import LONGEST_WAIT_HOURS, TurnState
 from apps.engine.moves import Arguments, Count
-from apps.engine.protocol import Context
 from apps.engine.text import Line, Name, fold
 
 STORYTELLER = "storyteller"  # in place of a seat, for what any GM runs

@@ -8,14 +8,14 @@ from pydantic import Field
 from apps.crm_domains.rules import works
 from apps.crm_domains.rules.anchors import DOMAINS, Rule
 from apps.crm_domains.rules.founding import SomeTraits
-from apps.crm_domains.rules.moves import StorytellerMove, called, checked, domain_named
+from apps.crm_domains.rules.moves import called, checked, domain_named
 from apps.crm_domains.rules.numbers import TRAITS, title
 from apps.crm_domains.rules.orders import trouble_with
 from apps.crm_domains.rules.state import STORYTELLER, Claimant, Domain, RouteValue, State, Traits
 from apps.engine.audiences import EVERYONE, SeatId, only
+from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
-from apps.engine.moves import Amount
-from apps.engine.protocol import Context
+from apps.engine.moves import Amount, Move
 from apps.engine.text import Line, Name, Prose, Reason, counted, listed
 
 LARGEST_WINDFALL = 10_000
@@ -42,7 +42,8 @@ def _news(state: State, domain: Domain, kind: str, text: str) -> Iterator[Event]
     yield Event(kind=kind, text=text, rule=Rule.STORYTELLER, effects=effects)
 
 
-class OnDomain(StorytellerMove):
+class OnDomain(Move):
+    needs = "gm"
     domain: Line
 
 
@@ -196,9 +197,10 @@ class Destroy(OnDomain):
         )
 
 
-class Happening(StorytellerMove):
+class Happening(Move):
     """An event in the story, with what it does to any Domains."""
 
+    needs = "gm"
     title: Name
     text: Prose = ""
     domains: list[Line] = []

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from apps.crm_domains.rules import charms
 from apps.crm_domains.rules.anchors import DESK_PAGE, Rule
-from apps.crm_domains.rules.moves import StorytellerMove
 from apps.crm_domains.rules.season import Season
 from apps.crm_domains.rules.state import STORYTELLER, State
 from apps.engine.audiences import EVERYONE, GMS, only
+from apps.engine.context import Context
 from apps.engine.desk import TURN_POSTED, Desk
 from apps.engine.events import Card, Event, Notify, Refusal
-from apps.engine.protocol import Context, copied
+from apps.engine.moves import Move
+from apps.engine.protocol import copied
 from apps.engine.text import Prose
 from apps.engine.wording import timed
 
@@ -21,12 +22,6 @@ CHARTED_SEASONS = 60
 def draw_dice(state: State, context: Context) -> None:
     """All that the season calls for and has not drawn yet."""
     state.dice = Season(copied(state), context.dice).state.dice
-
-
-def draw_any_more(state: State, context: Context) -> Iterator[Event]:
-    if state.phase == "rolled":
-        draw_dice(state, context)
-    yield from ()
 
 
 def _publish(state: State, context: Context) -> Iterator[Event]:
@@ -80,7 +75,8 @@ def _open_season(state: State, context: Context, *, news: str, prose: str = "") 
     return Event(kind="orders_open", text=text, prose=prose, effects=(notice,))
 
 
-class Start(StorytellerMove):
+class Start(Move):
+    needs = "gm"
     text: Prose = ""
 
     def play(self, state: State, context: Context) -> Iterator[Event]:

@@ -4,10 +4,10 @@ from typing import Any
 from django import template
 
 from apps.crm_domains import atlas, queues
+from apps.crm_domains.page_types import MandatePage
 from apps.crm_domains.rules import charms, heroes, moves, numbers, realm, works
 from apps.crm_domains.rules.state import LeaderAction
 from apps.crm_domains.rules.view import DomainView, View
-from apps.turns.table import Table
 
 register = template.Library()
 register.filter("work_name", works.name_of)
@@ -30,17 +30,17 @@ def percent(chance: Fraction) -> str:
 
 
 @register.filter
-def owner(seat: str, table: Table) -> str:
+def owner(seat: str, table: MandatePage) -> str:
     return table.worded(moves.called(seat))
 
 
 @register.filter
-def is_mine(seat: str, table: Table) -> bool:
+def is_mine(seat: str, table: MandatePage) -> bool:
     return moves.speaks_for(table.viewer, seat)
 
 
 @register.filter
-def led_domains(table: Table) -> list[DomainView]:
+def led_domains(table: MandatePage) -> list[DomainView]:
     """As a player. The storyteller's own are reached from the desk."""
     domains = table.view.domains.values()
     return [each for each in domains if each.mine and table.viewer.seat in each.claimants]

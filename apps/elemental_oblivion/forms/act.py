@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from typing import Any
 
-from apps.accounts.fields import Pick
+from apps.elemental_oblivion.page_types import OblivionForm
 from apps.elemental_oblivion.rules import floor, proposals
 from apps.elemental_oblivion.rules.meetings import open_meeting_of
-from apps.elemental_oblivion.rules.state import Act, Meeting, State
+from apps.elemental_oblivion.rules.state import Act, Meeting
 from apps.engine.moves import Move, parse
-from apps.turns.move_form import MoveForm
+from apps.kit import Pick
 
 
-class ActForm(MoveForm):
+class ActForm(OblivionForm):
     kind: str
 
     def prepare(self) -> None:
-        self.state: State = self.table.state
+        self.state = self.table.state
         self.rules, self.free = self.state.hierarchy, self.state.phase == "break"
         self.amending: int | None = self.fixed.pop("amend")
         seat, number = self.table.viewer.seat, self.fixed.pop("meeting")

@@ -5,18 +5,12 @@ from typing import Any
 from django import forms
 from django.utils.text import Truncator
 
-from apps.accounts.fields import (
-    ClockTimeField,
-    PickNumber,
-    WeekdaysField,
-    WholeNumberField,
-    YesNoField,
-)
 from apps.elemental_oblivion.forms.act import ActForm
 from apps.elemental_oblivion.forms.mages import rule_text
 from apps.elemental_oblivion.rules import limits
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.hierarchy import BOTTOM, Rule
+from apps.kit import ClockTimeField, PickNumber, WeekdaysField, WholeNumberField, YesNoField
 
 
 class RuleForm(ActForm):

@@ -5,16 +5,20 @@ from typing import Any
 
 from django import forms
 
-from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField
+from apps.elemental_oblivion.page_types import OblivionForm
 from apps.elemental_oblivion.rules import founding, keeper, mages
 from apps.elemental_oblivion.rules.elements import ELEMENTS, count
-from apps.elemental_oblivion.rules.state import State
 from apps.elemental_oblivion.rules.terms import LONGEST_RULE
 from apps.engine.moves import LARGEST_NUMBER, Move, parse
 from apps.engine.text import counted, listed
-from apps.turns.composer import PostField
-from apps.turns.forms import reason_field
-from apps.turns.move_form import MoveForm
+from apps.kit import (
+    LineField,
+    Pick,
+    PostField,
+    ProseField,
+    WholeNumberField,
+    reason_field,
+)
 
 PAWNS_HELP = (
     "One letter for each: A for Air, F for Fire, E for Earth, W for Water. Or: 4 Air, 4 Fire."
@@ -25,7 +29,7 @@ def rule_text(label: str = "Text", **options: Any) -> ProseField:
     return ProseField(label=label, max_length=LONGEST_RULE, **options)
 
 
-class JoinForm(MoveForm):
+class JoinForm(OblivionForm):
     move, tied_to_turn = mages.Join, False
     heading, button = "Become a Mage", "Enter the World"
     pawns = LineField(max_length=200, widget=forms.TextInput({"autocapitalize": "characters"}))
@@ -39,7 +43,7 @@ class JoinForm(MoveForm):
     text = PostField(label="Announce yourself", rows=3)
 
     def prepare(self) -> None:
-        state: State = self.table.state
+        state = self.table.state
         seat = self.table.viewer.seat
         mage, wanted = state.mage(seat), mages.pawns_wanted(state)
         others = count(*(each.pawns for each in state.active if each is not mage))
@@ -59,7 +63,7 @@ class JoinForm(MoveForm):
             "sponsors"
         ].help_text = f"Choose {mages.sponsors_needed(state)}. They will be asked."
         newcomers = [
-            s.key for s in self.table.present_seats if s.key != seat and not state.mage(s.key)
+            s.key for s in self.table.members.present if s.key != seat and not state.mage(s.key)
         ]
         self.offer_seats("group", newcomers)
         asked = next((each.group for each in state.applicants if seat in each.group), [])
@@ -70,26 +74,26 @@ class JoinForm(MoveForm):
             del self.fields["group"]
 
 
-class StartForm(MoveForm):
+class StartForm(OblivionForm):
     move, heading, button = founding.Start, "Begin the first Epoch", "Begin"
     intro = "Anyone who has not chosen pawns by now will need sponsors."
     text = PostField(label="Opening words")
 
 
-class ClaimForm(MoveForm):
+class ClaimForm(OblivionForm):
     move, tied_to_turn = keeper.FormalClaim, False
     heading = button = "Make a Formal Claim"
     intro = "It is posted in the story, marked as one, and can never be edited or deleted."
     text = PostField(label="Your claim", required=True)
 
 
-class QuestionForm(MoveForm):
+class QuestionForm(OblivionForm):
     move, heading, button = keeper.AskQuestion, "Ask about record keeping", "Publish the question"
     intro = "Put it so that a vote in favour means yes. It is voted on under Tertius."
     text = rule_text("Your question")
 
 
-class CounterForm(MoveForm):
+class CounterForm(OblivionForm):
     move, tied_to_turn, heading = keeper.SetCounter, False, "Update a counter"
     which = Pick(label="Counter")
     value = WholeNumberField(label="New value", min_value=-LARGEST_NUMBER)
@@ -110,7 +114,7 @@ class CounterForm(MoveForm):
         return [parse(self.move, values | {"counter": counter, "mage": seat or None})]
 
 
-class MinorEditForm(MoveForm):
+class MinorEditForm(OblivionForm):
     move, button, done = keeper.OfferEdit, "Offer the edit", "The Keeper has your edit."
     intro = "For spelling and clarity alone. The Keeper accepts it only if the sense is unchanged."
     text = rule_text()
@@ -120,7 +124,7 @@ class MinorEditForm(MoveForm):
         self.initial["text"] = self.table.view.hierarchy[self.fixed["rule"]].text
 
 
-class FixFields(MoveForm):
+class FixFields(OblivionForm):
     """The Strengths and everyone's pawns, of which only those that are changed count."""
 
     def add_fix_fields(self) -> None:

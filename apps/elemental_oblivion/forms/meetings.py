@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from django import forms
 
-from apps.accounts.fields import LineField, Pick, PickNumber, WholeNumberField
+from apps.elemental_oblivion.page_types import OblivionForm
 from apps.elemental_oblivion.rules import floor, meetings, prophecies, spending
 from apps.elemental_oblivion.rules.moves import own_mage, require_heartbeat
 from apps.elemental_oblivion.rules.view import CampView, MeetingView
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.engine.text import LONGEST_REASON, counted
-from apps.turns.move_form import MoveForm
+from apps.kit import LineField, Pick, PickNumber, WholeNumberField
 
 LENGTHS = (0.25, 0.5, 1, 2, 4, 8, 12, 24)
 
@@ -20,12 +20,12 @@ def _topic() -> LineField:
     return LineField(label="What it is about", max_length=LONGEST_REASON, required=False)
 
 
-def _other_mages(form: MoveForm) -> list[str]:
+def _other_mages(form: OblivionForm) -> list[str]:
     mages = form.table.view.mages.values()
     return [m.seat for m in mages if m.status == "active" and m.seat != form.table.viewer.seat]
 
 
-def _why_not_meet(form: MoveForm) -> str:
+def _why_not_meet(form: OblivionForm) -> str:
     try:
         require_heartbeat(form.table.state)
         own_mage(form.table.state, form.table.context)
@@ -34,7 +34,7 @@ def _why_not_meet(form: MoveForm) -> str:
     return ""
 
 
-class CallForm(MoveForm):
+class CallForm(OblivionForm):
     move, heading, button = meetings.CallMeeting, "Call a Meeting", "Send the call"
     intro = "It opens when all have accepted. Nobody else hears of it until its minutes appear."
     invite = Pick(many=True, label="With")
@@ -58,7 +58,7 @@ class CallForm(MoveForm):
         self.why_not = _why_not_meet(self)
 
 
-class ReportForm(MoveForm):
+class ReportForm(OblivionForm):
     move, heading, button = (
         meetings.ReportMeeting,
         "Report a Meeting held elsewhere",
@@ -73,7 +73,7 @@ class ReportForm(MoveForm):
         self.why_not = _why_not_meet(self)
 
 
-class FloorForm(MoveForm):
+class FloorForm(OblivionForm):
     @property
     def meeting(self) -> MeetingView | None:
         found: MeetingView | None = self.table.view.meetings.get(self.fixed["meeting"])

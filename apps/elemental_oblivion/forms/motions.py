@@ -6,12 +6,6 @@ from typing import Any
 
 from django.utils.text import Truncator
 
-from apps.accounts.fields import (
-    LineField,
-    Pick,
-    PickNumber,
-)
-from apps.accounts.zones import local_time
 from apps.elemental_oblivion.forms.act import ActForm
 from apps.elemental_oblivion.forms.mages import FixFields, rule_text
 from apps.elemental_oblivion.rules import acts
@@ -20,7 +14,7 @@ from apps.elemental_oblivion.rules.elements import ELEMENTS, count
 from apps.elemental_oblivion.rules.state import Transfer
 from apps.engine.audiences import VISITOR
 from apps.engine.events import Refusal
-from apps.games import journal
+from apps.kit import LineField, Pick, PickNumber, journal, local_time
 
 MOVES_OFFERED_FOR_BACKING_OUT = 60
 
@@ -104,7 +98,7 @@ class KeeperForm(ActForm):
 
     def fit(self) -> None:
         self.offer_seats(
-            "mage", [s.key for s in self.table.present_seats if s.key != self.state.keeper]
+            "mage", [s.key for s in self.table.members.present if s.key != self.state.keeper]
         )
 
 

@@ -47,7 +47,7 @@ class OnRule(Change):
         return cell, rules.at(cell)
 
 
-class Shift(OnRule):
+class ThreadShare(OnRule):
     kind: Literal["shift"] = "shift"
     by: int
 

@@ -13,8 +13,8 @@ from apps.elemental_oblivion.rules.rebalancing import rebalance
 from apps.elemental_oblivion.rules.state import Mage, State
 from apps.engine.audiences import EVERYONE, only
 from apps.engine.calendars import next_weekly
+from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify
-from apps.engine.protocol import Context
 from apps.engine.text import counted
 from apps.engine.wording import named, timed
 

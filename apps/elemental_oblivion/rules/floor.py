@@ -7,19 +7,19 @@ from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.contests import NO_ACTION, side_of
 from apps.elemental_oblivion.rules.meetings import in_room, known_meeting, open_meeting_of
-from apps.elemental_oblivion.rules.moves import OblivionMove, names, numbered, own_mage
+from apps.elemental_oblivion.rules.moves import names, numbered, own_mage
 from apps.elemental_oblivion.rules.state import Agreement, Meeting, Side, State
 from apps.elemental_oblivion.rules.state import Motion as Moved
 from apps.elemental_oblivion.rules.terms import Terms
 from apps.engine.audiences import SeatId
+from apps.engine.context import Context
 from apps.engine.events import Card, Event, Refusal
-from apps.engine.moves import Amount, Count
-from apps.engine.protocol import Context
+from apps.engine.moves import Amount, Count, Move
 from apps.engine.text import Line, listed
 from apps.engine.wording import named
 
 
-class OnTheFloor(OblivionMove):
+class OnTheFloor(Move):
     meeting: Count | None = None  # by default, the open one that the actor is in
 
     def floor(self, state: State, context: Context) -> tuple[Meeting, SeatId]:
@@ -209,7 +209,7 @@ class Done(OnTheFloor):
         yield from _close_if_done(state, meeting)
 
 
-class LeaveMeeting(OblivionMove):
+class LeaveMeeting(Move):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         seat = own_mage(state, context).seat
         meeting = open_meeting_of(state, seat)

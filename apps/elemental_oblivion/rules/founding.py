@@ -11,11 +11,11 @@ from apps.elemental_oblivion.rules.elements import (
     is_even,
     swap,
 )
-from apps.elemental_oblivion.rules.moves import OblivionMove
 from apps.elemental_oblivion.rules.state import State
 from apps.engine.audiences import SeatId, only
+from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal, WriteWiki
-from apps.engine.protocol import Context
+from apps.engine.moves import Move
 from apps.engine.text import Prose, listed
 from apps.engine.wording import named
 
@@ -42,11 +42,12 @@ def why_not_start(state: State) -> str:
     return f"The four totals must be equal. The World is short of {listed(short)}."
 
 
-class Start(OblivionMove):
+class Start(Move):
+    needs = "gm"
     text: Prose = ""
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        if why := why_not_start(state) if context.by_gm else "Only a GM can start the game.":
+        if why := why_not_start(state):
             raise Refusal(why, Topic.FOUNDING)
         event = epochs.begin(state, context, [])
         yield event.model_copy(update={"prose": self.text, "effects": (*event.effects, GUIDELINES)})
@@ -63,9 +64,11 @@ def balanced_deal(state: State) -> dict[SeatId, str]:
     return hands
 
 
-class DealPawns(OblivionMove):
+class DealPawns(Move):
+    needs = "gm"
+
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        if not context.by_gm or state.phase != "founding" or is_even(world.totals(state)):
+        if state.phase != "founding" or is_even(world.totals(state)):
             raise Refusal(
                 "A GM can deal only before the start, to even the totals.", Topic.FOUNDING
             )

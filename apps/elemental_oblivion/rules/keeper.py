@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from apps.elemental_oblivion.rules import acts, proposals, world
 from apps.elemental_oblivion.rules.anchors import HIERARCHY, Topic
 from apps.elemental_oblivion.rules.elements import AnyCaseElement, Pawns
-from apps.elemental_oblivion.rules.moves import OblivionMove, numbered, own_mage, require_heartbeat
+from apps.elemental_oblivion.rules.moves import numbered, own_mage, require_heartbeat
 from apps.elemental_oblivion.rules.state import Fix, MinorEdit, State, Words
 from apps.elemental_oblivion.rules.terms import RuleText
 from apps.engine.audiences import EVERYONE, SeatId, Viewer, only
+from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
-from apps.engine.moves import Amount, Count, Number
-from apps.engine.protocol import Context
+from apps.engine.moves import Amount, Count, Move, Number
 from apps.engine.text import Line, Prose, Reason, fold, listed
 from apps.engine.wording import named
 
@@ -29,7 +29,7 @@ def _keeper(state: State, context: Context) -> SeatId:
     return state.keeper
 
 
-class Fulfil(OblivionMove):
+class Fulfil(Move):
     prophecy: Count
     fulfilled: bool = True
 
@@ -50,7 +50,7 @@ class Fulfil(OblivionMove):
         )
 
 
-class AskQuestion(OblivionMove):
+class AskQuestion(Move):
     text: RuleText
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
@@ -64,7 +64,7 @@ class AskQuestion(OblivionMove):
         )
 
 
-class SetCounter(OblivionMove):
+class SetCounter(Move):
     counter: Line
     mage: SeatId | None = None
     value: Number
@@ -104,7 +104,7 @@ def _edit(state: State, edit: MinorEdit, *, for_real: bool) -> int:
     return cell
 
 
-class OfferEdit(OblivionMove):
+class OfferEdit(Move):
     rule: Count
     text: RuleText
 
@@ -121,7 +121,7 @@ class OfferEdit(OblivionMove):
         )
 
 
-class AnswerEdit(OblivionMove):
+class AnswerEdit(Move):
     edit: Count
     accept: bool = True
 
@@ -144,7 +144,7 @@ class AnswerEdit(OblivionMove):
         )
 
 
-class FormalClaim(OblivionMove):
+class FormalClaim(Move):
     text: Prose
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
@@ -159,7 +159,7 @@ def may_correct(state: State, viewer: Viewer) -> bool:
     return viewer.is_gm and state.mage(viewer.seat) is None
 
 
-class Correct(OblivionMove):
+class Correct(Move):
     strengths: dict[AnyCaseElement, Amount] = {}
     pawns: dict[SeatId, Pawns] = {}
     reason: Reason

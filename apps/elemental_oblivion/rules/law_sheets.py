@@ -12,9 +12,9 @@ from apps.elemental_oblivion.rules.state import OPEN, Proposal, State
 from apps.elemental_oblivion.rules.terms import LONGEST_RULE, Kind
 from apps.engine.audiences import SeatId
 from apps.engine.calendars import WEEK
+from apps.engine.context import Context
 from apps.engine.events import Refusal
 from apps.engine.moves import LARGEST_NUMBER, parse
-from apps.engine.protocol import Context
 from apps.engine.sheets import (
     Blank,
     Sheet,

@@ -6,8 +6,9 @@ from apps.elemental_oblivion.rules import floor, meetings
 from apps.elemental_oblivion.rules.mages import keeps_pawns
 from apps.elemental_oblivion.rules.state import OPEN, Mage, NewKeeper, State
 from apps.engine.audiences import SeatId
+from apps.engine.context import Context
 from apps.engine.events import Event
-from apps.engine.protocol import Context, Fate
+from apps.engine.protocol import Fate
 from apps.engine.wording import named
 
 

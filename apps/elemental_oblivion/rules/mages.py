@@ -14,11 +14,12 @@ from apps.elemental_oblivion.rules.elements import (
     spell,
     unevenness,
 )
-from apps.elemental_oblivion.rules.moves import OblivionMove, names, own_mage
+from apps.elemental_oblivion.rules.moves import names, own_mage
 from apps.elemental_oblivion.rules.state import Applicant, Mage, State
 from apps.engine.audiences import SeatId, only
+from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
-from apps.engine.protocol import Context
+from apps.engine.moves import Move
 from apps.engine.text import Prose, counted
 from apps.engine.wording import named
 
@@ -144,7 +145,7 @@ def _admit_if_ready(state: State, seats: list[SeatId]) -> Iterator[Event]:
         yield Event(kind="enter", text=text, effects=(Notify(only(mage.seat), text, WORLD),))
 
 
-class Join(OblivionMove):
+class Join(Move):
     pawns: Pawns | None = None  # a returning Mage keeps theirs
     sponsors: list[SeatId] = []
     group: list[SeatId] = []  # other newcomers, to be judged together with
@@ -194,7 +195,7 @@ class Join(OblivionMove):
         yield from _admit_if_ready(state, seats)
 
 
-class StandDown(OblivionMove):
+class StandDown(Move):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         mage = own_mage(state, context)
         if state.phase != "founding":
@@ -205,7 +206,7 @@ class StandDown(OblivionMove):
         yield Event(kind="stand_down", text=f"{named(mage.seat)} will not be a Mage after all.")
 
 
-class Sponsor(OblivionMove):
+class Sponsor(Move):
     mage: SeatId
     accept: bool = True
 

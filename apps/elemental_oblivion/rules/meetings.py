@@ -9,7 +9,6 @@ from pydantic import AwareDatetime, Field
 from apps.elemental_oblivion.rules.anchors import MEETINGS, Topic
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.moves import (
-    OblivionMove,
     names,
     numbered,
     own_mage,
@@ -18,9 +17,9 @@ from apps.elemental_oblivion.rules.moves import (
 )
 from apps.elemental_oblivion.rules.state import Mage, Meeting, State
 from apps.engine.audiences import SeatId, only
+from apps.engine.context import Context
 from apps.engine.events import Effect, Event, Notify, OpenThread, Refusal
-from apps.engine.moves import Count
-from apps.engine.protocol import Context
+from apps.engine.moves import Count, Move
 from apps.engine.text import Line, counted
 from apps.engine.wording import named, timed
 
@@ -160,7 +159,7 @@ def _new_meeting(state: State, context: Context, others: list[SeatId], topic: st
     return state.meetings[-1]
 
 
-class CallMeeting(OblivionMove):
+class CallMeeting(Move):
     invite: list[SeatId]
     hours: Annotated[float, Field(strict=True, ge=SHORTEST_HOURS, le=LONGEST_HOURS)]
     when: AwareDatetime | None = None
@@ -182,7 +181,7 @@ class CallMeeting(OblivionMove):
         yield _to_the_party(meeting, "call_meeting", f"{text} {self.topic}".strip())
 
 
-class OnCall(OblivionMove):
+class OnCall(Move):
     meeting: Count
 
     def call(self, state: State, context: Context) -> tuple[Meeting, SeatId]:
@@ -216,7 +215,7 @@ def decline(state: State, meeting: Meeting, seat: SeatId) -> Iterator[Event]:
     yield _to_the_party(meeting, "decline_meeting", text)
 
 
-class CancelMeeting(OblivionMove):
+class CancelMeeting(Move):
     """The caller cancels a call. Any attendee can strike out a report, by disputing it."""
 
     meeting: Count
@@ -242,7 +241,7 @@ class BeginMeeting(OnCall):
         yield _open(state, meeting, context)
 
 
-class ReportMeeting(OblivionMove):
+class ReportMeeting(Move):
     """A Meeting held elsewhere. Its outcome is entered as motions, and then all confirm it."""
 
     attendees: list[SeatId]

@@ -1,23 +1,15 @@
 """What all moves of Elemental Oblivion share."""
 
-from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Protocol, TypeVar
 
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.state import Mage, State
 from apps.engine.audiences import SeatId
-from apps.engine.events import Event, Refusal
-from apps.engine.moves import Move
-from apps.engine.protocol import Context
+from apps.engine.context import Context
+from apps.engine.events import Refusal
 from apps.engine.text import listed
 from apps.engine.wording import named
-
-
-class OblivionMove(Move):
-    @abstractmethod
-    def play(self, state: State, context: Context) -> Iterator[Event]:
-        """Change `state`, which is this move's own copy, and say what happened."""
 
 
 class Numbered(Protocol):

@@ -9,13 +9,13 @@ from apps.elemental_oblivion.rules.anchors import PROPOSALS, Topic
 from apps.elemental_oblivion.rules.changes import Change
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import Power
-from apps.elemental_oblivion.rules.moves import OblivionMove, names, numbered, own_mage
+from apps.elemental_oblivion.rules.moves import names, numbered, own_mage
 from apps.elemental_oblivion.rules.state import Act, Proposal, Request, State
 from apps.elemental_oblivion.rules.terms import Terms
 from apps.engine.audiences import EVERYONE, SeatId, only
+from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
-from apps.engine.moves import Count
-from apps.engine.protocol import Context
+from apps.engine.moves import Count, Move
 from apps.engine.text import counted, sentence
 from apps.engine.wording import named
 
@@ -42,7 +42,7 @@ def announcement(state: State, proposal: Proposal, text: str) -> Event:
     )
 
 
-class OnProposal(OblivionMove):
+class OnProposal(Move):
     proposal: Count
 
     def find(self, state: State) -> Proposal:

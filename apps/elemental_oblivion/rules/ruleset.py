@@ -22,27 +22,17 @@ from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.beat import FEWEST_MAGES
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.hierarchy import Hierarchy, Mechanism
-from apps.elemental_oblivion.rules.moves import OblivionMove
 from apps.elemental_oblivion.rules.sheets import sheets
 from apps.elemental_oblivion.rules.state import HouseRules, State
 from apps.elemental_oblivion.rules.view import View, build_view
 from apps.engine.audiences import Audience, Roster, SeatId, Viewer, only
+from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
-from apps.engine.moves import by_name
-from apps.engine.protocol import (
-    Context,
-    Deadline,
-    Duty,
-    Fate,
-    Outcome,
-    Ruleset,
-    Stage,
-    copied,
-    on_a_copy,
-)
+from apps.engine.moves import Move, by_name
+from apps.engine.protocol import Deadline, Duty, Fate, Outcome, Ruleset, Stage, copied, on_a_copy
 from apps.engine.sheets import Sheet
 
-MOVES: list[type[OblivionMove]] = [
+MOVES: list[type[Move]] = [
     *(mages.Join, mages.StandDown, mages.Sponsor, founding.DealPawns, founding.Start),
     *(meetings.CallMeeting, meetings.AcceptMeeting, meetings.DeclineMeeting),
     *(meetings.CancelMeeting, meetings.BeginMeeting, meetings.ReportMeeting),
@@ -54,8 +44,6 @@ MOVES: list[type[OblivionMove]] = [
     *(keeper.Fulfil, keeper.AskQuestion, keeper.SetCounter, keeper.OfferEdit, keeper.AnswerEdit),
     *(keeper.FormalClaim, keeper.Correct),
 ]
-# Whatever was waiting on the step just taken.
-AFTERWARDS = (meetings.open_those_ready, epochs.begin_if_ready)
 
 
 def _heart(state: State) -> Mechanism:
@@ -66,7 +54,6 @@ def _heart(state: State) -> Mechanism:
 
 class ElementalOblivion(Ruleset[State]):
     state_type = State
-    state_version = 1
     house_rules_type = HouseRules
     moves = by_name(MOVES)
 
@@ -76,11 +63,12 @@ class ElementalOblivion(Ruleset[State]):
         world.reset(state)
         return state
 
-    def apply(self, state: State, move: OblivionMove, context: Context) -> Outcome[State]:
-        return on_a_copy(state, context, move.play, *AFTERWARDS)
+    def afterwards(self, state: State, context: Context) -> Iterator[Event]:
+        yield from meetings.open_those_ready(state, context)
+        yield from epochs.begin_if_ready(state, context)
 
     def reseat(self, state: State, context: Context) -> Outcome[State]:
-        return on_a_copy(state, context, leavers.follow_roster, *AFTERWARDS)
+        return on_a_copy(state, context, leavers.follow_roster, self.afterwards)
 
     def deadlines(self, state: State) -> list[Deadline]:
         return list(agenda.deadlines(state))
@@ -95,7 +83,7 @@ class ElementalOblivion(Ruleset[State]):
             else:
                 yield meetings.time_has_come(meeting)
 
-        return on_a_copy(state, context, step, *AFTERWARDS)
+        return on_a_copy(state, context, step, self.afterwards)
 
     def postpone(self, state: State, name: str, *, until: datetime) -> State:
         state = copied(state)
@@ -168,7 +156,7 @@ class ElementalOblivion(Ruleset[State]):
     def settle_seat(
         self, state: State, seat: SeatId, fate: Fate, context: Context
     ) -> Outcome[State]:
-        return on_a_copy(state, context, partial(leavers.settle_seat, seat, fate), *AFTERWARDS)
+        return on_a_copy(state, context, partial(leavers.settle_seat, seat, fate), self.afterwards)
 
     def pace(self, state: State) -> str:
         return _heart(state).wording.rstrip(".")

@@ -9,8 +9,8 @@ from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.elements import ELEMENTS, MOST_PAWNS, POWERS, Pawns
 from apps.elemental_oblivion.rules.state import Mage, Prophecy, State, Transfer
 from apps.engine.audiences import SeatId
+from apps.engine.context import Context
 from apps.engine.moves import LARGEST_NUMBER, Arguments, parse
-from apps.engine.protocol import Context
 from apps.engine.sheets import (
     Blank,
     Sheet,

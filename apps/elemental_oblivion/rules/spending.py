@@ -8,9 +8,9 @@ from apps.elemental_oblivion.rules.meetings import in_room
 from apps.elemental_oblivion.rules.moves import numbered
 from apps.elemental_oblivion.rules.prophecies import check_spending
 from apps.elemental_oblivion.rules.state import Meeting, Spending, State
+from apps.engine.context import Context
 from apps.engine.events import Event
 from apps.engine.moves import Count, Number
-from apps.engine.protocol import Context
 from apps.engine.text import Reason, signed
 from apps.engine.wording import named
 

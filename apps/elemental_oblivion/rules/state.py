@@ -70,7 +70,7 @@ class Overturn(BaseModel):
 
 
 Act = Annotated[
-    changes.Shift
+    changes.ThreadShare
     | changes.Renumber
     | changes.Reword
     | changes.Repeal

@@ -9,7 +9,7 @@ from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import AnyCaseElement, Pawns
 from apps.elemental_oblivion.rules.hierarchy import Counter, Rule
-from apps.elemental_oblivion.rules.moves import OblivionMove, numbered
+from apps.elemental_oblivion.rules.moves import numbered
 from apps.elemental_oblivion.rules.state import (
     Act,
     NewKeeper,
@@ -23,7 +23,7 @@ from apps.elemental_oblivion.rules.state import (
 from apps.engine.audiences import SeatId
 from apps.engine.calendars import WallTime, Weekday
 from apps.engine.events import Refusal
-from apps.engine.moves import Amount, Count
+from apps.engine.moves import Amount, Count, Move
 from apps.engine.text import Name, Prose
 
 LONGEST_RULE = 4000
@@ -54,7 +54,7 @@ def _need(value: T | None, what: str) -> T:
     return value
 
 
-class Terms(OblivionMove):
+class Terms(Move):
     """`rule`, `other` and `to` are cells as they now stand."""
 
     kind: Kind
@@ -120,7 +120,9 @@ class Terms(OblivionMove):
         rule = state.hierarchy.at(cell)
         match self.kind:
             case "shift":
-                return changes.Shift(rule=rule.id, by=_need(self.to, "a cell to move to") - cell)
+                return changes.ThreadShare(
+                    rule=rule.id, by=_need(self.to, "a cell to move to") - cell
+                )
             case "renumber":
                 return changes.Renumber(rule=rule.id, old=rule.numbers, new=self._numbers(rule))
             case "reword":

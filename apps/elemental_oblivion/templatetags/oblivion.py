@@ -3,13 +3,13 @@ from typing import Any
 from django import template
 
 from apps.elemental_oblivion import boards
+from apps.elemental_oblivion.page_types import OblivionPage
 from apps.elemental_oblivion.rules import acts, world
 from apps.elemental_oblivion.rules.changes import Change
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import ELEMENTS, count
 from apps.elemental_oblivion.rules.view import MeetingView, View
-from apps.posts.models import Thread
-from apps.turns.table import Table
+from apps.kit import Thread
 
 register = template.Library()
 
@@ -37,8 +37,8 @@ def pawns(hand: str) -> dict[str, Any]:
 
 
 @register.inclusion_tag("elemental_oblivion/strengths.html")
-def strengths(table: Table) -> dict[str, Any]:
-    view: View = table.view
+def strengths(table: OblivionPage) -> dict[str, Any]:
+    view = table.view
     coming = world.after_transfers(view.strengths, view.queued)
     top = table.state.hierarchy.number(Law.STRENGTHS, 1) or max(1, *view.strengths.values())
     rows = [
@@ -49,7 +49,7 @@ def strengths(table: Table) -> dict[str, Any]:
 
 
 @register.filter
-def names(seats: list[str], table: Table) -> list[str]:
+def names(seats: list[str], table: OblivionPage) -> list[str]:
     return [table.name_of(seat) for seat in seats]
 
 
@@ -59,7 +59,7 @@ def meeting_in(view: View, thread: Thread) -> MeetingView | None:
 
 
 @register.simple_tag
-def motions_on_offer(table: Table) -> dict[str, str]:
+def motions_on_offer(table: OblivionPage) -> dict[str, str]:
     return {
         kind: label
         for kind, label in MOTIONS.items()
@@ -69,12 +69,12 @@ def motions_on_offer(table: Table) -> dict[str, str]:
 
 
 @register.simple_tag
-def in_force(table: Table, law: str) -> bool:
+def in_force(table: OblivionPage, law: str) -> bool:
     return bool(table.state.hierarchy.has(Law[law]))
 
 
 @register.simple_tag
-def motion_reading(table: Table, meeting: MeetingView, number: int) -> boards.Reading | None:
+def motion_reading(table: OblivionPage, meeting: MeetingView, number: int) -> boards.Reading | None:
     """A change to the rules with its diff, which is too long to keep in the view."""
     motions = next(m for m in table.state.meetings if m.number == meeting.number).motions
     changes = (m for m in motions if m.number == number and isinstance(m.act, Change))

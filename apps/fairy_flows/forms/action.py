@@ -6,7 +6,6 @@ from functools import cached_property, partial
 
 from django import forms
 
-from apps.accounts.fields import LineField, Pick, PickNumber, WholeNumberField
 from apps.engine.events import Refusal
 from apps.engine.moves import Move
 from apps.engine.text import LONGEST_REASON
@@ -16,8 +15,7 @@ from apps.fairy_flows.rules import acting, flows, linking, magic
 from apps.fairy_flows.rules.actions import Action, Attempt, Say
 from apps.fairy_flows.rules.numbers import MOST_TOKENS, SORTS, SOURCES
 from apps.fairy_flows.rules.view import CharacterView
-from apps.turns.composer import PostField
-from apps.turns.forms.posts import thread_draft_key
+from apps.kit import LineField, Pick, PickNumber, PostField, WholeNumberField, thread_draft_key
 
 DIODE = {"to": "target", "inward": "inward", "group": "group"}
 

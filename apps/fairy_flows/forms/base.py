@@ -1,18 +1,17 @@
 from functools import cached_property
 
 from apps.engine.audiences import Audience, only
+from apps.fairy_flows.page_types import FairyForm
 from apps.fairy_flows.rules.view import SceneView
-from apps.turns.move_form import MoveForm
 
 
-class SceneForm(MoveForm):
+class SceneForm(FairyForm):
     """About one scene, which is given by its number or as a view."""
 
     @property
     def scene(self) -> SceneView:
-        given = self.fixed["scene"]
-        scene: SceneView = self.table.view.scenes[given] if isinstance(given, int) else given
-        return scene
+        given: int | SceneView = self.fixed["scene"]
+        return self.table.view.scenes[given] if isinstance(given, int) else given
 
     @cached_property
     def audience(self) -> Audience:

@@ -1,17 +1,22 @@
 """Forms for a character's sheet, and for coming and going."""
 
-from apps.accounts.fields import LineField, Pick, ProseField, WholeNumberField
 from apps.fairy_flows.forms.base import SceneForm
+from apps.fairy_flows.page_types import FairyForm
 from apps.fairy_flows.rules import burn, characters, scenes
 from apps.fairy_flows.rules.numbers import KINDS, SORTS, TOP_PRAXIS, USUAL_PRAXIS
-from apps.fairy_flows.rules.state import Scene, State
+from apps.fairy_flows.rules.state import Scene
 from apps.fairy_flows.rules.view import CharacterView
-from apps.turns.composer import PostField
-from apps.turns.forms import reason_field
-from apps.turns.move_form import MoveForm
+from apps.kit import (
+    LineField,
+    Pick,
+    PostField,
+    ProseField,
+    WholeNumberField,
+    reason_field,
+)
 
 
-class SheetForm(MoveForm):
+class SheetForm(FairyForm):
     name = LineField()
     kind = Pick(radio=True)
     praxis = WholeNumberField(
@@ -34,7 +39,7 @@ class CreateForm(SheetForm):
     move, heading, button = characters.CreateCharacter, "Make a character", "Make the character"
 
 
-def _sheet_of(form: MoveForm) -> CharacterView:
+def _sheet_of(form: FairyForm) -> CharacterView:
     sheet: CharacterView = form.table.view.characters[form.fixed["character"]]
     return sheet
 
@@ -50,7 +55,7 @@ class ReviseForm(SheetForm):
             self.fields = {"about": self.fields["about"]}
 
 
-class CorrectForm(MoveForm):
+class CorrectForm(FairyForm):
     shows_effect = True
     move, button = characters.Correct, "Correct the sheet"
     kind = Pick()
@@ -62,7 +67,7 @@ class CorrectForm(MoveForm):
         self.offer("kind", {kind: nature.title for kind, nature in KINDS.items()})
 
 
-class BurnsForm(MoveForm):
+class BurnsForm(FairyForm):
     move, button = characters.ClearBurns, "Clear"
     burns = Pick(many=True)
 
@@ -72,7 +77,7 @@ class BurnsForm(MoveForm):
         self.offer("burns", {burn: burn.capitalize() for burn in burns})
 
 
-class RetireForm(MoveForm):
+class RetireForm(FairyForm):
     move, button, drastic = characters.Retire, "Retire them", True
     intro = "They will enter no more scenes, and their player can make someone new."
 
@@ -105,7 +110,7 @@ class EnterForm(SceneForm):
 
     @property
     def _real(self) -> Scene:
-        state: State = self.table.state
+        state = self.table.state
         return next(each for each in state.scenes if each.number == self.scene.number)
 
     def _at_risk(self, names: list[str]) -> list[str]:

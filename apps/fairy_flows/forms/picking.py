@@ -5,13 +5,13 @@ from typing import Any, ClassVar, NamedTuple
 
 from django import forms
 
-from apps.accounts.fields import Pick
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.engine.text import sentence
 from apps.fairy_flows.diagram import Diagram
 from apps.fairy_flows.forms.base import SceneForm
 from apps.fairy_flows.rules.actions import Attempt
+from apps.kit import Pick
 
 TOKENS = {"power": "power", "mist": "mist"}
 

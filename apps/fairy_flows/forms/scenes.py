@@ -5,14 +5,13 @@ from typing import Any
 
 from django import forms
 
-from apps.accounts.fields import LineField, Pick, PickNumber, ProseField, YesNoField
 from apps.engine.moves import Move
 from apps.engine.text import LONGEST_REASON, listed, tidy_line
 from apps.fairy_flows.forms.base import SceneForm
+from apps.fairy_flows.page_types import FairyForm
 from apps.fairy_flows.rules import flows, rounds, scenes
 from apps.fairy_flows.rules.numbers import DREAMLIKE_MIST
-from apps.turns.composer import PostField
-from apps.turns.move_form import MoveForm
+from apps.kit import LineField, Pick, PickNumber, PostField, ProseField, YesNoField
 
 
 def narration() -> PostField:
@@ -35,7 +34,7 @@ class RealThingsField(ProseField):
         return list(dict.fromkeys(filter(None, lines)))
 
 
-class OpeningForm(MoveForm):
+class OpeningForm(FairyForm):
     move, heading, button = scenes.OpenScene, "Open a scene", "Open the scene"
     name = LineField(label="The scene's name")
     deeper = PickNumber(label="Take up a deeper flow", required=False)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from apps.accounts.fields import LineField, Pick, WholeNumberField
 from apps.engine.events import Refusal
 from apps.engine.moves import Move
+from apps.engine.playing import make
 from apps.fairy_flows.diagram import draw
 from apps.fairy_flows.forms.picking import TOKENS, Choice, PickingForm, Preview, stopped
 from apps.fairy_flows.rules import staging
 from apps.fairy_flows.rules.numbers import DIFFICULTY, MOST_TOKENS
+from apps.kit import LineField, Pick, WholeNumberField
 
 ENDS = {"first": "first", "second": "second", "rating": "rating"}
 
@@ -75,7 +76,7 @@ class StagingForm(PickingForm):
         """The change is tried on a copy, and marked on the picture as it stands."""
         web, chosen = self.scene.web, self.chosen_ends()
         try:
-            tried = self.table.rules.apply(self.table.state, self.built(), self.table.context)
+            tried = make(self.table.state, self.built(), self.table.context)
         except Refusal as refusal:
             return stopped(draw(web, chosen=chosen), refusal)
         after = next(each.web for each in tried.state.scenes if each.number == self.scene.number)

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
+from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal, Term
-from apps.engine.moves import Count
-from apps.engine.protocol import Context
+from apps.engine.moves import Count, Move
 from apps.engine.text import Name, Prose, sentence
 from apps.fairy_flows.rules import rounds
 from apps.fairy_flows.rules.anchors import Rule
 from apps.fairy_flows.rules.moves import (
-    FairyMove,
     news,
     own_character,
     players_of,
@@ -65,7 +64,7 @@ class Attempt:
     touches: tuple[str, ...] = ()  # members whose players are told
 
 
-class Action(FairyMove):
+class Action(Move):
     may_borrow: ClassVar[bool] = False  # next round's action
     character: Name
     scene: Count | None = None
@@ -139,7 +138,7 @@ def _resolve(moment: Moment, attempt: Attempt) -> Card:
     )
 
 
-class Say(FairyMove):
+class Say(Move):
     """A post in a character's voice, which costs no action."""
 
     character: Name

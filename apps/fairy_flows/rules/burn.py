@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from apps.engine.context import Context
 from apps.engine.events import Card, Term, Working
-from apps.engine.protocol import Context
 from apps.fairy_flows.rules.anchors import Rule
 from apps.fairy_flows.rules.numbers import BURN_DIE, BURNS, SORTS, SPRITES, Sort
 from apps.fairy_flows.rules.state import Burn, Character, HouseRules, Scene

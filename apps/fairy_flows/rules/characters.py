@@ -5,19 +5,13 @@ from typing import Annotated
 
 from pydantic import Field
 
+from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
-from apps.engine.protocol import Context
+from apps.engine.moves import Move
 from apps.engine.text import Name, Prose, Reason, listed
 from apps.engine.wording import named
 from apps.fairy_flows.rules.anchors import Rule
-from apps.fairy_flows.rules.moves import (
-    FairyMove,
-    GmMove,
-    character_named,
-    check_name,
-    own_character,
-    players_of,
-)
+from apps.fairy_flows.rules.moves import character_named, check_name, own_character, players_of
 from apps.fairy_flows.rules.numbers import KINDS, TOP_PRAXIS, USUAL_PRAXIS, Kind
 from apps.fairy_flows.rules.state import THE_GM, Character, State
 
@@ -36,7 +30,7 @@ def check_free(state: State, name: str, but: Character | None = None) -> None:
         raise Refusal(f"There is already a character called {other.name}.", Rule.CHARACTERS)
 
 
-class CreateCharacter(FairyMove):
+class CreateCharacter(Move):
     name: Name
     kind: Kind
     praxis: Praxis = USUAL_PRAXIS
@@ -56,7 +50,7 @@ class CreateCharacter(FairyMove):
         )
 
 
-class Revise(FairyMove):
+class Revise(Move):
     """The sheet is its player's to change until the character first enters a scene."""
 
     character: Name
@@ -86,7 +80,8 @@ class Revise(FairyMove):
         yield Event(kind="revise", text=text, quiet=not changes.keys() - {"about"})
 
 
-class Correct(GmMove):
+class Correct(Move):
+    needs = "gm"
     character: Name
     kind: Kind | None = None
     praxis: Praxis | None = None
@@ -104,7 +99,8 @@ class Correct(GmMove):
         yield Event(kind="correct", text=text, rule=Rule.GM, effects=(told,))
 
 
-class ClearBurns(GmMove):
+class ClearBurns(Move):
+    needs = "gm"
     character: Name
     burns: list[Name] | None = None  # by default, all
 
@@ -120,7 +116,7 @@ class ClearBurns(GmMove):
                 yield Event(kind="clear_burns", text=text, audience=scene.audience)
 
 
-class Retire(FairyMove):
+class Retire(Move):
     character: Name
 
     def play(self, state: State, context: Context) -> Iterator[Event]:

@@ -6,21 +6,14 @@ from typing import Annotated
 from pydantic import Field
 
 from apps.engine.audiences import GMS
+from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
-from apps.engine.moves import Count
-from apps.engine.protocol import Context
+from apps.engine.moves import Count, Move
 from apps.engine.text import Line, Name, Prose, Reason, listed
 from apps.fairy_flows.rules import burn
 from apps.fairy_flows.rules.actions import Action, Attempt, Moment
 from apps.fairy_flows.rules.anchors import BID_FORM, Rule
-from apps.fairy_flows.rules.moves import (
-    GmMove,
-    character_named,
-    news,
-    players_of,
-    scene_numbered,
-    tell,
-)
+from apps.fairy_flows.rules.moves import character_named, news, players_of, scene_numbered, tell
 from apps.fairy_flows.rules.numbers import DREAMLIKE_MIST, FLOW_WISE, SORTS
 from apps.fairy_flows.rules.state import Bid, Ending, Scene, State
 from apps.fairy_flows.rules.web import Shape
@@ -74,7 +67,8 @@ def _stays_real(scene: Scene) -> str:
     return f"What stays real: {listed(scene.real)}."
 
 
-class Closing(GmMove):
+class Closing(Move):
+    needs = "gm"
     answer: Line = ""
     real: RealThings = []
     text: Prose = ""
@@ -141,7 +135,8 @@ class RuleBid(Closing):
             yield _sharpen(state, scene, self.flow or bid.flow, self.text)
 
 
-class SharpenFlow(GmMove):
+class SharpenFlow(Move):
+    needs = "gm"
     scene: Count
     flow: Reason
     text: Prose = ""
@@ -150,7 +145,8 @@ class SharpenFlow(GmMove):
         yield _sharpen(state, scene_numbered(state, context, self.scene), self.flow, self.text)
 
 
-class KeepReal(GmMove):
+class KeepReal(Move):
+    needs = "gm"
     scene: Count
     real: RealThings
 

@@ -2,21 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
+from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
-from apps.engine.moves import Count
-from apps.engine.protocol import Context
+from apps.engine.moves import Count, Move
 from apps.engine.text import Name, listed
 from apps.fairy_flows.rules.acting import open_to_interference
 from apps.fairy_flows.rules.actions import Action, Attempt, Moment
 from apps.fairy_flows.rules.anchors import Rule
-from apps.fairy_flows.rules.moves import (
-    FairyMove,
-    Tokens,
-    member_in,
-    news,
-    own_character,
-    record,
-)
+from apps.fairy_flows.rules.moves import Tokens, member_in, news, own_character, record
 from apps.fairy_flows.rules.numbers import MOST_TOKENS, SORTS, SOURCES, Sort
 from apps.fairy_flows.rules.state import State
 from apps.fairy_flows.rules.web import Member, Spell
@@ -140,7 +133,7 @@ class Cast(Action):
         return Attempt(aim, Rule.SPELLS, moment.check(), succeed, ("It uses up no tokens.",))
 
 
-class EndSpell(FairyMove):
+class EndSpell(Move):
     spell: Count
 
     def play(self, state: State, context: Context) -> Iterator[Event]:

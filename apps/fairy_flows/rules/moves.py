@@ -1,16 +1,14 @@
 """What all moves of Fairy Flows share: who may make them, and finding what they name."""
 
 import re
-from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from apps.engine.audiences import Audience, Viewer
+from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
-from apps.engine.moves import Move
-from apps.engine.protocol import Context
 from apps.engine.text import fold
 from apps.fairy_flows.rules.anchors import Rule
 from apps.fairy_flows.rules.numbers import MOST_TOKENS
@@ -20,16 +18,6 @@ from apps.fairy_flows.rules.web import End, Link, Member, Shape
 
 LINK_NUMBER = re.compile(r"(?:#|link)?([0-9]+)")
 Tokens = Annotated[int, Field(strict=True, ge=0, le=MOST_TOKENS)]
-
-
-class FairyMove(Move):
-    @abstractmethod
-    def play(self, state: State, context: Context) -> Iterator[Event]:
-        """Change `state`, which is this move's own copy, and say what happened."""
-
-
-class GmMove(FairyMove):
-    """A move that only a GM may make."""
 
 
 def check_name(name: str) -> None:

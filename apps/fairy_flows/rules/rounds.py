@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from apps.engine.audiences import Roster
+from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
-from apps.engine.moves import Count
-from apps.engine.protocol import Context, Deadline
+from apps.engine.moves import Count, Move
+from apps.engine.protocol import Deadline
 from apps.engine.text import Prose
 from apps.engine.wording import timed
 from apps.fairy_flows.rules.anchors import Rule
-from apps.fairy_flows.rules.moves import GmMove, news, players_of, scene_numbered, tell
+from apps.fairy_flows.rules.moves import news, players_of, scene_numbered, tell
 from apps.fairy_flows.rules.state import THE_GM, Character, Scene, State
 
 
@@ -48,7 +49,8 @@ def _next_round(state: State, scene: Scene, context: Context, prose: str = "") -
     )
 
 
-class NextRound(GmMove):
+class NextRound(Move):
+    needs = "gm"
     scene: Count
     round: Count | None = None  # the one to end, so that a late press does not end the next
     text: Prose = ""

@@ -1,24 +1,15 @@
 """Fairy Flows, as the site sees it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import partial
 from typing import Any
 
 from apps.engine.audiences import HOST, VISITOR, Audience, Roster, SeatId, Viewer
-from apps.engine.events import Refusal
-from apps.engine.house_rules import HouseRuled
-from apps.engine.moves import by_name
-from apps.engine.protocol import (
-    Context,
-    Deadline,
-    Duty,
-    Fate,
-    Outcome,
-    Stage,
-    copied,
-    on_a_copy,
-)
+from apps.engine.context import Context
+from apps.engine.events import Event, Refusal
+from apps.engine.moves import Move, by_name
+from apps.engine.protocol import Deadline, Duty, Fate, Outcome, Ruleset, Stage, copied, on_a_copy
 from apps.engine.sheets import Sheet
 from apps.engine.text import counted
 from apps.engine.wording import timed
@@ -35,12 +26,12 @@ from apps.fairy_flows.rules import (
     staging,
 )
 from apps.fairy_flows.rules.anchors import Rule
-from apps.fairy_flows.rules.moves import FairyMove, GmMove, refuse_if_shut_out
+from apps.fairy_flows.rules.moves import refuse_if_shut_out
 from apps.fairy_flows.rules.sheets import sheets
 from apps.fairy_flows.rules.state import THE_GM, Character, HouseRules, Scene, State
 from apps.fairy_flows.rules.view import View, build_view
 
-MOVES: list[type[FairyMove]] = [
+MOVES: list[type[Move]] = [
     *(characters.CreateCharacter, characters.Revise, characters.Correct, characters.ClearBurns),
     *(characters.Retire, scenes.Start, scenes.OpenScene, scenes.Enter, scenes.LeaveScene),
     *(actions.Say, linking.Connect, linking.Diode, linking.Slow, linking.Release),
@@ -80,23 +71,22 @@ def _owed_for(character: Character, scene: Scene) -> Iterator[Duty]:
             )
 
 
-class FairyFlows(HouseRuled[State]):
+class FairyFlows(Ruleset[State]):
     state_type = State
     state_version = 2
     house_rules_type = HouseRules
     moves = by_name(MOVES)
-
-    def opening(self, *, house_rules: HouseRules, now: datetime) -> State:
-        return State(house_rules=house_rules)
+    gm_rule = Rule.GM
 
     def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
         cast = [c | {"owner": THE_GM} if c["owner"] == HOST else c for c in stored["characters"]]
         return stored | {"characters": cast, "coming_rules": None}
 
-    def apply(self, state: State, move: FairyMove, context: Context) -> Outcome[State]:
-        if isinstance(move, GmMove) and not context.by_gm:
-            raise Refusal("Only a GM can do that.", Rule.GM)
-        return _mark_redrawing(state, on_a_copy(state, context, move.play, scenes.follow_the_cast))
+    def apply(self, state: State, move: Move, context: Context) -> Outcome[State]:
+        return _mark_redrawing(state, super().apply(state, move, context))
+
+    def afterwards(self, state: State, context: Context) -> Iterable[Event]:
+        return scenes.follow_the_cast(state, context)
 
     def reseat(self, state: State, context: Context) -> Outcome[State]:
         return on_a_copy(state, context, scenes.follow_the_cast)

@@ -5,16 +5,15 @@ from math import ceil
 from typing import Any
 
 from apps.engine.audiences import SeatId
+from apps.engine.context import Context
 from apps.engine.events import Effect, Event, OpenThread, Refusal
-from apps.engine.moves import Count
-from apps.engine.protocol import Context, Fate
+from apps.engine.moves import Count, Move
+from apps.engine.protocol import Fate
 from apps.engine.text import Line, Name, Prose, fold, listed
 from apps.fairy_flows.rules import burn
 from apps.fairy_flows.rules.acting import ways
 from apps.fairy_flows.rules.anchors import SCENES_TAB, Rule
 from apps.fairy_flows.rules.moves import (
-    FairyMove,
-    GmMove,
     character_named,
     news,
     own_character,
@@ -84,7 +83,8 @@ def follow_the_cast(state: State, context: Context) -> Iterator[Event]:
     yield from ()
 
 
-class Start(GmMove):
+class Start(Move):
+    needs = "gm"
     text: Prose = ""
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
@@ -94,7 +94,8 @@ class Start(GmMove):
         yield Event(kind="start", text="The story begins", headline=True, prose=self.text)
 
 
-class OpenScene(GmMove):
+class OpenScene(Move):
+    needs = "gm"
     name: Name
     flow: Line = ""
     deeper: Count | None = None  # the scene whose shut flow this one takes up
@@ -163,7 +164,7 @@ def too_soon(name: str) -> str:
     return f"{name} left in this round. Wait for the next, or ask the GM."
 
 
-class Enter(FairyMove):
+class Enter(Move):
     character: Name
     scene: Count
     text: Prose = ""
@@ -187,7 +188,7 @@ class Enter(FairyMove):
         )
 
 
-class LeaveScene(FairyMove):
+class LeaveScene(Move):
     character: Name
     scene: Count | None = None
     text: Prose = ""

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import get_args
 
 from apps.engine.audiences import GMS, SeatId
+from apps.engine.context import Context
 from apps.engine.events import Effect, Refusal
-from apps.engine.protocol import Context
 from apps.engine.sheets import (
     Blank,
     Save,

@@ -5,15 +5,14 @@ from typing import Annotated
 
 from pydantic import Field
 
+from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
-from apps.engine.moves import Count
-from apps.engine.protocol import Context
+from apps.engine.moves import Count, Move
 from apps.engine.text import Name, listed
 from apps.fairy_flows.rules.anchors import Rule
 from apps.fairy_flows.rules.linking import draft, weave
 from apps.fairy_flows.rules.magic import amounts
 from apps.fairy_flows.rules.moves import (
-    GmMove,
     Tokens,
     check_name,
     end_in,
@@ -34,7 +33,8 @@ TOP_RATING = 999
 Rating = Annotated[int, Field(strict=True, ge=1, le=TOP_RATING)]
 
 
-class Staging(GmMove):
+class Staging(Move):
+    needs = "gm"
     scene: Count | None = None  # needed only if what is named could be in several
 
     def holding(self, state: State, context: Context, *ends: str) -> Scene:

@@ -4,12 +4,12 @@ from typing import Any
 from django import template
 
 from apps.fairy_flows.diagram import draw
+from apps.fairy_flows.page_types import FairyPage
 from apps.fairy_flows.rules.magic import amounts
 from apps.fairy_flows.rules.state import THE_GM
 from apps.fairy_flows.rules.view import CharacterView, SceneView, View
 from apps.fairy_flows.rules.web import Shape
-from apps.posts.models import Thread
-from apps.turns.table import Table
+from apps.kit import Thread
 
 register = template.Library()
 register.filter(amounts)
@@ -37,5 +37,5 @@ def newest_first(scenes: Iterable[SceneView]) -> list[SceneView]:
 
 
 @register.filter
-def is_unplayed(character: CharacterView, table: Table) -> bool:
-    return character.owner not in (THE_GM, *(seat.key for seat in table.present_seats))
+def is_unplayed(character: CharacterView, table: FairyPage) -> bool:
+    return character.owner not in (THE_GM, *(seat.key for seat in table.members.present))

@@ -1,23 +1,23 @@
 from django import template
 from django.utils.safestring import SafeString
 
+from apps.wiki.access import WikiAccess
 from apps.wiki.models import Revision
-from apps.wiki.shelf import Shelf
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
 def wiki_url(context: template.Context, name: str, *parts: object) -> str:
-    shelf: Shelf = context["shelf"]
-    return shelf.url(name, *parts)
+    wiki: WikiAccess = context["wiki"]
+    return wiki.url(name, *parts)
 
 
 @register.filter
-def linked(stored: str, shelf: Shelf) -> SafeString:
-    return shelf.linked(stored)
+def linked(stored: str, wiki: WikiAccess) -> SafeString:
+    return wiki.linked(stored)
 
 
 @register.filter
-def author(revision: Revision, shelf: Shelf) -> str:
-    return shelf.author(revision)
+def author(revision: Revision, wiki: WikiAccess) -> str:
+    return wiki.author(revision)

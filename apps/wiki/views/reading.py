@@ -8,64 +8,66 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from apps.engine.text import fold, tidy_line
 from apps.markup.diff import word_diff
+from apps.wiki.access import WikiAccess
 from apps.wiki.models import Page
-from apps.wiki.shelf import Shelf
 
 CHANGES_PER_PAGE = 50
 
 
 def show(
-    request: HttpRequest, shelf: Shelf, template: str, status: int = 200, **context: Any
+    request: HttpRequest, wiki: WikiAccess, template: str, status: int = 200, **context: Any
 ) -> HttpResponse:
-    frame = {"frame": "wiki/site.html", "tab": "wiki", "shelf": shelf, **shelf.frame}
+    frame = {"frame": "wiki/site.html", "tab": "wiki", "wiki": wiki, **wiki.frame}
     return render(request, f"wiki/{template}.html", frame | context, status=status)
 
 
-def page_at(shelf: Shelf, page_id: int) -> Page:
-    return get_object_or_404(shelf.pages(), pk=page_id)
+def page_at(wiki: WikiAccess, page_id: int) -> Page:
+    return get_object_or_404(wiki.pages(), pk=page_id)
 
 
-def index(request: HttpRequest, shelf: Shelf) -> HttpResponse:
+def index(request: HttpRequest, wiki: WikiAccess) -> HttpResponse:
     """Every page or, given a title, the way to that page: to read it, or to write it."""
     title = tidy_line(request.GET.get("title", ""))
     if not title:
-        pages = shelf.pages().only("title", "protection").order_by(Lower("title"))
-        return show(request, shelf, "index", pages=pages)
-    if found := shelf.find(fold(title)):
+        pages = wiki.pages().only("title", "protection").order_by(Lower("title"))
+        return show(request, wiki, "index", pages=pages)
+    if found := wiki.find(fold(title)):
         moved = "" if fold(found.title) == fold(title) else f"?{urlencode({'from': title})}"
-        return redirect(shelf.url("page", found.pk) + moved)
-    if shelf.is_member:
-        return redirect(f"{shelf.url('new')}?{urlencode({'title': title})}")
-    return show(request, shelf, "missing", status=404, title=title)
+        return redirect(wiki.url("page", found.pk) + moved)
+    if wiki.is_member:
+        return redirect(f"{wiki.url('new')}?{urlencode({'title': title})}")
+    return show(request, wiki, "missing", status=404, title=title)
 
 
-def page(request: HttpRequest, shelf: Shelf, page_id: int) -> HttpResponse:
-    current, came_from = page_at(shelf, page_id), tidy_line(request.GET.get("from", ""))
+def page(request: HttpRequest, wiki: WikiAccess, page_id: int) -> HttpResponse:
+    current, came_from = page_at(wiki, page_id), tidy_line(request.GET.get("from", ""))
     return show(
         request,
-        shelf,
+        wiki,
         "page",
         page=current,
-        came_from=came_from if came_from and shelf.find(fold(came_from)) == current else "",
-        latest=shelf.revisions().defer("source").filter(page=current).first(),
-        backlinks=shelf.backlinks(current),
-        protection=shelf.protections().get(current.protection),
-        may_edit=not shelf.why_not_edit(current),
-        may_ward=not shelf.why_not_ward(current),
+        came_from=came_from if came_from and wiki.find(fold(came_from)) == current else "",
+        latest=wiki.revisions().defer("source").filter(page=current).first(),
+        backlinks=wiki.backlinks(current),
+        protection=wiki.protections().get(current.protection),
+        may_edit=not wiki.why_not_edit(current),
+        may_ward=not wiki.why_not_manage(current),
     )
 
 
-def changes(request: HttpRequest, shelf: Shelf, page_id: int | None = None) -> HttpResponse:
+def changes(request: HttpRequest, wiki: WikiAccess, page_id: int | None = None) -> HttpResponse:
     """One page's history, or the whole wiki's recent changes."""
-    revisions = shelf.revisions().select_related("user").defer("source")
-    of = None if page_id is None else page_at(shelf, page_id)
+    revisions = wiki.revisions().select_related("user").defer("source")
+    of = None if page_id is None else page_at(wiki, page_id)
     listed = Paginator(revisions.filter(page=of) if of else revisions, CHANGES_PER_PAGE)
-    return show(request, shelf, "changes", of=of, page=listed.get_page(request.GET.get("page")))
+    return show(request, wiki, "changes", of=of, page=listed.get_page(request.GET.get("page")))
 
 
-def revision(request: HttpRequest, shelf: Shelf, page_id: int, revision_id: int) -> HttpResponse:
-    current = page_at(shelf, page_id)
-    revisions = shelf.revisions().filter(page=current)
+def revision(
+    request: HttpRequest, wiki: WikiAccess, page_id: int, revision_id: int
+) -> HttpResponse:
+    current = page_at(wiki, page_id)
+    revisions = wiki.revisions().filter(page=current)
     this, before, *_ = [
         *revisions.select_related("user").filter(pk__lte=revision_id)[:2],
         None,
@@ -75,12 +77,12 @@ def revision(request: HttpRequest, shelf: Shelf, page_id: int, revision_id: int)
         raise Http404
     return show(
         request,
-        shelf,
+        wiki,
         "revision",
         page=current,
         revision=this,
         before=before,
         after=revisions.filter(pk__gt=this.pk).last(),
         diff=word_diff(before.source if before else "", this.source),
-        may_revert=this.source != current.source and not shelf.why_not_edit(current),
+        may_revert=this.source != current.source and not wiki.why_not_edit(current),
     )

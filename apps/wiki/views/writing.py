@@ -13,6 +13,7 @@ from apps.engine.events import Refusal
 from apps.markup.diff import word_diff
 from apps.markup.render import render_page
 from apps.wiki import editing
+from apps.wiki.access import WikiAccess
 from apps.wiki.forms import (
     NewPageForm,
     NewProtectedPageForm,
@@ -23,13 +24,12 @@ from apps.wiki.forms import (
 )
 from apps.wiki.merging import Conflict
 from apps.wiki.models import GMS, Page
-from apps.wiki.shelf import Shelf
 from apps.wiki.views.reading import page_at, show
 
 
 def _form_page(
     request: HttpRequest,
-    shelf: Shelf,
+    wiki: WikiAccess,
     form: forms.Form,
     save: Callable[..., Page | None],
     *,
@@ -38,7 +38,7 @@ def _form_page(
     then: str = "",
     **context: Any,
 ) -> HttpResponse:
-    """`save` is called with the form's values, unless a preview was asked for."""
+    """Show a form, or call `save` with its values if it was sent and not merely previewed."""
     if not request.user.is_authenticated:
         return ask_to_sign_in(request)
     if why_not and not form.is_bound:  # a sent form is refused by `save`, which keeps its text
@@ -58,58 +58,58 @@ def _form_page(
         except Conflict as conflict:
             context["clashes"] = [(each, request.POST.get(each.id)) for each in conflict.clashes]
         else:
-            return redirect(then or (shelf.url("page", page.pk) if page else shelf.url("index")))
-    return show(request, shelf, template, form=form, back=then, **context)
+            return redirect(then or (wiki.url("page", page.pk) if page else wiki.url("index")))
+    return show(request, wiki, template, form=form, back=then, **context)
 
 
-def _latest(shelf: Shelf, page: Page) -> dict[str, Any]:
+def _latest(wiki: WikiAccess, page: Page) -> dict[str, Any]:
     # Text and id come from one row, so an edit made this instant cannot slip between them.
-    latest = shelf.revisions().filter(page=page)[0]
+    latest = wiki.revisions().filter(page=page)[0]
     return {"base": latest.pk, "source": latest.source}
 
 
-def _text_at(shelf: Shelf, page: Page, revision_id: int | None) -> str:
-    revision = shelf.revisions().filter(page=page, pk=revision_id or 0).first()
+def _text_at(wiki: WikiAccess, page: Page, revision_id: int | None) -> str:
+    revision = wiki.revisions().filter(page=page, pk=revision_id or 0).first()
     return revision.source if revision else ""
 
 
-def _not_a_gm(shelf: Shelf) -> str:
-    return "" if shelf.is_gm else f"Only {shelf.wardens} can do that."
+def _not_a_gm(wiki: WikiAccess) -> str:
+    return "" if wiki.is_gm else f"Only {wiki.managers} can do that."
 
 
-def new(request: HttpRequest, shelf: Shelf) -> HttpResponse:
-    kind = NewProtectedPageForm if shelf.is_gm or "protection" in request.POST else NewPageForm
+def new(request: HttpRequest, wiki: WikiAccess) -> HttpResponse:
+    kind = NewProtectedPageForm if wiki.is_gm or "protection" in request.POST else NewPageForm
     form = kind(posted(request), initial={"title": request.GET.get("title", "")})
     if isinstance(form, ProtectionForm):
-        form.offer(shelf.protections())
+        form.offer(wiki.protections())
 
     def save(base: None, **values: Any) -> Page:
-        return editing.create(shelf, choices=_choices(request), **values)
+        return editing.create(wiki, choices=_choices(request), **values)
 
-    why_not = shelf.why_not_edit(Page())
+    why_not = wiki.why_not_edit(Page())
     return _form_page(
-        request, shelf, form, save, why_not=why_not, template="edit", heading="New page"
+        request, wiki, form, save, why_not=why_not, template="edit", heading="New page"
     )
 
 
-def edit(request: HttpRequest, shelf: Shelf, page_id: int, then: str = "") -> HttpResponse:
-    page = page_at(shelf, page_id)
-    why_not = shelf.why_not_edit(page)
-    start = shelf.revisions().filter(page=page, pk=query_number(request, "base") or 0).first()
+def edit(request: HttpRequest, wiki: WikiAccess, page_id: int, then: str = "") -> HttpResponse:
+    page = page_at(wiki, page_id)
+    why_not = wiki.why_not_edit(page)
+    start = wiki.revisions().filter(page=page, pk=query_number(request, "base") or 0).first()
     if start is None and request.method == "GET" and not why_not:
         # With the base in its address, a form that Back brings up again merges from the right text.
-        return redirect(f"{request.path}?base={_latest(shelf, page)['base']}")
+        return redirect(f"{request.path}?base={_latest(wiki, page)['base']}")
 
     def save(base: int | None, **values: Any) -> Page:
-        started_from = _text_at(shelf, page, base)
-        saved = editing.edit(shelf, page, base=started_from, choices=_choices(request), **values)
+        started_from = _text_at(wiki, page, base)
+        saved = editing.edit(wiki, page, base=started_from, choices=_choices(request), **values)
         if saved.source != values["source"]:
             messages.info(request, "Someone else edited this page too. The changes are merged.")
         return saved
 
     return _form_page(
         request,
-        shelf,
+        wiki,
         TextForm(
             posted(request), initial={"base": start.pk, "source": start.source} if start else None
         ),
@@ -123,20 +123,18 @@ def edit(request: HttpRequest, shelf: Shelf, page_id: int, then: str = "") -> Ht
 
 
 def notes(
-    request: HttpRequest, shelf: Shelf, *, beside: str, title: str, then: str
+    request: HttpRequest, wiki: WikiAccess, *, beside: str, title: str, then: str
 ) -> HttpResponse:
     """Write or edit the notes beside a rule page."""
-    if page := shelf.find(editing.note_key(beside)):
-        return edit(request, shelf, page.pk, then)
+    if page := wiki.find(editing.note_key(beside)):
+        return edit(request, wiki, page.pk, then)
 
     def save(base: None, **values: Any) -> Page:
-        return editing.create(
-            shelf, title=title, beside=beside, choices=_choices(request), **values
-        )
+        return editing.create(wiki, title=title, beside=beside, choices=_choices(request), **values)
 
-    form, why_not = TextForm(posted(request)), shelf.why_not_edit(Page(protection=GMS))
+    form, why_not = TextForm(posted(request)), wiki.why_not_edit(Page(protection=GMS))
     return _form_page(
-        request, shelf, form, save, why_not=why_not, template="edit", then=then, heading=title
+        request, wiki, form, save, why_not=why_not, template="edit", then=then, heading=title
     )
 
 
@@ -144,20 +142,20 @@ def _choices(request: HttpRequest) -> dict[str, str]:
     return {name: str(request.POST[name]) for name in request.POST if name.startswith("clash-")}
 
 
-def revert(request: HttpRequest, shelf: Shelf, page_id: int, revision_id: int) -> HttpResponse:
-    page = page_at(shelf, page_id)
-    target = get_object_or_404(shelf.revisions(), page=page, pk=revision_id)
-    latest = _latest(shelf, page)
+def revert(request: HttpRequest, wiki: WikiAccess, page_id: int, revision_id: int) -> HttpResponse:
+    page = page_at(wiki, page_id)
+    target = get_object_or_404(wiki.revisions(), page=page, pk=revision_id)
+    latest = _latest(wiki, page)
 
     def save(base: int | None) -> Page:
-        return editing.revert(shelf, page, to=target, seen=_text_at(shelf, page, base))
+        return editing.revert(wiki, page, to=target, seen=_text_at(wiki, page, base))
 
     return _form_page(
         request,
-        shelf,
+        wiki,
         RevertForm(posted(request)),
         save,
-        why_not=shelf.why_not_edit(page),
+        why_not=wiki.why_not_edit(page),
         template="revert",
         page=page,
         target=target,
@@ -166,44 +164,44 @@ def revert(request: HttpRequest, shelf: Shelf, page_id: int, revision_id: int) -
     )
 
 
-def rename(request: HttpRequest, shelf: Shelf, page_id: int) -> HttpResponse:
-    page = page_at(shelf, page_id)
+def rename(request: HttpRequest, wiki: WikiAccess, page_id: int) -> HttpResponse:
+    page = page_at(wiki, page_id)
     return _form_page(
         request,
-        shelf,
+        wiki,
         TitleForm(posted(request), initial={"title": page.title}),
-        lambda title: editing.rename(shelf, page, title=title),
-        why_not=shelf.why_not_edit(page),
+        lambda title: editing.rename(wiki, page, title=title),
+        why_not=wiki.why_not_edit(page),
         page=page,
         button="Rename",
         intro="Links to the old title will still lead here.",
     )
 
 
-def protect(request: HttpRequest, shelf: Shelf, page_id: int) -> HttpResponse:
-    page = page_at(shelf, page_id)
+def protect(request: HttpRequest, wiki: WikiAccess, page_id: int) -> HttpResponse:
+    page = page_at(wiki, page_id)
     form = ProtectionForm(posted(request), initial={"protection": page.protection})
-    form.offer(shelf.protections())
+    form.offer(wiki.protections())
     return _form_page(
         request,
-        shelf,
+        wiki,
         form,
-        lambda protection: editing.protect(shelf, page, protection=protection),
-        why_not=_not_a_gm(shelf),
+        lambda protection: editing.protect(wiki, page, protection=protection),
+        why_not=_not_a_gm(wiki),
         page=page,
         button="Protect",
         intro="If you show a hidden page, the versions written while it was hidden stay hidden.",
     )
 
 
-def delete(request: HttpRequest, shelf: Shelf, page_id: int) -> HttpResponse:
-    page = page_at(shelf, page_id)
+def delete(request: HttpRequest, wiki: WikiAccess, page_id: int) -> HttpResponse:
+    page = page_at(wiki, page_id)
     return _form_page(
         request,
-        shelf,
+        wiki,
         forms.Form(posted(request)),
-        lambda: editing.delete(shelf, page),
-        why_not=_not_a_gm(shelf),
+        lambda: editing.delete(wiki, page),
+        why_not=_not_a_gm(wiki),
         page=page,
         button="Delete",
         drastic=True,

@@ -1,10 +1,8 @@
-from apps.accounts.fields import LineField, WholeNumberField
-from apps.turns import forms
-from apps.turns.move_form import MoveForm
-from tests.fifth.tug.rules import HouseRules, Pull
+from apps.kit import HouseRulesForm, LineField, MoveForm, WholeNumberField
+from tests.fifth.tug.rules import HouseRules, Pull, State, View
 
 
-class HouseRulesForm(forms.HouseRulesForm):
+class TugHouseRulesForm(HouseRulesForm):
     length = WholeNumberField(label="Length of the rope", min_value=1)
 
     @staticmethod
@@ -12,7 +10,7 @@ class HouseRulesForm(forms.HouseRulesForm):
         return [f"The rope is {house_rules.length} long."]
 
 
-class PullForm(MoveForm):
+class PullForm(MoveForm[State, View]):
     move = Pull
     heading = button = "Pull"
     cry = LineField(label="What you shout", required=False)

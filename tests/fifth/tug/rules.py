@@ -8,9 +8,10 @@ from functools import partial
 from pydantic import BaseModel
 
 from apps.engine.audiences import Roster, SeatId, Viewer
+from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
 from apps.engine.moves import Arguments, Count, Move, by_name
-from apps.engine.protocol import Context, Deadline, Duty, Outcome, Ruleset, Stage, on_a_copy
+from apps.engine.protocol import Deadline, Duty, Outcome, Ruleset, Stage, on_a_copy
 from apps.engine.sheets import Sheet, copy_into, whole
 from apps.engine.text import Line
 from apps.engine.wording import named
@@ -82,15 +83,8 @@ def next_round(state: State, context: Context) -> Iterator[Event]:
 
 class Tug(Ruleset[State]):
     state_type = State
-    state_version = 1
     house_rules_type = HouseRules
     moves = by_name([Pull])
-
-    def opening(self, *, house_rules: HouseRules, now: datetime) -> State:
-        return State(house_rules=house_rules)
-
-    def apply(self, state: State, move: Pull, context: Context) -> Outcome[State]:
-        return on_a_copy(state, context, move.play)
 
     def reseat(self, state: State, context: Context) -> Outcome[State]:
         return on_a_copy(state, context, take_the_rope)
@@ -122,12 +116,6 @@ class Tug(Ruleset[State]):
     def characters(self, state: State) -> dict[SeatId, str]:
         return {p.seat: "" for p in state.pullers}
 
-    def house_rules(self, state: State) -> HouseRules:
-        return state.house_rules
-
-    def change_house_rules(self, state: State, house_rules: HouseRules) -> State:
-        return state.model_copy(update={"house_rules": house_rules})
-
     def sheets(self, state: State, context: Context) -> list[Sheet]:
         return [
             Sheet(
@@ -140,9 +128,6 @@ class Tug(Ruleset[State]):
             )
             for number, p in enumerate(state.pullers, 1)
         ]
-
-    def take_up(self, state: State) -> State:
-        return state
 
     def pace(self, state: State) -> str:
         return "One pull a day"

@@ -1,0 +1,59 @@
+"""The typed records in a game's row, and the field that stores one as JSON."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db import models
+from pydantic import BaseModel
+
+
+class Timer(BaseModel):
+    """What the site keeps about one running deadline."""
+
+    falls_at: datetime
+    set_at: datetime  # when it was given that time, so that a calendar can tell that it has moved
+    remind_at: datetime | None = None  # None once the reminder is sent, or if none is wanted
+
+
+class Clock(BaseModel):
+    """Pauses and reminders. The deadlines themselves are in the ruleset's state."""
+
+    paused_at: datetime | None = None  # while paused, the time that the deadlines count from
+    pause_at: datetime | None = None  # a planned pause begins
+    resume_at: datetime | None = None  # a pause with a last day ends
+    needs_fresh_deadlines: bool = False  # on resuming, as after a rewind
+    timers: dict[str, Timer] = {}  # by the deadline's name
+    spared: dict[str, datetime] = {}  # where each was moved to for an outage, which happens once
+
+
+class Reopened(BaseModel):
+    """A posted turn that is a draft again. The numbers are those of journal entries."""
+
+    posting: int  # had posted it
+    later: list[int]  # the moves since, which are made again when it is posted
+    promised_until: datetime | None  # the next turn's deadline, which will not come sooner
+
+
+class RecordField(models.JSONField[Any, Any]):
+    """Migrations and backups see a plain JSON column, so that they depend on no record's class."""
+
+    def __init__(self, record: type[BaseModel], **options: Any) -> None:
+        self.record = record
+        super().__init__(**options)
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        return None if value is None else self.record.model_validate_json(value)
+
+    def get_prep_value(self, value: Any) -> Any:
+        if isinstance(value, BaseModel):
+            return value.model_dump(mode="json", exclude_defaults=True)
+        return super().get_prep_value(value)
+
+    def clone(self) -> Any:
+        return (
+            models.JSONField(null=True, blank=True) if self.null else models.JSONField(default=dict)
+        )
+
+
+def record_field(record: type[BaseModel], *, optional: bool = False) -> Any:
+    return RecordField(record, **{"null": True, "blank": True} if optional else {"default": record})

@@ -1,0 +1,1 @@
+"""New games and their settings, practice tables, examples and rule pages."""

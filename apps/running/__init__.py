@@ -1,0 +1,1 @@
+"""What a GM does in play: the clock, the desk, corrections, rewinds and house rules."""

@@ -1,0 +1,68 @@
+"""Changing the house rules and the schedule in mid-game."""
+
+from collections.abc import Iterator, Sequence
+from zoneinfo import ZoneInfo
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+
+from apps.accounts.fields import ZoneField
+from apps.accounts.requests import posted
+from apps.engine.amending import ChangeHouseRules
+from apps.engine.context import Context
+from apps.engine.events import Event, Refusal
+from apps.engine.moves import Move, parse
+from apps.pages.access import game_view
+from apps.pages.form_pages import form_page
+from apps.pages.house_rules import house_rules_form
+from apps.pages.move_form import TableForm
+from apps.pages.page import GamePage
+from apps.turns.open_game import OpenGame
+from apps.turns.table_move import TableMove
+
+
+class ChangeZone(TableMove):
+    """Change the game's time zone. Deadlines that are already running do not move."""
+
+    zone: ZoneInfo
+
+    def play(self, opened: OpenGame, context: Context) -> Iterator[Event]:
+        opened.game.timezone = self.zone.key
+        yield self.announcement(f"From the next turn, this game keeps {self.zone.key} time.")
+
+
+class ChangeForm(TableForm):
+    heading, button = "House rules and schedule", "Announce the change"
+    intro = "Everyone is told. The turn under way keeps its rules and its deadline."
+    zone = ZoneField()
+
+    def prepare(self) -> None:
+        rules, state = self.table.rules, self.table.state
+        self.present = rules.coming_house_rules(state) or rules.house_rules(state)
+        self.house = house_rules_form(self.table.app)(self.data or None, current=self.present)
+        self.initial["zone"] = self.table.game.timezone
+
+    def clean(self) -> None:
+        if not self.house.is_valid():
+            self.add_error(None, "Nothing was done yet. Please fix what is marked below.")
+
+    def moves(self) -> Sequence[Move]:
+        wanted, moves = parse(type(self.present), self.house.values()), list[Move]()
+        if wanted != self.present:
+            moves.append(ChangeHouseRules(house_rules=wanted.model_dump(mode="json")))
+        if self.cleaned_data["zone"] != self.table.game.timezone:
+            moves.append(parse(ChangeZone, self.cleaned_data))
+        if not moves:
+            raise Refusal("Those are the house rules already.")
+        return moves
+
+
+@game_view("gm")
+def change(request: HttpRequest, table: GamePage) -> HttpResponse:
+    form, template = ChangeForm(posted(request), table), "running/house_rules.html"
+    return form_page(request, form, then=table.url("seats"), template=template, tab="table")
+
+
+urlpatterns = [
+    path("house-rules/", change, name="house_rules"),
+]

@@ -1,0 +1,1 @@
+"""Joining, leaving, handing a seat over, and who is a GM."""

@@ -1,0 +1,1 @@
+"""Reading, posting and moderating."""

@@ -1,0 +1,107 @@
+"""Editing and deleting one's own post, and the history of its edits."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import path
+
+from apps.engine.context import Context
+from apps.engine.events import Event, Refusal
+from apps.games.fulltext import plain
+from apps.markup.diff import word_diff
+from apps.pages.access import game_view
+from apps.pages.composer import PostField
+from apps.pages.page import GamePage
+from apps.posts import writing
+from apps.posts.body import Body
+from apps.posts.models import Post
+from apps.posts.writing import is_by, readers_of, why_not_change, within_of
+from apps.threads.one_post import OnPost, OnPostForm, post_form_page, post_or_404
+from apps.threads.posting import Speech
+from apps.turns.open_game import OpenGame
+
+
+class OnOwnPost(OnPost):
+    needs = "seat"
+
+    def own(self, opened: OpenGame, context: Context) -> Post:
+        post = self.found(opened, context)
+        if not is_by(post, opened.acting_seat(context)) or not post.source:
+            raise Refusal("You can change only what you wrote yourself.")
+        if why := why_not_change(post):
+            raise Refusal(why)
+        return post
+
+
+class EditPost(OnOwnPost):
+    text: Speech
+
+    def play(self, opened: OpenGame, context: Context) -> Iterable[Event]:
+        post = self.own(opened, context)
+        before, after = (
+            post.body,
+            writing.edit_post(post, self.text, opened.directory, now=opened.now),
+        )
+        opened.notices.tell_of_post(post, after, before=before)
+        return ()
+
+
+class DeletePost(OnOwnPost):
+    def play(self, opened: OpenGame, context: Context) -> Iterable[Event]:
+        writing.delete_post(self.own(opened, context))
+        return ()
+
+
+class EditForm(OnPostForm):
+    move, heading, button = EditPost, "Edit your post", "Save the edit"
+    restores_drafts = False  # or Cancel would not cancel
+    intro = "The post will be marked as edited, and its readers can see what changed."
+    text = PostField(label="Your post", required=True, rows=10)
+
+    def prepare(self) -> None:
+        self.initial["text"] = self.post.source
+        self.audience = readers_of(self.post, within_of(self.post))
+
+
+class DeleteForm(OnPostForm):
+    move, heading, button, drastic = DeletePost, "Delete your post", "Delete it", True
+    intro = "Its text and its history go for good. Any roll or move that it made stays."
+
+
+@game_view("seat")
+def change(
+    request: HttpRequest, table: GamePage, post_id: int, form: type[OnPostForm]
+) -> HttpResponse:
+    post = post_or_404(table, post_id)
+    # The form shows the source, passages and all.
+    if not (is_by(post, table.seat) and post.source):
+        raise Http404
+    return post_form_page(request, table, form, post, why_not_change(post))
+
+
+@game_view()
+def versions(request: HttpRequest, table: GamePage, post_id: int) -> HttpResponse:
+    post = post_or_404(table, post_id)
+    if post.gone:
+        raise Http404
+
+    def text_of(body: Body) -> str:
+        return "\n".join(filter(None, map(plain, body.parts_for(table.viewer))))
+
+    earlier = list(post.versions.order_by("pk"))
+    shown = [each for each in earlier if not each.sealed or is_by(post, table.seat)]
+    texts = [*(text_of(Body.stored(each.html, each.inlays)) for each in shown), text_of(post.body)]
+    changes = [
+        (version.until, word_diff(old, new))
+        for version, (old, new) in zip(shown, pairwise(texts), strict=True)
+        if old != new
+    ]
+    return table.render(request, "threads/versions.html", post=post, changes=changes[::-1])
+
+
+urlpatterns = [
+    path("posts/<int:post_id>/edit/", change, {"form": EditForm}),
+    path("posts/<int:post_id>/delete/", change, {"form": DeleteForm}),
+    path("posts/<int:post_id>/history/", versions),
+]

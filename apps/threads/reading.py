@@ -1,0 +1,131 @@
+"""A thread's page, the news that it polls for, and lasting links to posts."""
+
+import zlib
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import path
+from django_htmx.http import HttpResponseStopPolling
+
+from apps.accounts.requests import ask_to_sign_in, posted, query_number
+from apps.engine.audiences import only
+from apps.games.access import audience_of
+from apps.notices.sending import mark_followed
+from apps.pages.access import game_view
+from apps.pages.page import GamePage
+from apps.pages.submitting import submit
+from apps.posts.models import STORY, TALK, Thread
+from apps.posts.reading import SORTS, page_of, posts_for, posts_in
+from apps.threads.drafts import try_out
+from apps.threads.posting import PostForm, listeners
+from apps.threads.quoting import quotation_of
+from apps.threads.unread import mark_read
+
+POSTS_BEFORE_A_LINKED_ONE = 3
+
+
+def _thread(threads: list[Thread], slug: str) -> Thread:
+    for thread in threads:
+        if thread.slug == slug:
+            return thread
+    raise Http404
+
+
+def _board_mark(table: GamePage) -> str:
+    """Two parts, which change when the board and when the status should be drawn again.
+
+    The first is a digest of this viewer's view: the journal's length would betray secret moves.
+    """
+    seen = zlib.crc32(table.view.model_dump_json().encode())
+    return f"{seen}-{table.now.timestamp() // 60:.0f}"
+
+
+@game_view()
+def thread(request: HttpRequest, table: GamePage, slug: str = STORY) -> HttpResponse:
+    threads = list(table.reading.threads)
+    current = _thread(threads, slug)
+    if request.method == "POST" and table.user is None:
+        return ask_to_sign_in(request)
+    form, readers = PostForm(posted(request), table, thread=slug), listeners(table, current)
+    form.audience = readers or only(table.viewer.seat or "")  # where it is shut, a mere draft
+    trying = request.POST.get("do") == "preview" or "picture" in request.FILES
+    if not trying and submit(request, form):
+        return redirect(f"{current.get_absolute_url()}#latest")
+    posts = posts_in(current, table.viewer)
+    if quoted := query_number(request, "quote"):
+        form.addition = quotation_of(table, posts, quoted)
+    # A room's thread stays open to all who were ever in it, but they hear no more.
+    circle = readers if current.tab else audience_of(current.audience)
+    sort = request.GET.get("show", "") if request.GET.get("show") in SORTS else ""
+    page = page_of(
+        posts.filter(SORTS[sort]) if sort else posts,
+        before=query_number(request, "before"),
+        after=query_number(request, "after"),
+    )
+    return table.render(
+        request,
+        "threads/thread.html",
+        tab=current.tab or (STORY if slug == STORY else TALK),
+        unread=None if sort else mark_read(table, current, page),
+        thread=current,
+        side_threads=[each for each in threads if each.slug != STORY and not each.tab],
+        page=page,
+        sort=sort,
+        sorts=SORTS,
+        and_sort=sort and f"&show={sort}",
+        form=form,
+        preview=trying and readers and try_out(request, form),
+        live=bool(current.tab) and table.app.live_rooms,
+        duty=next((d for d in table.agenda.my_duties if not current.tab or d.room == slug), None),
+        may_post=readers is not None,
+        circle=circle and table.directory.describe(circle, you=table.viewer.seat),
+        board_mark=_board_mark(table),
+    )
+
+
+def news(request: HttpRequest, game_id: int, slug: str) -> HttpResponseBase:
+    """The posts that an open page polls for. A signed-out page is told to stop, not to sign in."""
+    response = _news(request, game_id=game_id, slug=slug)
+    return HttpResponseStopPolling() if response.status_code == 302 else response
+
+
+@game_view()
+def _news(request: HttpRequest, table: GamePage, slug: str) -> HttpResponse:
+    current = _thread(list(table.reading.threads), slug)
+    rewound = query_number(request, "rewinds") != table.game.rewinds
+    after = None if rewound else query_number(request, "after") or 0
+    posts = posts_in(current, table.viewer)
+    page = page_of(posts, before=None, after=after)
+    seen, board_mark = request.GET.get("board", ""), _board_mark(table)
+    if not page.posts and seen == board_mark:
+        return HttpResponse(status=204)
+    mark_read(table, current, page)
+    return table.render(
+        request,
+        "threads/news.html",
+        thread=current,
+        page=page,
+        after=page.last_id or after or 0,
+        rewound=rewound,
+        board_mark=board_mark,
+        board_changed=seen.partition("-")[0] != board_mark.partition("-")[0],
+    )
+
+
+@game_view()
+def post_link(request: HttpRequest, table: GamePage, post_id: int) -> HttpResponse:
+    """A lasting link: the post in its thread, with a little of what came before."""
+    posts = posts_for(table.game, table.viewer)
+    post = get_object_or_404(posts, pk=post_id)
+    mark_followed(table.user, request.path)
+    earlier = posts.filter(thread=post.thread_id, pk__lt=post.pk).order_by("-pk")
+    start = earlier.values_list("pk", flat=True)[POSTS_BEFORE_A_LINKED_ONE:].first() or 0
+    return redirect(f"{post.thread.get_absolute_url()}?after={start}#post-{post.pk}")
+
+
+urlpatterns = [
+    path("", thread, name="story"),
+    path("threads/<slug:slug>/", thread, name="thread"),
+    path("threads/<slug:slug>/news/", news, name="news"),
+    path("posts/<int:post_id>/", post_link, name="post"),
+]

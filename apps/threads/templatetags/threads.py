@@ -1,0 +1,30 @@
+"""The tag that draws posts. Every template has it without loading it."""
+
+from typing import Any
+
+from django import template
+
+from apps.posts.models import Post
+from apps.threads.shown import shown
+
+register = template.Library()
+
+
+@register.inclusion_tag("threads/posts.html", takes_context=True)
+def posts(
+    context: template.Context, given: Post | list[Post], arriving: bool = False
+) -> dict[str, Any]:
+    """Draw one post or several. `arriving` ones are being added to a page that is open already."""
+    table, thread = context["table"], context.get("thread")
+    page, unread = (None, None) if arriving else (context.get("page"), context.get("unread"))
+    return {
+        "posts": [
+            shown(each, table, page, unread)
+            for each in (given if isinstance(given, list) else [given])
+        ],
+        "table": table,
+        "game": table.game,
+        "in_a_thread": thread is not None,
+        "in_character": bool(thread and thread.in_character),
+        "live": bool(thread and thread.tab and table.app.live_rooms),
+    }

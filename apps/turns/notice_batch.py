@@ -1,0 +1,101 @@
+"""What one write has to tell people. Each gets one notice, which opens the form that they need."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from functools import partial
+
+from django.urls import reverse
+
+from apps.accounts.zones import local_time
+from apps.engine import wording
+from apps.engine.audiences import GMS, SeatId, only
+from apps.engine.events import Notify
+from apps.engine.protocol import Duty
+from apps.games.access import audience_of
+from apps.games.models import Game, Seat
+from apps.notices.sending import NewNotice, notify
+from apps.posts.body import Body
+from apps.posts.bookmarks import was_up_to_date
+from apps.posts.models import Post
+
+
+def worded(text: str, seats: Iterable[Seat], zone: str | None = None) -> str:
+    names = {seat.key: seat.name for seat in seats}
+    return wording.fill(text, name=names.__getitem__, time=partial(local_time, zone=zone))
+
+
+class NoticeBatch:
+    def __init__(self, game: Game, seats: list[Seat]) -> None:
+        self.game, self.seats = game, seats
+        self._notices: defaultdict[Seat, list[Notify]] = defaultdict(list)
+
+    def _readers(self, but: SeatId | None) -> list[Seat]:
+        return [seat for seat in self.seats if seat.user and seat.present and seat.key != but]
+
+    def tell(self, notice: Notify, *, but: SeatId | None = None) -> None:
+        for seat in self._readers(but):
+            if notice.audience.admits(seat.viewer):
+                self._notices[seat].append(notice)
+
+    def tell_of_duty(
+        self, duty: Duty, *, preface: str = "Your move.", urgent: bool = False
+    ) -> None:
+        if any(seat.minded and seat.key == duty.seat for seat in self.seats):
+            self.tell(Notify(GMS, f"For {wording.named(duty.seat)}: {duty.text}", urgent=urgent))
+        for seat in (each for each in self._readers(None) if each.key == duty.seat):
+            said = any((n.page, n.parts) == (duty.page, duty.parts) for n in self._notices[seat])
+            text = f"{preface} {duty.text}" if urgent or not said else ""
+            notice = Notify(only(seat.key), text, duty.page, duty.parts, urgent, owed=True)
+            self._notices[seat].append(notice)
+
+    def tell_of_post(self, post: Post, body: Body, *, before: Body | None = None) -> None:
+        """Tell those whom a post concerns.
+
+        No notice quotes it, since notices have no audience check.
+        """
+        thread, writer = post.thread, wording.named(post.seat) if post.seat else "The GM"
+        for seat in self._readers(post.seat):
+            if not all(audience_of(each.audience).admits(seat.viewer) for each in (post, thread)):
+                continue
+            if _new(_whispers_to, seat, body, before):
+                deed = "wrote to you privately"
+            elif _new(_mentions, seat, body, before):
+                deed = "mentioned you"
+            elif not before and seat.key in thread.watchers and was_up_to_date(seat, post):
+                deed = "posted privately" if thread.audience else "posted"
+            else:
+                continue
+            text = f"{writer} {deed} in {thread.title}."
+            self._notices[seat].append(Notify(only(seat.key), text, "post", (post.pk,)))
+
+    def send(self, now: datetime) -> None:
+        notify(
+            self.game, [self._as_one(*each) for each in self._notices.items() if each[1]], now=now
+        )
+        self._notices.clear()
+
+    def _as_one(self, seat: Seat, notices: list[Notify]) -> NewNotice:
+        assert seat.user is not None
+        lead = max(notices, key=lambda each: (each.owed, each.urgent, each.page != "story"))
+        text = " ".join(dict.fromkeys(notice.text for notice in notices if notice.text))
+        link = reverse(lead.page, args=[self.game.pk, *lead.parts])
+        return NewNotice(
+            seat.user,
+            worded(text, self.seats, seat.user.timezone),
+            f"{link}#latest" if lead.page in ("story", "thread") else link,
+            any(notice.urgent for notice in notices),
+            seat,
+        )
+
+
+def _whispers_to(seat: Seat, body: Body) -> bool:
+    return body.whispered_to.admits(seat.viewer)
+
+
+def _mentions(seat: Seat, body: Body) -> bool:
+    return seat.key in body.mentioned
+
+
+def _new(does: Callable[[Seat, Body], bool], seat: Seat, body: Body, before: Body | None) -> bool:
+    return does(seat, body) and not (before and does(seat, before))

@@ -1,0 +1,61 @@
+"""When the scheduler should next look at a game, and the one reminder before each deadline."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from apps.engine.protocol import Deadline, Duty
+from apps.engine.wording import timed
+from apps.games.models import Game
+from apps.games.records import Timer
+from apps.turns.notice_batch import NoticeBatch
+
+SHORTEST_WAIT = timedelta(hours=2)  # under which the first notice is reminder enough
+LONGEST_WARNING = timedelta(hours=48)
+
+
+def limit_of(duty: Duty, deadlines: Iterable[Deadline]) -> Deadline | None:
+    """The deadline by which a duty has to be done."""
+    binding = (each for each in deadlines if each.hurries and each.room == duty.room)
+    return min(binding, key=lambda each: each.at, default=None)
+
+
+def set_timers(game: Game, deadlines: Iterable[Deadline], *, now: datetime, idle: bool) -> None:
+    """Keep a timer for each deadline. Unless `idle`, it reminds with a quarter of the time left."""
+    known, game.clock.timers = game.clock.timers, {}
+    for deadline in deadlines:
+        timer, wait = known.get(deadline.name), deadline.at - now
+        if timer is None or timer.falls_at != deadline.at:
+            # Calendars count whole seconds, so each setting is at least one later than the last.
+            later = (timer.set_at if timer else game.created_at) + timedelta(seconds=1)
+            timer = Timer(falls_at=deadline.at, set_at=max(now, later))
+            if deadline.hurries and wait >= SHORTEST_WAIT and not idle:
+                timer.remind_at = deadline.at - min(wait / 4, LONGEST_WARNING)
+        game.clock.timers[deadline.name] = timer
+    _set_waking_time(game)
+
+
+def _set_waking_time(game: Game) -> None:
+    reminders = (timer.remind_at for timer in game.clock.timers.values())
+    times = [*reminders, game.next_deadline, game.clock.pause_at, game.clock.resume_at]
+    game.wake_at = min(filter(None, times), default=None)
+
+
+def send_reminders(
+    game: Game,
+    deadlines: list[Deadline],
+    duties: list[Duty],
+    notices: NoticeBatch,
+    *,
+    now: datetime,
+) -> None:
+    due = {name: t for name, t in game.clock.timers.items() if t.remind_at and t.remind_at <= now}
+    for duty in duties:
+        deadline = limit_of(duty, deadlines)
+        if deadline and deadline.name in due and not duty.optional:
+            preface = f"Deadline near. {deadline.label}: {timed(deadline.at)}."
+            notices.tell_of_duty(duty, preface=preface, urgent=True)
+    for timer in due.values():
+        timer.remind_at = None
+    _set_waking_time(game)
+    game.failure = ""
+    game.save(update_fields=["clock", "wake_at", "failure"])

@@ -1,0 +1,3 @@
+from tests.posts.conftest import game, say
+
+__all__ = ["game", "say"]
