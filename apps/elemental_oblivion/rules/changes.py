@@ -47,7 +47,7 @@ class OnRule(Change):
         return cell, rules.at(cell)
 
 
-class ThreadShare(OnRule):
+class Shift(OnRule):
     kind: Literal["shift"] = "shift"
     by: int
 

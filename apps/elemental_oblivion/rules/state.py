@@ -70,7 +70,7 @@ class Overturn(BaseModel):
 
 
 Act = Annotated[
-    changes.ThreadShare
+    changes.Shift
     | changes.Renumber
     | changes.Reword
     | changes.Repeal

@@ -120,9 +120,7 @@ class Terms(Move):
         rule = state.hierarchy.at(cell)
         match self.kind:
             case "shift":
-                return changes.ThreadShare(
-                    rule=rule.id, by=_need(self.to, "a cell to move to") - cell
-                )
+                return changes.Shift(rule=rule.id, by=_need(self.to, "a cell to move to") - cell)
             case "renumber":
                 return changes.Renumber(rule=rule.id, old=rule.numbers, new=self._numbers(rule))
             case "reword":
