@@ -1,7 +1,4 @@
-"""All that a ruleset may use of the site, besides `apps.engine`.
-
-docs/writing-a-ruleset.md says what each is for.
-"""
+"""All that a ruleset may use of the site, besides `apps.engine`."""
 
 from apps.accounts.fields import (
     ClockTimeField,

@@ -179,7 +179,7 @@ class TurnClock(Ruleset[TurnStateT]):
 
     desk: Desk[TurnStateT]
     sends_back: tuple[type[Move], ...] = ()  # the rulings that return an order to its player
-    alter_the_result: tuple[type[Move], ...] = (Move,)  # those after which a draft is read again
+    alter_the_result: tuple[type[Move], ...] = (Move,)  # those that hold back the post, for a look
 
     def afterwards(self, state: TurnStateT, context: Context) -> Iterator[Event]:
         return self.desk.reopen_if_stuck(state, context)

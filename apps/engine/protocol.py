@@ -51,7 +51,7 @@ class Deadline:
     label: str  # completes "... at 20:00"
     audience: Audience = EVERYONE
     room: str = ""  # it is the time limit of the duties that arise there
-    hurries: bool = True  # False if it is the limit of no duty
+    hurries: bool = True  # False if no duty is due by it, so that it causes no reminder
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ class Ruleset(Generic[StateT]):
         raise LookupError(name)
 
     def restart_clock(self, state: StateT, context: Context) -> StateT:
-        """Set fresh deadlines, when play resumes after a rewind."""
+        """Set fresh deadlines: after a rewind or a finish, or when a moved-in game starts."""
         return state
 
     def pace(self, state: StateT) -> str:

@@ -43,7 +43,7 @@ class Blank:
     columns: Sequence["Blank"] = ()  # each holds its default. A row is there if its first is filled
     optional: bool = False
     hint: str = ""
-    follows: bool = False  # other sheets shift it, and that is not worth a line of its own
+    follows: bool = False  # not listed as a change when a correction to another sheet shifted it
 
     def read(self, value: Any) -> Any:
         """Check and tidy a value that was sent for this blank, or refuse it."""

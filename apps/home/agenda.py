@@ -11,7 +11,7 @@ from apps.engine.protocol import Deadline, Duty
 from apps.games.access import games_joined
 from apps.games.models import Game, Seat
 from apps.pages.page import GamePage
-from apps.turns.timers import limit_of
+from apps.turns.reminders import limit_of
 
 NEVER = datetime.max.replace(tzinfo=UTC)
 

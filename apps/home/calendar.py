@@ -15,7 +15,7 @@ from apps.accounts.requests import signed_in
 from apps.engine.protocol import Deadline
 from apps.home.agenda import my_tables
 from apps.pages.page import GamePage
-from apps.turns.timers import limit_of
+from apps.turns.reminders import limit_of
 
 LOOK_AGAIN = timedelta(hours=1)
 

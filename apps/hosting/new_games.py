@@ -23,7 +23,7 @@ from apps.games.models import Game
 from apps.hosting.settings import ListingFields
 from apps.pages.house_rules import house_rules_form
 from apps.pages.submitting import one_use_key
-from apps.turns.founding import found_once, host_game
+from apps.turns.founding import create_once, host_game
 from apps.turns.listing import Listing
 from apps.turns.rulesets import RulesetApp, installed_rulesets, ruleset_by_slug
 
@@ -54,7 +54,7 @@ def founding_page(
             lay = partial(
                 found, app=app, house_rules=rules, now=timezone.now(), **form.cleaned_data
             )
-            game = found_once(user, one_use_key(request), lay)
+            game = create_once(user, one_use_key(request), lay)
             return redirect("sheets" if game.moving_in else then, game.pk)
         except Refusal as refusal:
             form.add_error(None, refusal.text)

@@ -33,7 +33,7 @@ from apps.pages.submitting import one_use_key
 from apps.scenarios.format import read_scenario
 from apps.scenarios.playing import play
 from apps.turns import deadlines
-from apps.turns.founding import found_once, lay_table
+from apps.turns.founding import create_once, create_practice_table
 from apps.turns.listing import LONGEST_TITLE, Listing
 from apps.turns.open_game import OpenGame
 from apps.turns.rulesets import RulesetApp, ruleset_app
@@ -64,7 +64,7 @@ class JumpClock(TableMove):
             )
         opened.now = game.own_clock = to
         game.save(update_fields=["own_clock"])
-        deadlines.settle(opened)
+        deadlines.meet_all_due(opened)
         return ()
 
 
@@ -96,7 +96,7 @@ def empty_table(
     app: RulesetApp, *, owner: User, title: str, players: int, house_rules: Arguments, now: datetime
 ) -> Game:
     _make_room(owner)
-    return lay_table(
+    return create_practice_table(
         app=app,
         owner=owner,
         listing=Listing(title=title),
@@ -133,7 +133,7 @@ def copy_example(request: HttpRequest, user: User, game_id: int) -> HttpResponse
         return redirect(example)
     try:
         copy = partial(copy_of, example, owner=user)
-        game = found_once(user, one_use_key(request), copy)
+        game = create_once(user, one_use_key(request), copy)
     except Refusal as refusal:
         messages.error(request, refusal.text)
         return redirect("front")

@@ -20,7 +20,7 @@ from apps.posts.models import Draft
 DRAFT = "draft"  # the hidden field that says which draft the box was showing
 
 
-def beside_the_box(sent: QueryDict, names: Iterable[str]) -> dict[str, list[str]]:
+def fields_kept_with_draft(sent: QueryDict, names: Iterable[str]) -> dict[str, list[str]]:
     return {tidy_line(name): list(map(tidy_line, sent.getlist(name))) for name in names}
 
 
@@ -69,7 +69,7 @@ class Box(forms.BoundField):
     def keep(self, text: str) -> None:
         """Save what was sent as a draft, as the page's script would have."""
         assert self.table.seat
-        beside = beside_the_box(self.form.data, self.form.kept_with_draft)
+        beside = fields_kept_with_draft(self.form.data, self.form.kept_with_draft)
         draft = save_draft(
             self.table.seat,
             self.place,

@@ -34,7 +34,7 @@ def form_page(
     if form.preview_template and request.POST.get("do") == "preview":
         if request.headers.get("HX-Request"):
             return form.table.render(request, "pages/preview.html", form=form)
-        context["kept_turn"] = request.POST.get("turn")  # a look must not renew a stale form
+        context["kept_turn"] = request.POST.get("turn")  # so that a stale form stays stale
     elif submit(request, form):
         return redirect(then)
     return form.table.render(request, template, form=form, back=then, **context)

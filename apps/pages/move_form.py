@@ -32,7 +32,7 @@ class MoveForm(forms.Form, Generic[StateT, ViewT]):
     readers_note = ""  # of what is written in it, where that depends on its other fields
     kept_with_draft: ClassVar[tuple[str, ...]] = ()  # the fields that say who its text is for
     restores_drafts = True
-    shows_effect = False  # and asks again, before it acts
+    shows_effect = False  # it shows what it would change, and acts only once that is confirmed
     shown_effect: Preview | None = None
     addition = ""  # a quotation or a picture, put after what is in its box
 

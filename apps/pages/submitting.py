@@ -63,7 +63,7 @@ def _make_moves(request: HttpRequest, form: MoveForm) -> bool:
         if already_used(ticket, table.game):
             acted = False
         else:
-            # The form may be about to be drawn for the present turn, so this is the last chance.
+            # Checked now, because showing the form again stamps it with the present turn.
             if not form.is_valid() or form.shows_effect:
                 refuse_if_stale(ticket, table.game, table.stage)
             if form.errors:

@@ -45,7 +45,7 @@ class Revive(TableMove):
         yield self.announcement(
             f"{who(context.actor)} reopens the game. Its clock waits until they resume it."
         )
-        yield from opened.catch_up()
+        yield from opened.reseat()
 
 
 class FinishForm(TableForm):

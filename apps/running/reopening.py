@@ -35,7 +35,7 @@ class ReopenTurn(TableMove):
             "will be made again when it is posted, if they still fit.",
             self.reason,
         )
-        yield from opened.catch_up()
+        yield from opened.reseat()
 
 
 class ReopenForm(MoveForm):

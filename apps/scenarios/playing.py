@@ -18,7 +18,7 @@ from apps.scenarios.format import (
     ScenarioError,
     read_step,
 )
-from apps.turns.founding import lay_table
+from apps.turns.founding import create_practice_table
 from apps.turns.listing import Listing
 from apps.turns.notice_batch import worded
 from apps.turns.registry import every_move
@@ -51,7 +51,7 @@ class Playing:
             house_rules = parse(self.app.rules.house_rules_type, scenario.house_rules or {})
         except (Refusal, UnknownArgument) as error:
             raise ScenarioError(f"house_rules: {error}") from None
-        self.game = lay_table(
+        self.game = create_practice_table(
             app=self.app,
             owner=owner,
             listing=Listing(title=scenario.title, pitch=scenario.pitch),

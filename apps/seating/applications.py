@@ -1,4 +1,4 @@
-"""Applications for a seat: the talk about one, and the GMs' answer."""
+"""The talk about an application for a seat, and the GMs' answer. `joining` makes one."""
 
 from collections.abc import Iterable
 from typing import Annotated

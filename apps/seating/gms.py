@@ -35,7 +35,7 @@ class AppointGm(OnSeat):
         target.role = Seat.Role.CO_GM if self.gm else Seat.Role.PLAYER
         target.save()
         text = f"{named(target.key)} is {'now' if self.gm else 'no longer'} a co-GM."
-        return [self.event(text, Notify(only(target.key), text)), *opened.catch_up()]
+        return [self.event(text, Notify(only(target.key), text)), *opened.reseat()]
 
 
 class MakeHost(OnSeat):
@@ -54,7 +54,7 @@ class MakeHost(OnSeat):
             if each.is_host or each == heir:
                 each.role = Seat.Role.HOST if each == heir else Seat.Role.CO_GM
                 each.save()
-        return [self.announcement(f"{named(heir.key)} is now the host."), *opened.catch_up()]
+        return [self.announcement(f"{named(heir.key)} is now the host."), *opened.reseat()]
 
 
 class Reassign(TableMove):

@@ -47,9 +47,9 @@ def vacate(opened: OpenGame, seat: Seat) -> Seat:
 
 
 def resume_character(opened: OpenGame, seat: Seat) -> list[Event]:
-    caught_up = opened.catch_up()
+    caught_up = opened.reseat()
     outcome = opened.rules.settle_seat(opened.state, seat.key, "resume", opened.context(None))
-    return [*caught_up, *opened.take(outcome), *opened.catch_up()]
+    return [*caught_up, *opened.take(outcome), *opened.reseat()]
 
 
 def may_be_settled(seat: Seat) -> bool:

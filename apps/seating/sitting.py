@@ -27,14 +27,14 @@ def sit_down(opened: OpenGame, user: User) -> Iterator[Event]:
     opened.game.seat_requests.filter(user=user).delete()
     text = f"{named(seat.key)} takes a seat."
     yield Event(kind="join", text=text, effects=(Notify(GMS, text, "seats"),))
-    yield from opened.catch_up()
+    yield from opened.reseat()
 
 
 def stand_up(opened: OpenGame, seat: Seat) -> list[Event]:
     if seat.is_host:
         raise Refusal("A game needs its host. Make someone else the host first.")
     seat.present, seat.minded, seat.role = False, False, Seat.Role.PLAYER
-    events = opened.catch_up()
+    events = opened.reseat()
     seat.needs_gm = seat.key in opened.directory.characters
     revoke_claim(seat)
     return events

@@ -16,7 +16,7 @@ from apps.engine.events import Refusal
 from apps.engine.text import LONGEST_POST, tidy_line, tidy_prose
 from apps.games.access import audience_of
 from apps.pages.access import game_view
-from apps.pages.composer import DRAFT, beside_the_box
+from apps.pages.composer import DRAFT, fields_kept_with_draft
 from apps.pages.form_pages import back_to
 from apps.pages.page import GamePage
 from apps.posts import showing
@@ -70,7 +70,7 @@ def draft(request: HttpRequest, table: GamePage) -> HttpResponse:
     assert table.seat
     sent, text = request.POST, tidy_prose(request.POST.get("text", ""))
     place, shown = tidy_line(sent.get("place", ""))[:64], sent.get(DRAFT, "")
-    beside = beside_the_box(sent, sent.get("keeps", "").split())
+    beside = fields_kept_with_draft(sent, sent.get("keeps", "").split())
     try:
         Limit.DRAFTS.spend(table.user)
         saved = save_draft(table.seat, place, text, beside=beside, shown=shown, now=timezone.now())

@@ -9,18 +9,18 @@ from apps.engine.wording import timed
 from apps.games.models import Entry
 from apps.turns import outages
 from apps.turns.open_game import OpenGame
-from apps.turns.reopening import resume_if_posted
+from apps.turns.reopening import replay_if_posted
 from apps.turns.rewinding import rewind_if_ordered
 from apps.turns.table_move import announce, who
 
 
-def settle(opened: OpenGame) -> None:
+def meet_all_due(opened: OpenGame) -> None:
     """Meet every deadline that has passed, and begin or end any planned pause, in order of time."""
     game, clock, now = opened.game, opened.game.clock, opened.now
     while True:
         deadline, pause_at = opened.next_deadline(), clock.pause_at
         if clock.resume_at and clock.resume_at <= now and not pause_at:
-            hold_timers(opened)
+            shift_paused_deadlines(opened)
             opened.record(
                 kind=Entry.Kind.TABLE, move="resume", actor=None, events=[resume(opened, None)]
             )
@@ -30,13 +30,13 @@ def settle(opened: OpenGame) -> None:
             opened.record(kind=Entry.Kind.TABLE, move="pause", actor=None, events=[event])
         elif deadline is None or deadline.at > now:
             return
-        elif not (game.is_live and _spare(opened, deadline)):
+        elif not (game.is_live and _postpone_for_outage(opened, deadline)):
             _meet(opened, deadline)
 
 
 def _meet(opened: OpenGame, deadline: Deadline) -> None:
     now = opened.now
-    # Met long after its time, a deadline counts from now, so the next one is not burnt too.
+    # Met long after its time, a deadline counts from now, or the next might be past already.
     overdue = opened.game.is_live and now - deadline.at > outages.SHORTEST_OUTAGE
     opened.now = now if overdue else deadline.at
     events = opened.take(
@@ -46,7 +46,7 @@ def _meet(opened: OpenGame, deadline: Deadline) -> None:
         raise RuntimeError(f"The rules left the deadline {deadline.name!r} standing.")
     opened.record(kind=Entry.Kind.DEADLINE, move=deadline.name, actor=None, events=events)
     rewind_if_ordered(opened, events)
-    resume_if_posted(opened, events)
+    replay_if_posted(opened, events)
     opened.now = now
 
 
@@ -70,7 +70,7 @@ def resume(opened: OpenGame, actor: SeatId | None) -> Event:
     return announce("resume", f"{who(actor)} starts the clock{again}.{due}")
 
 
-def _spare(opened: OpenGame, deadline: Deadline) -> bool:
+def _postpone_for_outage(opened: OpenGame, deadline: Deadline) -> bool:
     """Give back the time lost to an outage. Once only, or a site seldom up would never move."""
     clock = opened.game.clock
     if clock.spared.get(deadline.name) == deadline.at:
@@ -89,7 +89,7 @@ def _spare(opened: OpenGame, deadline: Deadline) -> bool:
     return True
 
 
-def hold_timers(opened: OpenGame) -> None:
+def shift_paused_deadlines(opened: OpenGame) -> None:
     """Bring a paused game's deadlines up to now, each with the time that it had left."""
     clock = opened.game.clock
     if clock.paused_at is None or opened.now <= clock.paused_at:

@@ -23,8 +23,8 @@ from apps.turns.rulesets import RulesetApp
 
 
 @transaction.atomic
-def found_once(user: User, key: UUID, found: Callable[[], Game]) -> Game:
-    """Call `found` once for each key.
+def create_once(user: User, key: UUID, create: Callable[[], Game]) -> Game:
+    """Call `create` once for each key.
 
     The lock also keeps two tabs from passing a limit together.
     """
@@ -32,7 +32,7 @@ def found_once(user: User, key: UUID, found: Callable[[], Game]) -> Game:
     if earlier := (games_run(user) | user.tables.all()).filter(usedkey__key=key).first():
         return earlier
     Limit.GAMES.spend(user)
-    return UsedKey.objects.create(game=found(), key=key).game
+    return UsedKey.objects.create(game=create(), key=key).game
 
 
 @transaction.atomic
@@ -53,7 +53,7 @@ def host_game(
 
 
 @transaction.atomic
-def lay_table(
+def create_practice_table(
     *,
     app: RulesetApp,
     owner: User | None,
@@ -92,6 +92,6 @@ def _found(
     opening = Event(kind="found", text="The table is laid.", quiet=True, effects=threads)
     opened = OpenGame(game, now=now, source=RandomSource())
     opened.record(
-        kind=Entry.Kind.TABLE, move="found", actor=HOST, events=[opening, *opened.catch_up()]
+        kind=Entry.Kind.TABLE, move="found", actor=HOST, events=[opening, *opened.reseat()]
     )
     return game

@@ -14,7 +14,7 @@ from apps.games import journal
 from apps.games.access import account_of, audience_column, roster
 from apps.games.models import Entry, Game, Roll, Seat
 from apps.posts.seat_directory import SeatDirectory
-from apps.turns import failures, timers
+from apps.turns import failures, reminders
 from apps.turns.notice_batch import NoticeBatch
 from apps.turns.publishing import EventPublisher
 from apps.turns.rulesets import ruleset_app
@@ -86,7 +86,7 @@ class OpenGame:
         self.state = outcome.state
         return outcome.events
 
-    def catch_up(self) -> list[Event]:
+    def reseat(self) -> list[Event]:
         """Let the rules know who is seated. If they fail, people can still come and go."""
         try:
             return self.take(self.rules.reseat(self.state, self.context(None)))
@@ -150,7 +150,7 @@ class OpenGame:
             duties = self.rules.duties(self.state, roster(self.seats))
             away = {seat.key for seat in self.seats if seat.user and seat.user.is_away(self.now)}
             owed = [duty for duty in duties if duty.seat not in away]
-            timers.send_reminders(
+            reminders.send_due(
                 self.game, self.running_deadlines(), owed, self.notices, now=self.now
             )
 
@@ -178,5 +178,5 @@ class OpenGame:
         game.next_deadline = deadline.at if deadline else None
         game.failure = game.failure if self.is_overdue else ""
         if game.is_live:
-            timers.set_timers(game, self.running_deadlines(), now=self.now, idle=idle)
+            reminders.set_timers(game, self.running_deadlines(), now=self.now, idle=idle)
         game.save()

@@ -97,7 +97,7 @@ def _keep_the_promised_time(opened: OpenGame, promised: datetime | None) -> None
             opened.record(kind=Entry.Kind.TABLE, move="extend", actor=None, events=[event])
 
 
-def resume_if_posted(opened: OpenGame, events: list[Event]) -> None:
+def replay_if_posted(opened: OpenGame, events: list[Event]) -> None:
     """If these events post the reopened turn, make the moves that were set aside again."""
     game = opened.game
     if not (game.reopened and any(event.kind == TURN_POSTED for event in events)):

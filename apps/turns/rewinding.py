@@ -27,7 +27,7 @@ def rewind(
         f"{who(actor)} rewinds the game to just before a move of {timed(first.at)}, and pauses "
         "the clock. What was undone is marked void."
     )
-    return [announce("rewind", text, reason), *opened.catch_up()]
+    return [announce("rewind", text, reason), *opened.reseat()]
 
 
 def rewind_if_ordered(opened: OpenGame, events: list[Event]) -> None:

@@ -51,7 +51,7 @@ def refuse_if_stale(ticket: Ticket, game: Game, stage: Stage) -> None:
 def bring_up_to_date(game: Game, *, now: datetime, source: Source | None = None) -> OpenGame:
     """Do all that has fallen due in a game whose row is locked."""
     opened = OpenGame(game, now=now, source=source or RandomSource())
-    deadlines.settle(opened)
+    deadlines.meet_all_due(opened)
     opened.remind()
     opened.send_news()
     return opened
@@ -121,8 +121,8 @@ def _make(opened: OpenGame, actor: SeatId | None, move: Move) -> None:
     if game.finished_at and not (isinstance(move, TableMove) and move.outlasts_the_game):
         raise Refusal("This game is finished.")
     if opened.is_overdue and not (at_table or isinstance(move, Amend)):
-        raise Refusal(failures.STUCK)  # it would count as made in time
-    deadlines.hold_timers(opened)
+        raise Refusal(failures.STUCK)  # or a late move would get in before the deadline
+    deadlines.shift_paused_deadlines(opened)
     seat = opened.seat(actor)
     context = opened.context(actor if seat and seat.present else None)
     if at_table:
@@ -135,6 +135,6 @@ def _make(opened: OpenGame, actor: SeatId | None, move: Move) -> None:
     if events or not at_table:  # talk and applications are not part of the game's record
         name, arguments = move.move_name(), move.model_dump(mode="json", exclude_defaults=True)
         opened.record(kind=kind, move=name, actor=actor, events=events, arguments=arguments)
-        reopening.resume_if_posted(opened, events)
+        reopening.replay_if_posted(opened, events)
     for sequel in move.sequel(opened) if isinstance(move, TableMove) else ():
         _make(opened, actor, sequel)

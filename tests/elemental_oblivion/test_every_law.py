@@ -117,7 +117,7 @@ def winners_on_108(world):
 
 @law(Law.NO_INSTANT_WIN, "void", "passed")
 def lowering_the_line_to_a_leader(world):
-    world.tamper(changes.ThreadShare(rule=23, by=37))
+    world.tamper(changes.Shift(rule=23, by=37))
     return world.enact({"kind": "renumber", "rule": cell(world, 23), "old": 108, "new": 80})[
         0
     ].status
@@ -125,7 +125,7 @@ def lowering_the_line_to_a_leader(world):
 
 @law(Law.PRIORITY, False, True)
 def passes_below_the_limit(world):
-    world.tamper(changes.ThreadShare(rule=55, by=-1))
+    world.tamper(changes.Shift(rule=55, by=-1))
     return may_meet_again(world, "ada", "ben", "cy")
 
 

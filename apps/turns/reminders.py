@@ -1,4 +1,4 @@
-"""When the scheduler should next look at a game, and the one reminder before each deadline."""
+"""The one reminder before each deadline, and when the scheduler should next look at a game."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -20,7 +20,11 @@ def limit_of(duty: Duty, deadlines: Iterable[Deadline]) -> Deadline | None:
 
 
 def set_timers(game: Game, deadlines: Iterable[Deadline], *, now: datetime, idle: bool) -> None:
-    """Keep a timer for each deadline. Unless `idle`, it reminds with a quarter of the time left."""
+    """Keep a timer for each deadline.
+
+    Its reminder comes with a quarter of the time left, or two days if that is less. An `idle`
+    game, whose deadline only rolls on, gets none.
+    """
     known, game.clock.timers = game.clock.timers, {}
     for deadline in deadlines:
         timer, wait = known.get(deadline.name), deadline.at - now
@@ -40,7 +44,7 @@ def _set_waking_time(game: Game) -> None:
     game.wake_at = min(filter(None, times), default=None)
 
 
-def send_reminders(
+def send_due(
     game: Game,
     deadlines: list[Deadline],
     duties: list[Duty],
