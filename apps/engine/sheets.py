@@ -245,10 +245,19 @@ def _changes(before: Sheet | None, after: Sheet, *, whole: bool) -> Iterator[str
         if old is None:
             yield from [f"{blank.label}: {blank.say(blank.value)}"] if blank.value else []
         elif old.value != blank.value and blank.kind in ("rows", "lines"):
-            had, has = old.say_each(old.value), blank.say_each(blank.value)
-            yield from (f"{blank.label}: removed {each}" for each in had if each not in has)
-            yield from (f"{blank.label}: added {each}" for each in has if each not in had)
-            if {*had} == {*has}:
-                yield f"{blank.label}: now {blank.say(blank.value)}"
+            yield from (f"{blank.label}: {each}" for each in _changes_to_a_list(old, blank))
         elif old.value != blank.value and (whole or not blank.follows):
             yield f"{blank.label}: {old.say(old.value)} → {blank.say(blank.value)}"
+
+
+def _changes_to_a_list(old: Blank, new: Blank) -> Iterator[str]:
+    had, has = old.say_each(old.value), new.say_each(new.value)
+    if {*had} == {*has}:
+        yield f"now {new.say(new.value)}"
+    added = [each for each in has if each not in had]
+    for gone in (each for each in had if each not in has):
+        name = gone.partition(" (")[0]
+        if same := next((each for each in added if each.partition(" (")[0] == name), None):
+            added.remove(same)
+        yield f"{gone} → {same}" if same else f"removed {gone}"
+    yield from (f"added {each}" for each in added)

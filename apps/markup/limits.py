@@ -26,7 +26,9 @@ class _Counted(list[Token]):
         if len(self) >= self.most:
             raise Refusal(TOO_MUCH)
         if token.level > DEEPEST_LEVEL:
-            raise Refusal(f"Lists and quotations can go {DEEPEST_LIST} levels deep at most.")
+            raise Refusal(
+                f"That is nested too deeply. Keep lists and quotations to {DEEPEST_LIST} levels."
+            )
         super().append(token)
 
 

@@ -45,8 +45,11 @@ class Box(forms.BoundField):
 
     @cached_property
     def restored(self) -> Draft | None:
-        restores = self.form.restores_drafts and not self.form.is_bound
-        return self._drafts[0] if restores and self._drafts else None
+        """The newest draft, unless the box holds a saved text that it was not begun from."""
+        if self.form.is_bound or not (self.form.restores_drafts and self._drafts):
+            return None
+        begun_from = "".join(self._drafts[0].beside.get(self.html_initial_name, []))
+        return self._drafts[0] if begun_from == tidy_line(self.field.initial or "") else None
 
     @cached_property
     def draft_id(self) -> str:

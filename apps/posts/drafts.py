@@ -1,6 +1,7 @@
 """Unsent text. A save replaces only the draft in its own box, so no tab undoes another."""
 
 from datetime import datetime
+from difflib import SequenceMatcher
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -24,7 +25,8 @@ def _spent(drafts: list[Draft], text: str, shown: str) -> list[int]:
 
     def carried_on(draft: Draft) -> bool:
         ends = (draft.text[:ENOUGH_TO_KNOW_IT], draft.text[-ENOUGH_TO_KNOW_IT:])
-        return shown == f"{INHERITED}{draft.pk}" and any(end in text for end in ends)
+        alike = SequenceMatcher(None, draft.text.split(), text.split()).quick_ratio() >= 0.5
+        return shown == f"{INHERITED}{draft.pk}" and (alike or any(end in text for end in ends))
 
     return [d.pk for d in drafts if shown == str(d.pk) or text.startswith(d.text) or carried_on(d)]
 

@@ -46,6 +46,7 @@ class DeskForm(MoveForm[StateT, ViewT]):
     """A ruleset supplies a row of fields for each order, and turns changes to them into rulings."""
 
     openers: ClassVar[dict[str, type[Move]]]  # by button: the moves that start play, with the story
+    kept_with_draft = ("initial-story",)
     story = PostField(label="Story", rows=7)
 
     @abstractmethod
@@ -148,12 +149,12 @@ class DeskForm(MoveForm[StateT, ViewT]):
         """Update a refused form's untouched fields, so that it shows what it will send."""
         typed = {name: str(self.data[name]).strip() for name in self.data if "." in name}
         gone = [
-            text
+            f"{name.rpartition('.')[2].replace('_', ' ')} “{text}”"
             for name, text in typed.items()
             if name not in self.fields and text and text != typed.get(f"initial-{name}", text)
         ]
         if gone:
-            self.add_error(None, f"This that you typed no longer has a place: {'; '.join(gone)}")
+            self.add_error(None, f"The desk has changed, and has no box now for: {'; '.join(gone)}")
         data = dict(self.data.items())
         for name, field in self.fields.items():
             if name not in self.changed_data:

@@ -28,7 +28,7 @@ class ChangeZone(TableMove):
 
     def play(self, opened: OpenGame, context: Context) -> Iterator[Event]:
         opened.game.timezone = self.zone.key
-        yield self.announcement(f"From the next turn, this game keeps {self.zone.key} time.")
+        yield self.announcement(f"Deadlines set from now on keep {self.zone.key} time.")
 
 
 class ChangeForm(TableForm):

@@ -13,9 +13,11 @@ from django.core.paginator import Paginator
 from apps.accounts import fields
 from apps.accounts.requests import number_in
 from apps.engine.amending import Amend
+from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.engine.sheets import MOST_NEW_ROWS, Blank, Sheet, Values
 from apps.engine.text import LONGEST_POST, sentence, tidy_line
+from apps.markup.diff3 import diff3, piece_by_piece
 from apps.pages.fields import reason_field
 from apps.pages.move_form import MoveForm
 
@@ -47,6 +49,7 @@ class SheetForm(MoveForm):
         self.page = Paginator(range(longest), ROWS_ON_A_PAGE).get_page(self.fixed.get("page"))
         first = (self.page.number - 1) * ROWS_ON_A_PAGE
         self._here = slice(first, first + ROWS_ON_A_PAGE)
+        self.overwrite = bool(self.data.get("overwrite"))  # they were told of a clash in a list
         self._changed: Values = {}  # known once the form has been taken as a move
         for blank in self.sheet.blanks:
             if blank.kind == "rows":
@@ -165,11 +168,27 @@ class SheetForm(MoveForm):
 
     @property
     def shown(self) -> str:
-        """The values to compare with next time.
+        """The values to compare with next time, so that sending again replaces a changed blank.
 
-        A blank that was reported as changed is then replaced.
+        A list stays as it was first shown, since this page's rows are a slice of that.
         """
-        return json.dumps(self._shown | {name: self.sheet.values[name] for name in self._changed})
+        plain = self._changed.keys() - {blank.name for blank in self._lists}
+        return json.dumps(self._shown | {name: self.sheet.values[name] for name in plain})
+
+    def _merged(self, blank: Blank, typed: list[Values]) -> list[Values]:
+        """The list as it is now, with what was changed on this page."""
+        sides = (self._shown[blank.name], blank.value, typed)
+        base, theirs, mine = ([json.dumps(row, sort_keys=True) for row in rows] for rows in sides)
+        merged = []
+        for part in diff3(base, theirs, mine, piece_by_piece):
+            if not (isinstance(part, str) or self.data.get("overwrite")):
+                self.overwrite, now = True, blank.say(list(map(json.loads, part.theirs)))
+                raise Refusal(
+                    f"“{blank.label}” changed after you opened this, and is now {now} "
+                    "where you changed it. Send it again to replace that."
+                )
+            merged += [part] if isinstance(part, str) else part.mine
+        return list(map(json.loads, merged))
 
     def moves(self) -> Sequence[Move]:
         arguments = {"sheet": self.sheet.key, "reason": self.cleaned_data.get("reason", "")}
@@ -180,6 +199,9 @@ class SheetForm(MoveForm):
         if self.drafting and not self._changed:
             return []
         was = {name: self._shown[name] for name in self._changed}
+        for blank in (each for each in self._lists if each.name in self._changed):
+            self._changed[blank.name] = self._merged(blank, typed[blank.name])
+            was[blank.name] = blank.value
         return [parse(Amend, arguments | {"values": self._changed, "was": was})]
 
 

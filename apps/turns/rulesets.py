@@ -12,7 +12,7 @@ from django.contrib.staticfiles import finders
 from django.core.exceptions import ImproperlyConfigured
 
 from apps.engine.audiences import Roster
-from apps.engine.protocol import AnyRuleset
+from apps.engine.protocol import AnyRuleset, Ruleset
 from apps.games import journal
 from apps.games.models import Game
 from apps.wiki.rulebook import PAGES
@@ -56,6 +56,15 @@ class RulesetApp:
         """The path of this ruleset's `style.css` among the static files, or "" if it has none."""
         path = f"{self.label}/style.css"
         return path if finders.find(path) else ""
+
+    @property
+    def css_class(self) -> str:
+        """Only one that has styles of its own gets a class, which could be one of the site's."""
+        return self.slug if self.stylesheet else ""
+
+    @property
+    def has_clock(self) -> bool:
+        return type(self.rules).deadlines is not Ruleset.deadlines
 
     @property
     def examples(self) -> list[Path]:

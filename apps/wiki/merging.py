@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 from functools import partial
 from itertools import takewhile
 
-from apps.wiki.diff3 import Change, Overlap, diff3
+from apps.markup.diff3 import Change, Overlap, diff3
 
 SENTENCE_BREAK = re.compile(r"(\n|(?<=[.!?]) +|(?<=[。！？]))")
 CELL_BREAK = re.compile(r"((?<!\\)\||\n)")
@@ -67,9 +67,9 @@ def _likeness(old: str, new: str) -> float:
 
 def _line_by_line(base: list[str], rows: set[int], change: Change) -> Iterator[Change]:
     """Split a change into lines where they pair up, so that each row or list item merges alone."""
-    start, end, new = change
+    start, end, new, _ = change
     if any(UNDER_A_HEADER.match(line) for line in base[start:end]):
-        yield change  # its columns have changed, so its rows stand or fall together
+        yield change._replace(reshapes=True)  # a table's columns have changed
         return
     from_the_end = []
     while start < end and new:
@@ -121,24 +121,25 @@ def _by_sentence(overlap: Overlap) -> list[str | Clash] | None:
     return parts if one_line_of_prose or all(isinstance(part, str) for part in parts) else None
 
 
-def _one_after_the_other(theirs: list[str], mine: list[str], *, in_a_table: bool) -> str:
-    """Both sets of lines, with a blank one between them unless that would break a table or list."""
-    if in_a_table:
+def _one_after_the_other(theirs: list[str], mine: list[str], *, continuing: bool) -> str:
+    """Both sets of lines. Those `continuing` the table or list above come first, and stay in it."""
+    if continuing:
         rows = [list(takewhile(str.strip, lines)) for lines in (theirs, mine)]
-        rest = _one_after_the_other(theirs[len(rows[0]) :], mine[len(rows[1]) :], in_a_table=False)
-        return "".join([*rows[0], *rows[1], rest])
+        rest = _one_after_the_other(theirs[len(rows[0]) :], mine[len(rows[1]) :], continuing=False)
+        return "".join([*rows[0], *(line for line in rows[1] if line not in rows[0]), rest])
     facing = [*theirs[-1:], *mine[:1]]
     apart = len(facing) == 2 and all(map(str.strip, facing)) and not all(map(ITEM.match, facing))
     return "".join([*theirs, "\n" * apart, *mine])
 
 
-def _resolved(overlap: Overlap, rows: set[int]) -> list[str | Clash]:
+def _resolved(overlap: Overlap, base: list[str], rows: set[int]) -> list[str | Clash]:
     touches_a_table = not rows.isdisjoint(range(overlap.start, overlap.start + len(overlap.base)))
     below_a_row = overlap.start - 1 in rows
     finer = _by_cell if touches_a_table or below_a_row else _by_sentence
     if overlap.base and (parts := finer(overlap)) is not None:
         return parts
-    both = _one_after_the_other(overlap.theirs, overlap.mine, in_a_table=below_a_row)
+    continuing = below_a_row or bool(overlap.start and ITEM.match(base[overlap.start - 1]))
+    both = _one_after_the_other(overlap.theirs, overlap.mine, continuing=continuing)
     return [Clash("".join(overlap.base), "".join(overlap.theirs), "".join(overlap.mine), both)]
 
 
@@ -148,7 +149,7 @@ def merge(*, base: str, theirs: str, mine: str, choices: Mapping[str, str]) -> s
     rows = _table_lines(lines)
     parts: list[str | Clash] = []
     for coarse in diff3(lines, _lines(theirs), _lines(mine), partial(_line_by_line, lines, rows)):
-        for part in [coarse] if isinstance(coarse, str) else _resolved(coarse, rows):
+        for part in [coarse] if isinstance(coarse, str) else _resolved(coarse, lines, rows):
             if isinstance(part, Clash):
                 alike[part.id] += 1
                 part = replace(part, repeat=alike[part.id])

@@ -18,7 +18,7 @@ def test_with_nothing_optional_it_is_hosted_played_and_rewound(install, cast, vi
     game = Game.objects.get(title="Notches")
     if moving_in:
         do(game, "gm", "resume")
-    assert "Marks: 1" in host.open(url(game, "tally/mark/")).press("Make a mark").text
+    assert "Marks: 1" in host.open(url(game)).click("Make a mark").press("Make a mark").text
     assert {page.status for page in crawl(host, url(game), within=url(game))} == {200}
     do(game, "gm", "rewind", reason="A slip")
     do(game, "gm", "resume")

@@ -23,7 +23,7 @@ def test_a_deep_list_is_drawn_with_all_that_follows_or_refused(render):
     html = render(f"{nested(20)}\nThe end.")
     assert (html.count("<li>"), "The end." in html) == (20, True)
     for deeper in (nested(30), ">" * 60 + " deep"):
-        with pytest.raises(Refusal, match="20 levels deep"):
+        with pytest.raises(Refusal, match="20 levels"):
             render(f"{deeper}\n\nThe end.")
 
 

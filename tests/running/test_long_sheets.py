@@ -45,3 +45,20 @@ def test_too_many_new_rows_are_refused_and_not_cut(cast):
     game, rows = voyage(cast), [{"name": f"ore {n}"} for n in range(150)]
     with pytest.raises(Refusal, match="add 100 at a time"):
         do(game, "gm", "amend", sheet="storage", values={"lots": rows}, reason="Moving in.")
+
+
+@pytest.mark.parametrize("also_that_row", [False, True])
+def test_a_page_sent_after_the_list_has_shifted_changes_only_its_own_row(
+    cast, visit, also_that_row
+):
+    game = stocked(cast, 117)
+    page = visit(cast.host).open(url(game, "sheets/storage/?page=2"))
+    for item in ("ore 3", *(["ore 101"] if also_that_row else [])):
+        do(game, "gm", "remove_item", holder="storage", item=item, reason="Spoilt")
+    wanted = storage(game) | {"ore 101": 7}
+    page = page.press("Show the effect", {"lots.1.count": "7"}, reason="Miscounted")
+    if also_that_row:
+        assert "changed after you opened this" in page.errors
+        page = page.press("Show the effect")
+    page.press("Confirm")
+    assert storage(game) == wanted

@@ -74,6 +74,20 @@ def test_a_restored_story_is_saved_by_the_desk(game, cast, visit):
     assert (game.state["story"], Draft.objects.count()) == ("Dawn", 0)
 
 
+def test_a_draft_is_not_laid_over_a_story_that_was_saved_since(game, cast, visit):
+    host, desk = visit(cast.host), url(game, "aglaia/desk/")
+    autosave(host, game, host.open(desk), "In another tab")
+    page = host.open(desk).press("Save", story="What was meant")
+    assert page.value("story") == "What was meant"
+    assert "In another tab" in page.soup.select_one(".other-draft").text
+
+
+def test_a_restored_draft_that_is_mended_and_posted_is_gone(game, cast, visit):
+    ada = visit(cast.ada)
+    autosave(ada, game, ada.open(url(game)), "The ship sinks at dawn.")
+    assert not ada.open(url(game)).press("Post as", text="The ship floats at dawn.").value("text")
+
+
 def test_only_a_gm_speaks_as_another_character(game, say, cast, visit):
     page = visit(cast.host).open(url(game)).press("Post", text="Halt!", voice=" The  guard ")
     assert " ".join(page.soup.select(".post header p")[-1].text.split()).startswith(

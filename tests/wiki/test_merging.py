@@ -123,6 +123,17 @@ def test_headings_and_list_items_are_not_run_together(mark, tag):
     assert [each.text.strip() for each in soup.select(tag)] == ["Harbour", "Quay"]
 
 
+def test_a_row_added_beside_a_new_column_is_not_slipped_under_it():
+    wider = "| Item | Mass | Cost | Stock |\n|-|-|-|-|\n| Rope | 9 | 1 | 1 |"
+    with pytest.raises(Conflict):
+        merged(TABLE, wider, f"{TABLE}\n| Oil | 5 | 6 |")
+
+
+def test_items_that_each_adds_join_the_list_and_a_shared_one_comes_once():
+    theirs, mine = "- pear\n- fig\n- kiwi\n\nAll ripe.", "- pear\n- fig\n- lime"
+    assert keeping_both("- pear", theirs, mine) == "- pear\n- fig\n- kiwi\n- lime\n\nAll ripe."
+
+
 def test_a_paragraph_that_one_splits_keeps_the_others_edit():
     assert (
         merged("One. Two. Three.", "One.\n\nTwo. Three.", "One. Two. Tres.") == "One.\n\nTwo. Tres."

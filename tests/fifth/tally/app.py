@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from apps.engine.audiences import Viewer
+from apps.engine.audiences import Roster, Viewer
 from apps.engine.context import Context
 from apps.engine.events import Event
 from apps.engine.moves import Move, by_name
-from apps.engine.protocol import Ruleset, Stage
+from apps.engine.protocol import Duty, Ruleset, Stage
 from apps.kit import RulesetApp
 
 
@@ -30,7 +30,11 @@ class Tally(Ruleset[State]):
         return state
 
     def stage(self, state: State) -> Stage:
-        return Stage(f"Marks: {state.marks}", "Anyone may add one.", "0")
+        return Stage(f"Marks: {state.marks}", "Anyone may add one.", "0", started=state.marks > 0)
+
+    def duties(self, state: State, roster: Roster) -> list[Duty]:
+        offer = "Add a mark, if you like.", "tally:mark", "Make a mark"
+        return [Duty(seat, *offer, optional=True) for seat in sorted(roster.seats)]
 
 
 class TallyApp(RulesetApp):

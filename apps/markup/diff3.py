@@ -11,10 +11,11 @@ class Change(NamedTuple):
     start: int
     end: int
     new: list[str]
+    reshapes: bool = False  # so that nothing can safely be added beside it
 
     @property
     def grows(self) -> bool:
-        return len(self.new) > self.end - self.start
+        return self.reshapes or len(self.new) > self.end - self.start
 
 
 class Overlap(NamedTuple):
@@ -27,6 +28,15 @@ class Overlap(NamedTuple):
 
 
 Splitter = Callable[[Change], Iterable[Change]]
+
+
+def piece_by_piece(change: Change) -> Iterator[Change]:
+    """Where as many pieces come as go, each replaces its own."""
+    if len(change.new) != change.end - change.start:
+        yield change
+        return
+    for place, piece in enumerate(change.new, change.start):
+        yield Change(place, place + 1, [piece])
 
 
 def _changes(base: list[str], edited: list[str], split: Splitter) -> Iterator[Change]:
