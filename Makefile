@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SCRATCH := TURNHALL_DATA_DIR=.venv/scratch
 TEST_DATABASE_URL ?= postgres://postgres@127.0.0.1:5432/postgres
 
-.PHONY: run test test-rules test-crawls test-postgres test-faults audit bench lint lock
+.PHONY: run test test-rules test-browser test-crawls test-postgres test-faults audit bench lint lock
 
 run: .venv/runs
 	@exec $(BIN)/turnhall serve $(if $(PORT),--port $(PORT))
@@ -16,6 +16,9 @@ test: .venv/tests
 RULES := engine aglaia_crafting crm_domains elemental_oblivion fairy_flows
 test-rules: .venv/tests
 	$(BIN)/pytest -n 2 $(addprefix tests/,$(RULES)) --ignore-glob '*/test_pages.py'
+
+test-browser: .venv/tests
+	$(BIN)/pytest -n auto --maxprocesses 4 -m browser
 
 test-crawls: .venv/tests
 	$(BIN)/pytest -n auto --maxprocesses 4 -m crawl
