@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SCRATCH := TURNHALL_DATA_DIR=.venv/scratch
 TEST_DATABASE_URL ?= postgres://postgres@127.0.0.1:5432/postgres
 
-.PHONY: run test test-rules test-browser test-crawls test-postgres test-faults audit bench lint lock
+.PHONY: run test test-rules test-browser test-crawls test-postgres test-faults soak audit bench lint lock
 
 run: .venv/runs
 	@exec $(BIN)/turnhall serve $(if $(PORT),--port $(PORT))
@@ -28,6 +28,13 @@ test-postgres: .venv/tests
 
 test-faults: .venv/tests
 	TEST_DATABASE_URL=$(TEST_DATABASE_URL) $(BIN)/pytest -m faults
+
+GAMES ?= 1000
+SOAKED := aglaia mandate oblivion fairies
+soak: $(addprefix soak-,$(SOAKED))
+soak-%: .venv/runs
+	$(BIN)/turnhall simulate $* --games $(GAMES)
+	$(BIN)/turnhall simulate $* --games $(GAMES) --seed $$(($(GAMES) + 1)) --server $(TEST_DATABASE_URL)
 
 audit: .venv/tests
 	$(BIN)/pytest -n auto --maxprocesses 4 -m audit

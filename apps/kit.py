@@ -20,7 +20,7 @@ from apps.pages.access import game_view
 from apps.pages.charts import Chart, line_chart
 from apps.pages.composer import PostField
 from apps.pages.fields import line_field, reason_field
-from apps.pages.form_pages import button_form, button_view, form_page, move_view
+from apps.pages.form_pages import button_form, button_view, form_page, makes, move_view
 from apps.pages.house_rules import HouseRulesForm
 from apps.pages.move_form import MoveForm
 from apps.pages.page import GamePage
@@ -66,6 +66,7 @@ __all__ = [
     "line_chart",
     "line_field",
     "local_time",
+    "makes",
     "move_view",
     "posted",
     "posts_for",

@@ -1,16 +1,18 @@
-"""The `turnhall` command. `serve` and `play` choose settings, so they start before Django does."""
+"""The `turnhall` command. Its own commands choose settings, so they start before Django does."""
 
 import argparse
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command, execute_from_command_line
-from django.db import DatabaseError
+from django.core.management import execute_from_command_line
+from django.db import DatabaseError, connection
 
 from config import environment
 
@@ -20,6 +22,12 @@ PARTS = ("web", "worker", "beat")
 def _port(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= 65535:
         raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
+    return int(text)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("give a whole number, 1 or more")
     return int(text)
 
 
@@ -38,6 +46,13 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--only", choices=PARTS, help="run one part; the others need REDIS_URL")
     play = commands.add_parser("play", help="check scenario files on a throw-away database")
     play.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    simulate = commands.add_parser("simulate", help="play random games, and check every step")
+    simulate.add_argument("ruleset", metavar="RULESET", help="such as aglaia_crafting")
+    simulate.add_argument("--seed", type=int, default=1, help="of the first game; default: 1")
+    simulate.add_argument("--games", type=_count, default=20, help="default: 20")
+    simulate.add_argument(
+        "--server", metavar="URL", help="make the throw-away database on this PostgreSQL server"
+    )
     return parser
 
 
@@ -56,14 +71,44 @@ def _serve(options: argparse.Namespace) -> int:
     return serve(host=host, port=port, parts=(options.only,) if options.only else PARTS)
 
 
-def _play(options: argparse.Namespace) -> int:
+@contextmanager
+def _throw_away_site(server: str | None = None) -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(TURNHALL_DATA_DIR=folder, DATABASE_URL="sqlite:///:memory:")
+        url = server or "sqlite:///:memory:"
+        os.environ.update(TURNHALL_DATA_DIR=folder, DATABASE_URL=url, REDIS_URL="")
         django.setup()
+        real = connection.settings_dict["NAME"]
+        if server:
+            connection.settings_dict["TEST"]["NAME"] = f"turnhall_simulation_{os.getpid()}"
+        connection.creation.create_test_db(verbosity=0, serialize=False)
+        try:
+            yield
+        finally:
+            connection.creation.destroy_test_db(real, verbosity=0)
+
+
+def _play(options: argparse.Namespace) -> int:
+    with _throw_away_site():
         from apps.scenarios.report import play_files
 
-        call_command("migrate", verbosity=0)
         return 0 if play_files(options.files, out=sys.stdout, errors=sys.stderr) else 1
+
+
+def _simulate(options: argparse.Namespace) -> int:
+    with _throw_away_site(options.server):
+        from apps.scenarios.report import simulate_games
+        from apps.turns.rulesets import installed_rulesets
+
+        apps = {name: app for app in installed_rulesets() for name in (app.label, app.slug)}
+        if options.ruleset not in apps:
+            known = ", ".join(app.label for app in installed_rulesets())
+            raise ImproperlyConfigured(f"There is no ruleset {options.ruleset}. Try: {known}.")
+        seeds = range(options.seed, options.seed + options.games)
+        ok = simulate_games(apps[options.ruleset], seeds, out=sys.stdout, errors=sys.stderr)
+        return 0 if ok else 1
+
+
+COMMANDS = {"serve": _serve, "play": _play, "simulate": _simulate}
 
 
 def main() -> None:
@@ -73,13 +118,13 @@ def main() -> None:
         # Loading the settings would make a key, and the backup would pass it off as the site's.
         if words[:1] == ["backup"] and not environment.has_secret_key():
             raise ImproperlyConfigured("There is no site's key here. Check TURNHALL_DATA_DIR.")
-        if words and words[0] not in ("serve", "play") and not words[0].startswith("-"):
+        if words and words[0] not in COMMANDS and not words[0].startswith("-"):
             django.setup()
             execute_from_command_line(["turnhall", *words])
             return
         options = _parser().parse_args(words)
         if options.command:
-            sys.exit(_serve(options) if options.command == "serve" else _play(options))
+            sys.exit(COMMANDS[options.command](options))
         print(version("turnhall") if options.version else _parser().format_help())
     except ImproperlyConfigured as error:
         sys.exit(f"turnhall: {error}")

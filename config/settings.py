@@ -90,6 +90,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "apps.accounts.requests.confirm_forms",
     "apps.accounts.zones.in_the_readers_zone",
 ]
 ROOT_URLCONF = "config.urls"

@@ -5,8 +5,6 @@ const LARGEST_UPLOAD = 5 * 1024 * 1024;
 for (const box of document.querySelectorAll("[data-box]")) {
   const part = (name) => box.querySelector(`[data-${name}]`);
   const text = box.querySelector("textarea"), form = text.form, draft = form.elements.draft;
-  // Holds only what the site has not taken yet: while offline, or signed out.
-  const unsaved = `draft ${box.dataset.box} ${form.elements.acting_seat.value} ${box.dataset.place}`;
   let timer, failing, queue = Promise.resolve();
 
   async function ask(path, fields) {
@@ -35,18 +33,17 @@ for (const box of document.querySelectorAll("[data-box]")) {
         draft.value = answer.draft;
         part("readers").innerHTML = answer.readers;
         part("shown").innerHTML = answer.preview;
-        part("saved").textContent = answer.draft ? "Draft saved." : "";
-        if (sent === text.value) sessionStorage.removeItem(unsaved);
+        part("saved").textContent = answer.draft ? box.dataset.note : "";
+        if (sent === text.value) form.dispatchEvent(new Event("drafted")); // for keeping.js
       } catch (error) {
         failing = !error.refused;
-        part("saved").textContent = `Not saved, but kept in this tab. ${error.message}`;
+        part("saved").textContent = `Not saved, but kept in this browser. ${error.message}`;
       }
     });
     return queue;
   }
 
   function changed() {
-    sessionStorage.setItem(unsaved, text.value);
     part("saved").textContent = "";
     timer ??= setTimeout(save, 1500);
   }
@@ -76,12 +73,6 @@ for (const box of document.querySelectorAll("[data-box]")) {
     }
   }
 
-  const kept = sessionStorage.getItem(unsaved);
-  if (kept && kept !== text.value) {
-    text.value = kept;
-    draft.value = ""; // the draft that was in the box stays as another
-    changed();
-  }
   text.addEventListener("input", changed);
   text.addEventListener("paste", ({ clipboardData }) => {
     if (clipboardData.files.length && !clipboardData.getData("text")) upload(clipboardData.files[0]);
@@ -97,7 +88,6 @@ for (const box of document.querySelectorAll("[data-box]")) {
     }
     clearTimeout(timer);
     timer = null;
-    sessionStorage.removeItem(unsaved);
   });
   document.addEventListener("visibilitychange", () => timer && save());
 

@@ -1,21 +1,43 @@
-// A half-filled form is kept in its tab, so that one can look something up and come back.
-// The boxes that posts are written in have drafts of their own.
+// What is typed into a form stays in this browser until the site says that it has taken it.
+// It outlasts a reload, Back, a network cut and a closed tab, and is offered in a second tab.
 
-for (const form of document.querySelectorAll("form[data-keep]")) {
-  const key = `form ${location.pathname}${location.search} ${form.elements.acting_seat.value}`;
-  const box = form.querySelector("[data-box]"), drafted = box?.dataset.keeps.split(" ") ?? [];
-  const ours = (field) => field.name && !box?.contains(field) && !drafted.includes(field.name);
-  const fields = [...form.querySelectorAll("input:not([type=hidden]), select, textarea")].filter(ours);
+const KEPT = `kept ${document.body.dataset.user} `, KEPT_FOR = 14 * 24 * 60 * 60 * 1000;
+const thisTab = sessionStorage.tab ??= Math.random().toString(36).slice(2);
+const keptUnder = (prefix) => Object.keys(localStorage).filter((key) => key.startsWith(prefix))
+  .map((key) => ({ ...JSON.parse(localStorage[key]), key })).sort((a, b) => b.at - a.at);
+
+// A record goes together with the one in another tab that it began as a copy of.
+function forget({ key, copyOf }) {
+  localStorage.removeItem(key);
+  if (copyOf && JSON.parse(localStorage.getItem(copyOf.key))?.at === copyOf.at) localStorage.removeItem(copyOf.key);
+}
+
+// The site names the address of a form that it has acted on in a cookie.
+const taken = document.cookie.match(/(?:^|; )taken=([^;]*)/)?.[1];
+if (taken) document.cookie = "taken=; Max-Age=0; Path=/";
+for (const record of keptUnder(KEPT)) {
+  const done = taken && record.sentTo === decodeURIComponent(taken) && record.key.endsWith(thisTab);
+  if (done || Date.now() - record.at > KEPT_FOR) forget(record);
+}
+document.querySelector("form[data-signs-out]")?.addEventListener("submit", () => keptUnder(KEPT).forEach(forget));
+
+function keep(form) {
+  const box = form.querySelector("[data-box]"), post = box?.querySelector("textarea");
+  // A thread's box is the same on each of its pages.
+  const address = form.getAttribute("action")?.split("#")[0] ?? location.pathname + location.search;
+  const place = `${KEPT}${address} ${form.elements.acting_seat?.value ?? ""} `, key = place + thisTab;
+  const fields = [...form.querySelectorAll("input:not([type=hidden], [type=file], [type=password]), select[name], textarea[name]")];
   const ticks = (field) => ["checkbox", "radio"].includes(field.type);
   const served = (field) => field.options ? field.querySelector("[selected]")?.value : ticks(field) ? field.defaultChecked && field.value : field.defaultValue;
+  // The site keeps drafts of a post and of what is beside it, so those differ from visit to visit.
+  const drafted = (field) => field === post || box?.dataset.keeps.split(" ").includes(field.name);
+  const page = JSON.stringify([form.elements.turn?.value, ...fields.filter((field) => served(field) && !drafted(field)).map((field) => [field.name, served(field)])]);
 
-  // What was sent has been acted on, unless this page is the site handing it back.
-  const handedBack = form.dataset.keep === "sent";
-  const stored = JSON.parse(sessionStorage.getItem(key));
-  const page = JSON.stringify([form.elements.turn.value, ...fields.filter(served).map((field) => [field.name, served(field)])]);
-  let kept = stored && (handedBack || !stored.sent) ? stored : { page, values: {}, words: {} };
-  const store = (sent) => sessionStorage.setItem(key, JSON.stringify({ ...kept, sent }));
-  const forget = () => sessionStorage.removeItem(key);
+  const found = keptUnder(place), earlier = found.find((each) => each.key === key) ?? found[0];
+  let kept = { page, values: {}, words: {}, ...earlier, key };
+  if (earlier && earlier.key !== key) Object.assign(kept, { copyOf: { key: earlier.key, at: earlier.at }, sentTo: null });
+  const store = (sentTo) => Object.keys(kept.values).length
+    ? localStorage.setItem(key, JSON.stringify({ ...kept, sentTo, at: Date.now() })) : forget(kept);
 
   function say(...parts) {
     const note = Object.assign(document.createElement("p"), { className: "note", role: "status" });
@@ -29,31 +51,44 @@ for (const form of document.querySelectorAll("form[data-keep]")) {
     if (field[part] === value) return false;
     field[part] = value;
     field.closest("details")?.setAttribute("open", "");
+    if (field === post) form.elements.draft.value = ""; // the draft that was in the box stays as another
     // Once htmx is listening, so that a live preview catches up.
     addEventListener("load", () => field.dispatchEvent(new Event("input", { bubbles: true })));
-    return true;
+    return field !== post;
   }
 
-  const typedIn = handedBack ? [] : fields.filter((field) => Object.hasOwn(kept.values, field.name));
+  const typedIn = fields.filter((field) => Object.hasOwn(kept.values, field.name));
   const withdrawn = ({ name, options }) => options && ![...options].some((each) => each.value === kept.values[name][0]);
-  if (!handedBack && (kept.page !== page || typedIn.some(withdrawn))) {
+  if (document.body.dataset.handedBack) {
+    // This page holds what was sent. The record stays, in case the reader looks elsewhere first.
+  } else if (kept.page !== page || typedIn.some(withdrawn)) {
     // Laid over a form that has changed, it would make a mixture that nobody typed.
-    const words = Object.values(kept.words).filter(Boolean).map((each) => ` “${each}”`);
-    if (Object.keys(kept.values).length) say("Things have changed since you left this half filled, so it starts afresh.", words.length ? ` You had written:${words.join(";")}` : "");
-    kept = { page, values: {}, words: {} };
+    const words = Object.entries(kept.words).filter(([name, text]) => text && name !== post?.name).map(([, text]) => ` “${text}”`);
+    if (words.length || typedIn.some((field) => !drafted(field))) say("Things have changed since you left this half filled, so it starts afresh.", words.length ? ` You had written:${words.join(";")}` : "");
+    const own = typedIn.includes(post) ? { [post.name]: kept.values[post.name] } : {};
+    kept = { ...kept, page, values: own, words: {} };
+    if (typedIn.includes(post)) restore(post);
   } else if (typedIn.filter(restore).length) {
     const undo = Object.assign(document.createElement("button"), { className: "as-link", textContent: box ? "Clear all but the post" : "Start again" });
-    undo.addEventListener("click", () => { forget(); location.replace(location.pathname + location.search); });
+    undo.addEventListener("click", () => { forget(kept); location.replace(location.pathname + location.search); });
     say("This is as you left it, and has not been sent. ", undo);
   }
-  store(false);
+  store();
 
   form.addEventListener("input", ({ target }) => {
     if (!fields.includes(target)) return;
     kept.values[target.name] = new FormData(form).getAll(target.name);
     if (target.matches("textarea, [type=text]:not(.figure)")) kept.words[target.name] = target.value;
-    store(false);
+    store();
   });
-  form.addEventListener("submit", (event) => event.defaultPrevented || store(true));
-  form.querySelector("[data-forget]")?.addEventListener("click", forget);
+  form.addEventListener("drafted", () => {
+    for (const { name } of fields.filter(drafted)) delete kept.values[name];
+    store();
+  });
+  form.addEventListener("submit", (event) => event.defaultPrevented || store(new URL(address, location).pathname));
+  form.querySelector("[data-forget]")?.addEventListener("click", () => forget(kept));
+}
+
+for (const form of document.querySelectorAll("form[method=post]")) {
+  if (form.matches("[data-keep]") || form.querySelector("textarea[name]")) keep(form);
 }

@@ -48,3 +48,10 @@ document.querySelector("[data-focus]")?.focus();
 if (matchMedia("(min-width: 60rem)").matches) {
   for (const details of document.querySelectorAll("[data-open-when-wide]")) details.open = true;
 }
+
+// Figures that could not be worked out afresh must not pass for the figures of what is typed now.
+for (const name of ["sendError", "responseError", "afterSwap"]) {
+  document.addEventListener(`htmx:${name}`, ({ target }) => {
+    if (target.id === "preview") document.getElementById("stale").hidden = name === "afterSwap";
+  });
+}

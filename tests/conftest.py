@@ -6,6 +6,8 @@ import pytest
 from django.core.cache import cache
 from django.template import Template
 
+from apps.engine.events import wrong_workings
+from apps.turns.open_game import recorded
 from tests.support.factories import UserFactory
 from tests.support.visitor import Visitor
 
@@ -46,6 +48,19 @@ def _no_ruleset_fails(request, caplog):
         for record in caplog.get_records("call"):
             if record.name == "apps.turns.failures":
                 raise record.exc_info[1]
+
+
+@pytest.fixture(autouse=True)
+def _every_stored_state_is_sound(request):
+    found = []
+
+    def check(*, opened, step, **_):
+        found.extend([*opened.rules.faults(opened.state), *wrong_workings(step.events)])
+
+    recorded.connect(check)
+    yield
+    recorded.disconnect(check)
+    assert found == [] or request.node.get_closest_marker("rules_fail")
 
 
 @pytest.fixture

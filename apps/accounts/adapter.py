@@ -6,8 +6,8 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from apps.accounts.addresses import absolute
-from apps.accounts.invitations import may_sign_up
-from apps.accounts.models import called
+from apps.accounts.invitations import WANTS_A_SEAT, may_sign_up
+from apps.accounts.models import User, called
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -18,6 +18,19 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return may_sign_up(request)
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> Any:
+        # Kept with the account, since they may confirm their address in another browser.
+        user.wanted_seat = request.session.get(WANTS_A_SEAT, "")
+        return super().save_user(request, user, form, commit)
+
+    def get_login_redirect_url(self, request: HttpRequest) -> Any:
+        wanted = getattr(request.user, "wanted_seat", "")
+        if not wanted:
+            return super().get_login_redirect_url(request)
+        request.session[WANTS_A_SEAT] = wanted
+        User.objects.filter(pk=request.user.pk or 0).update(wanted_seat="")
+        return wanted
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         super().clean_username(username, shallow)

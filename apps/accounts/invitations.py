@@ -5,6 +5,8 @@ from django.http import HttpRequest
 
 from apps.accounts.models import Invitation
 
+WANTS_A_SEAT = "wants_a_seat"  # in the session: the page on which a visitor asked for one
+
 
 def invitation_needed() -> bool:
     """On a public site that cannot check addresses, a member has to vouch for each newcomer."""

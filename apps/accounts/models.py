@@ -30,6 +30,7 @@ class User(AbstractUser):
     calendar_token = models.CharField(max_length=64, blank=True, db_index=True)
     away_from = models.DateField(null=True, blank=True)
     away_until = models.DateField(null=True, blank=True)  # the last day away
+    wanted_seat = models.CharField(max_length=200, blank=True)  # the page that they signed up from
     session_salt = models.CharField(max_length=64, blank=True)  # a new one ends every session
 
     def get_session_auth_hash(self) -> str:

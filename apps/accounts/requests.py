@@ -3,14 +3,18 @@
 from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
+from urllib.parse import quote
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
+from django_htmx.http import HttpResponseStopPolling
 
 from apps.accounts.models import User
 
 ViewFunction = Callable[..., HttpResponseBase]
+
+Responder = Callable[[HttpRequest], HttpResponse]
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -34,6 +38,8 @@ def ask_to_sign_in(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         # A redirect would throw the text away; the 403 page hands it back.
         raise PermissionDenied("You are signed out, so nothing was sent.")
+    if request.headers.get("HX-Request"):  # a page that refreshes itself keeps what it shows
+        return HttpResponseStopPolling(headers={"HX-Reswap": "none"})
     return redirect_to_login(request.get_full_path())
 
 
@@ -46,3 +52,15 @@ def signed_in(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         return view(request, user, **parts) if user else ask_to_sign_in(request)
 
     return guarded
+
+
+def confirm_forms(respond: Responder) -> Responder:
+    """Tell the page's script that a form was acted on, so that it can forget what was typed."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = respond(request)
+        if request.method == "POST" and response.status_code == 302 and user_of(request):
+            response.set_cookie("taken", quote(request.path, safe=""), max_age=60, samesite="Lax")
+        return response
+
+    return middleware

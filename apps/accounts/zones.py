@@ -19,7 +19,8 @@ def zone_choices() -> list[tuple[str, str]]:
 
 def local_time(instant: datetime, zone: str | None = None) -> str:
     there = instant.astimezone(ZoneInfo(zone) if zone else timezone.get_current_timezone())
-    return there.strftime(f"%a {there.day} %b, %H:%M %Z")
+    year = "" if there.year == timezone.now().year else f" {there.year}"
+    return there.strftime(f"%a {there.day} %b{year}, %H:%M %Z")
 
 
 def time_tag(instant: datetime, zone: str | None = None) -> SafeString:

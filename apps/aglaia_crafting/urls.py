@@ -3,7 +3,7 @@ from django.urls import path
 from apps.aglaia_crafting import views
 from apps.aglaia_crafting.forms import corrections, creator
 from apps.aglaia_crafting.forms.desk import DeskForm
-from apps.aglaia_crafting.rules.orders import DropStandingOrder
+from apps.aglaia_crafting.rules.standing_orders import DropStandingOrder
 from apps.kit import button_view, desk_view
 
 urlpatterns = [

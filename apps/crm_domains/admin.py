@@ -104,7 +104,6 @@ class ApplicationAdmin(WaitingAdmin):
 @admin.register(models.UnratedWork, site=storyteller_site)
 class WorkAdmin(WaitingAdmin):
     decision = decisions.WorkDecision
-    list_display = ("name", "game", "summary")
 
 
 class PlanAdmin(WaitingAdmin):

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from apps.crm_domains.rules.view import DomainView, View
+from apps.engine.text import shortened
 
 SIZE, RADIUS = 420, 135
 LETTER, LONGEST_LABEL = 8, 18
@@ -13,6 +14,7 @@ Point = tuple[float, float]
 @dataclass(frozen=True)
 class Place:
     domain: DomainView
+    label: str
     x: int
     y: int
     radius: int
@@ -46,6 +48,7 @@ def _road(kind: str, start: Place, end: Place, figures: dict[float, int], words:
 
 def atlas(view: View) -> tuple[list[Place], list[Road]]:
     living, places, roads = [d for d in view.domains.values() if not d.destroyed], {}, []
+    labels = shortened((domain.name for domain in living), LONGEST_LABEL)
     for index, domain in enumerate(living):
         angle, radius = 2 * math.pi * index / len(living), 9 + 2 * domain.traits["magnitude"]
         radius = min(radius, 360 // len(living))
@@ -55,9 +58,9 @@ def atlas(view: View) -> tuple[list[Place], list[Road]]:
         )
         label_y = y + (radius + 15 if math.cos(angle) < 0.01 else -radius - 6)
         # Outward, clear of the roads, as far as the name's length leaves room.
-        room = max(SIZE / 2 - RADIUS - LETTER * min(len(domain.name), LONGEST_LABEL) / 2, 0)
+        room = max(SIZE / 2 - RADIUS - LETTER * len(labels[domain.name]) / 2, 0)
         label_x = round(x + min(room, 2 * radius) * math.sin(angle))
-        places[domain.name] = Place(domain, x, y, radius, label_x, label_y)
+        places[domain.name] = Place(domain, labels[domain.name], x, y, radius, label_x, label_y)
     for name, here in places.items():
         domain = here.domain
         for partner, ours in domain.routes.items():

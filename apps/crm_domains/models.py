@@ -27,8 +27,8 @@ class DomainApplication(Waiting):
 
 class UnratedWork(Waiting):
     class Meta(Waiting.Meta):
-        verbose_name = "Work that needs a difficulty"
-        verbose_name_plural = "Works that need a difficulty"
+        verbose_name = "change to the world"
+        verbose_name_plural = "changes to the world"
 
 
 class HeroIntervention(Waiting):

@@ -5,11 +5,13 @@ from typing import Any
 
 from apps.crm_domains import models
 from apps.crm_domains.rules import charms, founding, heroes, rulings, works
-from apps.crm_domains.rules.moves import called, domain_named
+from apps.crm_domains.rules.moves import called
+from apps.crm_domains.rules.naming import named_scheme
 from apps.crm_domains.rules.numbers import ABILITIES, ATTRIBUTES, title
 from apps.crm_domains.rules.plan import hero_difficulty
 from apps.crm_domains.rules.state import Sheet, State
 from apps.engine.audiences import Roster, Viewer, only
+from apps.engine.ids import pin
 from apps.engine.text import fold
 from apps.kit import Game, audience_column
 
@@ -48,21 +50,21 @@ def _works(state: State) -> Iterator[Row]:
     for domain, claimant, work in rulings.changes_to_the_world(state):
         project = works.project_for(domain, work)
         terms = project.model_dump(include={"difficulty", "need"}) if project else {}
+        rating = f" Difficulty {project.difficulty}, needing {project.need}." if project else ""
         yield {
-            "status": "allowed" if project else "pending",
+            "status": "rated" if project else "pending",
             "owner": claimant.seat,
-            "ref": f"{domain.name}|{claimant.seat}|{fold(work.what)}",
+            "ref": f"{domain.id}|{claimant.seat}|{fold(work.what)}",
             "name": work.what,
-            "summary": f"{domain.name} puts in {work.talents} Talents.",
+            "summary": f"{domain.name} puts in {work.talents} Talents.{rating}",
             "details": [["Domain", founding.describe_traits(domain.traits)]],
-            "terms": {"domain": domain.name, "what": work.what, **terms},
+            "terms": {"domain": pin(domain), "what": work.what, **terms},
         }
 
 
 def _interventions(state: State) -> Iterator[Row]:
-    sheets = {hero.sheet.name: hero.sheet for hero in state.heroes}
-    for each in state.interventions:
-        domain = domain_named(state, each.domain)
+    for real in state.interventions:
+        each, domain = named_scheme(state, real), state.domain(real.domain)
         difficulty = sum(term.value for term in hero_difficulty(domain, each))
         yield {
             "owner": each.seat,
@@ -76,7 +78,7 @@ def _interventions(state: State) -> Iterator[Row]:
             "details": [
                 ["Player", called(each.seat)],
                 ["How", f"{title(each.attribute)} + {title(each.ability)}. {each.text}"],
-                ["Sheet", describe_sheet(sheets[each.hero])],
+                ["Sheet", describe_sheet(state.hero(real.hero).sheet)],
                 [each.domain, founding.describe_traits(domain.traits)],
                 ["Difficulty as it stands", str(difficulty)],
             ],
@@ -91,7 +93,7 @@ def _invocations(state: State) -> Iterator[Row]:
             "ref": str(each.number),
             "name": each.charm.name,
             "status": each.status,
-            "summary": f"{charms.describe(each)}.",
+            "summary": f"{charms.describe(state, each)}.",
             "details": [
                 ["Player", called(each.seat)],
                 ["How", each.text],

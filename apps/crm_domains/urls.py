@@ -3,8 +3,9 @@ from django.urls import path
 from apps.crm_domains import views
 from apps.crm_domains.forms import realm, schemes, sheets
 from apps.crm_domains.forms.desk import DeskForm
+from apps.crm_domains.rules.anchors import SCHEMES
 from apps.crm_domains.rules.heroes import CallOff
-from apps.crm_domains.views import SCHEMES, page_of
+from apps.crm_domains.views import page_of
 from apps.kit import button_view, desk_view
 
 DOMAIN = "domains/<int:number>/"
@@ -18,6 +19,7 @@ urlpatterns = [
     path(DOMAIN, views.domain_sheet, name="domain"),
     path(f"{DOMAIN}planner/", views.planner, name="planner"),
     path(f"{DOMAIN}muster/", page_of(realm.MusterForm), name="muster"),
+    path(f"{DOMAIN}dragons/", page_of(realm.DragonsForm), name="keep_dragons"),
     path(f"{DOMAIN}account/", page_of(realm.AccountForm), name="account"),
     path(f"{DOMAIN}leaders/<str:claimant>/", page_of(sheets.LeaderForm), name="leader"),
     path(f"{DOMAIN}change/", page_of(realm.CorrectionForm), name="correct"),
@@ -28,7 +30,7 @@ urlpatterns = [
     path(f"{DOMAIN}destroy/", page_of(realm.DestroyForm), name="destroy"),
     path("schemes/", views.schemes, name="schemes"),
     path(
-        "schemes/<int:number>/off/",
+        "schemes/<slug:scheme>/off/",
         button_view(CallOff, "Call it off", then=SCHEMES),
         name="call_off",
     ),
@@ -36,5 +38,5 @@ urlpatterns = [
     path("heroes/<int:hero>/", page_of(sheets.HeroForm, SCHEMES), name="hero"),
     path("heroes/<int:number>/intervene/", views.intervene, name="intervene"),
     path("charms/new/", page_of(schemes.CharmForm, SCHEMES), name="charm"),
-    path("charms/<int:number>/invoke/", views.invoke, name="invoke"),
+    path("charms/<slug:charm>/invoke/", views.invoke, name="invoke"),
 ]

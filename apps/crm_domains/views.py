@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
@@ -8,26 +8,24 @@ from apps.crm_domains.forms.planner import PlannerForm
 from apps.crm_domains.forms.schemes import InterventionForm, InvocationForm
 from apps.crm_domains.page_types import MandateForm, MandatePage
 from apps.crm_domains.rules import realm
-from apps.crm_domains.rules.anchors import DOMAINS
+from apps.crm_domains.rules.anchors import DOMAINS, SCHEMES
 from apps.crm_domains.rules.moves import plays
 from apps.crm_domains.rules.numbers import TRAITS, title
 from apps.crm_domains.rules.orders import why_not_order, why_not_plan
 from apps.crm_domains.rules.view import DomainView
+from apps.engine.ids import NamedT, pin
 from apps.kit import ViewFunction, form_page, game_view, line_chart, posted
 
-SCHEMES = "crm_domains:schemes"
-T = TypeVar("T")
 
-
-def _nth(things: Iterable[T], number: int) -> T:
-    for place, thing in enumerate(things, start=1):
-        if place == number:
+def _with_id(things: Iterable[NamedT], which: object) -> NamedT:
+    for thing in things:
+        if thing.id == str(which):
             return thing
     raise Http404
 
 
 def _standing(table: MandatePage, number: int) -> DomainView:
-    domain = _nth(table.view.domains.values(), number)
+    domain = _with_id(table.view.domains.values(), number)
     if domain.destroyed:
         raise PermissionDenied(f"{domain.name} has been destroyed.")
     return domain
@@ -40,8 +38,8 @@ def domains(request: HttpRequest, table: MandatePage) -> HttpResponse:
 
 @game_view()
 def domain_sheet(request: HttpRequest, table: MandatePage, number: int) -> HttpResponse:
-    domain = _nth(table.view.domains.values(), number)
-    last, real = table.view.season, table.state.domains[number - 1]
+    domain = _with_id(table.view.domains.values(), number)
+    last, real = table.view.season, table.state.domain(domain.id)
     chart = line_chart(
         title="Traits at the opening of each season",
         step_name="Season",
@@ -63,7 +61,7 @@ def planner(request: HttpRequest, table: MandatePage, number: int) -> HttpRespon
     domain = _standing(table, number)
     if not domain.mine:
         raise PermissionDenied(f"You do not lead {domain.name}.")
-    form = PlannerForm(posted(request), table, domain=domain.name)
+    form = PlannerForm(posted(request), table, domain=pin(domain))
     return form_page(
         request,
         form,
@@ -101,9 +99,11 @@ def page_of(form: type[MandateForm], then: str = DOMAINS) -> ViewFunction:
         request: HttpRequest, table: MandatePage, /, number: int | None = None, **fixed: Any
     ) -> HttpResponse:
         tab = "schemes" if then == SCHEMES else "domains"
+        if "hero" in fixed:
+            fixed["hero"] = pin(_with_id(table.view.heroes.values(), fixed["hero"]))
         if number is None:
             return _page(request, form(posted(request), table, **fixed), table.url(then), tab)
-        bound = form(posted(request), table, domain=_standing(table, number).name, **fixed)
+        bound = form(posted(request), table, domain=pin(_standing(table, number)), **fixed)
         return _page(request, bound, table.url("crm_domains:domain", number), tab)
 
     return view
@@ -111,11 +111,12 @@ def page_of(form: type[MandateForm], then: str = DOMAINS) -> ViewFunction:
 
 @game_view("seat")
 def intervene(request: HttpRequest, table: MandatePage, number: int) -> HttpResponse:
-    form = InterventionForm(posted(request), table, hero=_nth(table.view.heroes, number))
+    hero = pin(_with_id(table.view.heroes.values(), number))
+    form = InterventionForm(posted(request), table, hero=hero)
     return form_page(request, form, then=table.url(SCHEMES), tab="schemes")
 
 
 @game_view("seat")
-def invoke(request: HttpRequest, table: MandatePage, number: int) -> HttpResponse:
-    form = InvocationForm(posted(request), table, charm=_nth(table.view.charms, number).name)
+def invoke(request: HttpRequest, table: MandatePage, charm: str) -> HttpResponse:
+    form = InvocationForm(posted(request), table, charm=_with_id(table.view.charms, charm).name)
     return form_page(request, form, then=table.url(SCHEMES), tab="schemes")

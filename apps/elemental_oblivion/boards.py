@@ -1,6 +1,6 @@
 """What the pages show beyond the view: diffs, offers, the chart and the past."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.http import Http404
@@ -11,6 +11,8 @@ from apps.elemental_oblivion.rules import acts, limits, proposals
 from apps.elemental_oblivion.rules.anchors import HIERARCHY
 from apps.elemental_oblivion.rules.changes import Change, OnRule
 from apps.elemental_oblivion.rules.comparison import Comparison
+from apps.elemental_oblivion.rules.enactment import why_void
+from apps.elemental_oblivion.rules.forecast import fates
 from apps.elemental_oblivion.rules.hierarchy import BOTTOM, Hierarchy
 from apps.elemental_oblivion.rules.state import OPEN, Act, Proposal, Remedy, Request
 from apps.elemental_oblivion.rules.view import ProposalView, RuleView, hierarchy_view
@@ -70,6 +72,7 @@ class ProposalRow:
     amend_link: str
     my_vote: str
     vetoes_borne: int
+    fate: Proposal | None  # as it would be settled, if nobody did anything more
 
     @property
     def anchor(self) -> str:
@@ -85,16 +88,26 @@ def _amend_page(table: OblivionPage, act: Act) -> str:
     return table.url("elemental_oblivion:change", act.rule, act.kind)
 
 
-def proposal_row(table: OblivionPage, proposal: Proposal) -> ProposalRow:
+def settled_reading(proposal: Proposal) -> Reading:
+    if proposal.texts and any(proposal.texts):
+        return Reading(proposal.gist, diff=word_diff(*proposal.texts), standings=proposal.standings)
+    return Reading(proposal.gist, proposal.record or acts.text_of(proposal.act))
+
+
+def proposal_rows(table: OblivionPage) -> list[ProposalRow]:
+    waiting = any(each.status in OPEN for each in table.state.proposals)
+    foreseen = fates(table.state, table.viewer) if waiting else {}
+    return [_proposal_row(table, each, foreseen.get(each.number)) for each in table.state.proposals]
+
+
+def _proposal_row(table: OblivionPage, proposal: Proposal, fate: Proposal | None) -> ProposalRow:
     seat, seen, request = table.viewer.seat, table.view.proposals[proposal.number], proposal.request
-    reading = Reading(proposal.gist, seen.text)
-    if proposal.status in OPEN:
+    reading, is_open = settled_reading(proposal), proposal.status in OPEN
+    if is_open:
         reading = read_act(table, proposal.act, proposal.gist)
-    elif proposal.texts and any(proposal.texts):
-        reading = Reading(
-            proposal.gist, diff=word_diff(*proposal.texts), standings=proposal.standings
-        )
+        reading = replace(reading, fault=why_void(table.state, proposal))
     return ProposalRow(
+        fate=fate if is_open else None,
         proposal=seen,
         reading=reading,
         totals={side: sum(pawns.values()) for side, pawns in seen.votes.items()},
@@ -137,6 +150,17 @@ def past_beats(table: OblivionPage) -> dict[int, datetime]:
     """The journal entries after which the Hierarchy may have stood differently."""
     entries = table.game.entries.filter(void=False, move__in=("start", "beat", "break"))
     return dict(entries.order_by("-number").values_list("number", "at"))
+
+
+def past_epochs(table: OblivionPage) -> dict[int, str]:
+    """How each Epoch ended, by the journal entry of its last beat. The newest is first."""
+    beats = table.game.entries.filter(void=False, move="beat", events__icontains='"epoch_ends"')
+    return {
+        number: event["text"]
+        for number, events in beats.order_by("-number").values_list("number", "events")
+        for event in events
+        if event["kind"] == "epoch_ends"
+    }
 
 
 def hierarchy_after(table: OblivionPage, entry: int) -> Hierarchy:

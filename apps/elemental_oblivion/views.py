@@ -10,8 +10,9 @@ from apps.elemental_oblivion.forms.act import ActForm
 from apps.elemental_oblivion.forms.mages import MinorEditForm
 from apps.elemental_oblivion.forms.meetings import ReportForm
 from apps.elemental_oblivion.page_types import OblivionForm, OblivionPage
-from apps.elemental_oblivion.rules import beat, founding, proposals
+from apps.elemental_oblivion.rules import founding, proposals
 from apps.elemental_oblivion.rules.anchors import HIERARCHY, MEETINGS, PROPOSALS
+from apps.elemental_oblivion.rules.forecast import forecast
 from apps.elemental_oblivion.rules.meetings import open_meeting_of
 from apps.elemental_oblivion.rules.state import OPEN
 from apps.engine.moves import Move
@@ -20,6 +21,7 @@ from apps.kit import (
     button_form,
     form_page,
     game_view,
+    makes,
     posted,
     query_number,
     submit,
@@ -44,7 +46,7 @@ def world(request: HttpRequest, table: OblivionPage) -> HttpResponse:
         table,
         "world",
         chart=boards.mana_chart(table),
-        forecast=beat.forecast(state, table.viewer)[1] if beating else [],
+        forecast=forecast(state, table.viewer)[1] if beating else [],
         why_not_start=gathering and founding.why_not_start(state),
         deal=founding.balanced_deal(state) if gathering and len(state.active) > 1 else {},
         counters=[counter for rule in table.view.hierarchy.values() for counter in rule.counters],
@@ -53,6 +55,8 @@ def world(request: HttpRequest, table: OblivionPage) -> HttpResponse:
 
 @game_view()
 def meetings(request: HttpRequest, table: OblivionPage) -> HttpResponse:
+    if request.GET.get("seen") == table.view_mark:  # redrawing would drop the keyboard's focus
+        return HttpResponse(status=204)
     current = [meeting.room for meeting in table.view.meetings.values()]
     rooms = threads_for(table.game, table.viewer).filter(tab="meetings").exclude(slug__in=current)
     return _page(request, table, "meetings", past=rooms.order_by("-pk"))
@@ -60,11 +64,17 @@ def meetings(request: HttpRequest, table: OblivionPage) -> HttpResponse:
 
 @game_view()
 def proposal_list(request: HttpRequest, table: OblivionPage) -> HttpResponse:
-    rows = [boards.proposal_row(table, proposal) for proposal in table.state.proposals]
+    rows, epochs = boards.proposal_rows(table), boards.past_epochs(table)
+    if (entry := query_number(request, "epoch")) in epochs:
+        then = reversed(table.state_after(entry).proposals)
+        past = [(proposal, boards.settled_reading(proposal)) for proposal in then]
+        context = {"tab": "proposals", "ending": epochs[entry], "proposals": past}
+        return table.render(request, "elemental_oblivion/past_epoch.html", 200, **context)
     return _page(
         request,
         table,
         "proposals",
+        epochs=epochs,
         open=[row for row in rows if row.proposal.status in OPEN],
         settled=[row for row in reversed(rows) if row.proposal.status not in OPEN],
         hard=proposals.votes_are_hard(table.state, table.game.clock.paused_at or table.now),
@@ -156,4 +166,4 @@ def way_in(move: type[Move], label: str) -> ViewFunction:
                 return redirect(table.url("thread", opened.room))
         return answer
 
-    return view
+    return makes(move, view)

@@ -21,7 +21,7 @@ AMENDED = "amended"  # the kind of event that tells of one sheet's change
 class Amend(Move):
     """Correct one sheet, add one or remove one."""
 
-    needs = "corrector"
+    needs, sets_outright = "corrector", True
     sheet: Line
     values: dict[str, JsonValue] = {}  # what is not named stays as it is
     was: dict[str, JsonValue] = {}  # what those blanks held when the GM looked
@@ -85,6 +85,8 @@ class ChangeHouseRules(Move):
         assert context.actor is not None
         rules: AnyRuleset = context.rules
         present = rules.coming_house_rules(state) or rules.house_rules(state)
+        if unknown := self.house_rules.keys() - type(present).model_fields.keys():
+            raise Refusal(f"This game has no house rule called {min(unknown)}.")
         wanted = parse(rules.house_rules_type, present.model_dump() | self.house_rules)
         if wanted == present:
             raise Refusal("Those are the house rules already.")
@@ -116,7 +118,7 @@ class SettleCharacter(Move):
     fate: Literal["park", "retire"]
 
     def play(self, state: Any, context: Context) -> Iterator[Event]:
-        if self.seat in context.roster.seats:
+        if self.seat not in context.roster.left:
             raise Refusal("A GM can do that only for a player who has left.")
         rules: AnyRuleset = context.rules
         whom = rules.characters(state).get(self.seat) or f"{named(self.seat)}'s character"

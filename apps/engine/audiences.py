@@ -16,6 +16,7 @@ class Roster:
     seats: frozenset[SeatId]
     gms: frozenset[SeatId]
     host: SeatId = HOST
+    left: frozenset[SeatId] = frozenset()  # once taken, and not now
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ class TurnState(UnderHouseRules):
     grace: timedelta = timedelta(0)
     idle: bool = False  # a deadline has already passed without orders
     orders_given: int = 0  # lets the desk notice an order that changed under it
+    still_sealed: list[int] = []  # rolls that a rewind undid, which would betray secret orders
     story: str = ""  # the GM's text for the coming post
 
     @abstractmethod
@@ -40,6 +41,18 @@ class TurnState(UnderHouseRules):
     @abstractmethod
     def count_orders(self, *, returned: bool = False) -> int:
         """How many orders stand or, if `returned`, have been sent back."""
+
+    def count_fresh_orders(self) -> int:
+        """Those that stand and were given for this turn. It takes one to move the game on."""
+        return self.count_orders()
+
+    def drop_stand_ins(self) -> None:
+        """Take back the orders that the desk's `fill_in` gave."""
+
+    @property
+    def needs_a_person(self) -> bool:
+        """Whether there is something to rule on that the site must not post by itself."""
+        return False
 
     @property
     def orders_mark(self) -> str:
@@ -53,7 +66,8 @@ class TurnState(UnderHouseRules):
 
     def wait_for_gm(self, context: Context) -> None:
         hours, self.lock_at = self.house_rules.post_after_hours, None
-        self.post_at = context.now + max(timedelta(hours=hours), self.grace) if hours else None
+        waits = hours is None or self.needs_a_person
+        self.post_at = None if waits else context.now + max(timedelta(hours=hours), self.grace)
 
     def wait_for_replacement(self, context: Context) -> None:
         """Give a returned order's player time to replace it before the site rolls by itself."""
@@ -76,6 +90,8 @@ class Desk(Generic[TurnStateT]):
     roll: Callable[[TurnStateT, Context], None]  # draws the dice, and changes no sheet
     publish: Callable[[TurnStateT, Context], Iterator[Event]]  # and opens the next turn
     fill_in: Callable[[TurnStateT], Iterable[Event]] = lambda state: ()  # as orders close
+    last_call: Callable[[TurnStateT], Iterable[Event]] = lambda state: ()  # just before the roll
+    secret_orders: bool = False
 
     def refuse_unless_under_way(self, state: TurnStateT) -> None:
         if state.phase in ("waiting", "ended"):
@@ -93,13 +109,14 @@ class Desk(Generic[TurnStateT]):
         return [Deadline(name, at, label) for name, at, label in timers if at]
 
     def meet_deadline(self, state: TurnStateT, context: Context) -> Iterator[Event]:
-        if not state.count_orders():
+        if state.phase != "rolled" and not state.count_fresh_orders():
             yield self._stand_still(state, context)
         elif state.phase == "orders":
             yield from self.fill_in(state)
             yield self._lock(state, context)
         else:
             if state.phase == "locked":
+                yield from self.last_call(state)
                 state.phase = "rolled"
                 self.roll(state, context)
             yield from self.post(state, context)
@@ -107,17 +124,19 @@ class Desk(Generic[TurnStateT]):
     def reopen_if_stuck(self, state: TurnStateT, context: Context) -> Iterator[Event]:
         """Open a locked turn again if no order is left, unless a timer awaits a returned one."""
         waiting = state.post_at and state.count_orders(returned=True)
-        if state.phase == "locked" and not state.count_orders() and not waiting:
+        if state.phase == "locked" and not state.count_fresh_orders() and not waiting:
             yield self._stand_still(state, context)
 
-    def owed_by_gms(self, state: TurnStateT, *, waiting_for_players: bool) -> str:
+    def owed_by_gms(
+        self, state: TurnStateT, *, waiting_for_players: bool, step: str = "roll"
+    ) -> str:
         if state.phase == "rolled":
             return f"Look over the draft, and post the {self.noun}."
-        if not state.count_orders():
+        if not state.count_fresh_orders():
             return ""
         if state.phase == "locked":
             return "Rule on the orders, and roll."
-        return "" if waiting_for_players else "Every order is in. You may roll early."
+        return "" if waiting_for_players else f"Every order is in. You may {step} early."
 
     def _lock(self, state: TurnStateT, context: Context) -> Event:
         state.phase, state.idle = "locked", False
@@ -132,6 +151,7 @@ class Desk(Generic[TurnStateT]):
     def _stand_still(self, state: TurnStateT, context: Context) -> Event:
         """Move the deadline of a turn with no orders. Only the first time is announced."""
         said, state.idle = state.idle, True
+        state.drop_stand_ins()
         state.open_orders(context)
         text = f"No order stands, so the {self.noun} stays open and its deadline moves on."
         return Event(kind="no_orders", text=text, rule=self.lock_rule, quiet=said)
@@ -139,7 +159,7 @@ class Desk(Generic[TurnStateT]):
     def lock_by_hand(self, state: TurnStateT, context: Context) -> Iterator[Event]:
         if state.phase != "orders":
             raise Refusal("Orders are locked already.", self.lock_rule)
-        if not state.count_orders():
+        if not state.count_fresh_orders():
             raise Refusal("No order stands, so there is nothing to lock yet.", self.lock_rule)
         yield from self.fill_in(state)
         awaited = state.count_orders(returned=True)
@@ -149,7 +169,7 @@ class Desk(Generic[TurnStateT]):
     def roll_by_hand(self, state: TurnStateT, context: Context) -> Iterator[Event]:
         if state.phase == "rolled":
             raise Refusal(f"This {self.noun} is already rolled. That happens once.", self.roll_rule)
-        if not state.count_orders():
+        if not state.count_fresh_orders():
             raise Refusal("No order stands, so there is nothing to roll yet.", self.roll_rule)
         warnings = []
         if state.phase == "orders":
@@ -159,14 +179,17 @@ class Desk(Generic[TurnStateT]):
             warnings.append(
                 self._warn_gms(state, "The dice are rolled. The draft is on your desk.")
             )
+        yield from self.last_call(state)
         state.phase = "rolled"
         self.roll(state, context)
         text = f"The dice are rolled. They stay sealed until the {self.noun} is posted."
         yield Event(kind="roll_turn", text=text, effects=tuple(warnings))
 
     def post(self, state: TurnStateT, context: Context) -> Iterator[Event]:
-        yield from self.publish(state, context)
-        state.story, state.idle = "", False
+        for event in self.publish(state, context):
+            everything = ("",) if event.kind == TURN_POSTED else event.settles
+            yield event.model_copy(update={"settles": everything})
+        state.story, state.idle, state.still_sealed = "", False, []
 
     def _warn_gms(self, state: TurnStateT, news: str) -> Notify:
         if state.post_at:
@@ -196,6 +219,8 @@ class TurnClock(Ruleset[TurnStateT]):
     def rewind(self, *, past: TurnStateT, present: TurnStateT) -> TurnStateT:
         # The story that a GM has been writing is not a move to be undone.
         kept: dict[str, Any] = {"story": present.story or past.story}
+        if self.desk.secret_orders:
+            kept["still_sealed"] = sorted(self.sealed_rolls(present))
         return past.model_copy(update=kept | {"orders_given": present.orders_given})
 
     def take_up(self, state: TurnStateT) -> TurnStateT:
@@ -208,6 +233,7 @@ class TurnClock(Ruleset[TurnStateT]):
             raise Refusal(f"The next {noun} is rolled, and reopening would throw its dice away.")
         state = self.rewind(past=past, present=present).model_copy(deep=True)
         if state.phase == "locked":  # the site rolled and posted in one step
+            list(self.desk.last_call(state))
             state.phase = "rolled"
             self.desk.roll(state, context)
         state.grace = timedelta(0)

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Literal, Protocol
 
 from apps.engine.audiences import EVERYONE, Audience, SeatId
 
@@ -45,9 +45,14 @@ class ScriptedSource:
             raise ScriptError(f"{len(self._faces)} dice were given, but {self._used} were drawn")
 
 
+# Each log is numbered by itself, so that a gap in one never betrays a roll in another.
+Log = Literal["rules", "posts", "private"]
+
+
 @dataclass(frozen=True)
 class Roll:
-    number: int
+    log: Log
+    number: int  # 0 in the private log, whose rolls are counted for each circle of readers
     label: str
     sides: int
     faces: tuple[int, ...]
@@ -57,10 +62,11 @@ class Roll:
 
 @dataclass
 class Dice:
-    """The dice of one move. Rolls are numbered on from the game's last."""
+    """The dice of one move. Rolls are numbered on from the last in their log."""
 
     source: Source
     last_number: int = 0
+    last_in_posts: int = 0
     drawn: list[Roll] = field(default_factory=list)
 
     def roll(
@@ -73,14 +79,24 @@ class Dice:
         audience: Audience = EVERYONE,
     ) -> Roll:
         faces = [self.source.face(sides) for _ in range(count)]
-        return self.note(faces, sides=sides, label=label, seat=seat, audience=audience)
+        log: Log = "rules" if audience.everyone else "private"
+        return self.note(faces, log, sides=sides, label=label, seat=seat, audience=audience)
 
     def note(
-        self, faces: list[int], *, sides: int, label: str, seat: SeatId | None, audience: Audience
+        self,
+        faces: list[int],
+        log: Log,
+        *,
+        sides: int,
+        label: str,
+        seat: SeatId | None,
+        audience: Audience,
     ) -> Roll:
         """Put on record faces that were drawn straight from `source`."""
-        self.last_number += 1
-        self.drawn.append(Roll(self.last_number, label, sides, tuple(faces), seat, audience))
+        self.last_number += log == "rules"
+        self.last_in_posts += log == "posts"
+        number = {"rules": self.last_number, "posts": self.last_in_posts}.get(log, 0)
+        self.drawn.append(Roll(log, number, label, sides, tuple(faces), seat, audience))
         return self.drawn[-1]
 
 

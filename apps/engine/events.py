@@ -1,5 +1,6 @@
 """What a move gives back: events with their working, or a refusal."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -46,6 +47,17 @@ class Working(BaseModel, frozen=True):
     faces: tuple[int, ...] = ()  # of a pool of dice
     heading: str = ""  # over it and those that follow, on a card that has many
 
+    @property
+    def comes_to(self) -> int:
+        """What its terms give, read from the top. Division rounds up."""
+        total = 0
+        for term in self.terms:
+            if term.operator == "×":
+                total *= term.value
+            else:
+                total = -(-total // term.value) if term.operator == "÷" else total + term.value
+        return total
+
 
 class Card(BaseModel, frozen=True):
     """A result, compact in the thread, that opens to show its workings."""
@@ -68,6 +80,7 @@ class Notify:
     parts: tuple[str | int, ...] = ()  # that URL's arguments, after the game's id
     urgent: bool = False  # too pressing to wait for a daily digest
     owed: bool = False  # `page` is a form that they have to fill in
+    even_the_actor: bool = False  # whose move brought it about, but who did not ask for it
 
 
 @dataclass(frozen=True)
@@ -107,6 +120,7 @@ class Event(BaseModel, frozen=True):
     audience: Audience = EVERYONE
     thread: str = Field(default="story", exclude=True)
     prose: str = Field(default="", exclude=True)  # the actor's Markdown, which the post keeps
+    about: str = Field(default="", exclude=True)  # a key by which `wording.posted` finds the prose
     in_character: bool = False  # the prose is their character's
     voice: str = Field(default="", exclude=True)  # which character, for a seat that has several
     final: bool = False  # its writer can neither edit nor delete the prose
@@ -115,4 +129,19 @@ class Event(BaseModel, frozen=True):
     rule: str = ""
     cards: tuple[Card, ...] = ()
     facts: dict[str, JsonValue] = {}  # the same news, for programs
+    # The beginnings of the keys of what was pending, and has now been carried out or explained.
+    settles: tuple[str, ...] = Field(default=(), exclude=True)
     effects: tuple[Effect, ...] = Field(default=(), exclude=True)
+
+
+def at_least(floor: int, terms: Iterable[Term]) -> tuple[Term, ...]:
+    """A sum's terms, with one more if it takes that to bring them up to `floor`."""
+    terms = tuple(terms)
+    short = floor - sum(term.value for term in terms)
+    return (*terms, Term(label=f"Never below {floor}", value=short)) if short > 0 else terms
+
+
+def wrong_workings(events: Iterable[Event]) -> Iterator[str]:
+    for working in (each for event in events for card in event.cards for each in card.workings):
+        if working.comes_to != working.total:
+            yield f"“{working.label}” says {working.total}, and its terms give {working.comes_to}."

@@ -1,8 +1,9 @@
 """Moves, and how a name with plain arguments becomes one."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_snake
@@ -10,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
+from apps.engine.ids import Named, find, pin
 from apps.engine.ranks import Rank, why_outranked
 
 LARGEST_NUMBER = 1_000_000
@@ -36,6 +38,8 @@ class Move(Arguments):
     """Something that a person can do. Its fields are its arguments, and never say who is acting."""
 
     needs: ClassVar[Rank] = "seat"
+    # It sets figures outright, so it is made again after a reopened turn only if it does the same.
+    sets_outright: ClassVar[bool] = False
 
     @classmethod
     def move_name(cls) -> str:
@@ -45,9 +49,43 @@ class Move(Arguments):
     def play(self, state: Any, context: Context, /) -> Iterable[Event]:
         """Change `state` in place and say what happened, or raise `Refusal`."""
 
+    def refers_to(self, state: Any, context: Context) -> Mapping[str, Iterable[Named]]:
+        """For each argument that holds names, the things that they are looked up among.
+
+        A field of the records in an argument is given with a dot, as in "works.partner".
+        """
+        return {}
+
+    def pinned(self, state: Any, context: Context) -> Self:
+        """The same move with ids for its names. This is what is played and put in the journal."""
+        move = self
+        for path, things in self.refers_to(state, context).items():
+            move = _pinned(move, path, list(things))
+        return move
+
+    @property
+    def slot(self) -> str:
+        """If set, this move replaces its maker's last with the same slot, as a new order does."""
+        return ""
+
     def check_rank(self, state: Any, context: Context) -> None:
         if refusal := why_outranked(self.needs, state, context):
             raise refusal
+
+
+def _pinned(given: Any, path: str, things: list[Named]) -> Any:
+    """A name, a list of names, counts by name, or a record that holds one of those at `path`."""
+    if isinstance(given, list):
+        return [_pinned(each, path, things) for each in given]
+    if path:
+        name, _, rest = path.partition(".")
+        return given.model_copy(update={name: _pinned(getattr(given, name), rest, things)})
+    if isinstance(given, dict):
+        counts = Counter[str]()
+        for name, count in given.items():
+            counts[_pinned(name, "", things)] += count
+        return dict(counts)
+    return pin(thing) if given and (thing := find(things, given)) else given
 
 
 class UnknownArgument(Exception):
@@ -79,7 +117,11 @@ def _place(error: ErrorDetails) -> str:
 
 
 def _complaint(error: ErrorDetails) -> str:
-    what = _place(error).replace("_", " ").replace(".", ", ").capitalize()
+    parts = [str(part).replace("_", " ") for part in error["loc"] if part != "[key]"]
+    for place, part in enumerate(error["loc"]):
+        if isinstance(part, int) and place:  # "works, 0" is "Work 1"
+            parts[place - 1 : place + 1] = [f"{parts[place - 1].removesuffix('s')} {part + 1}", ""]
+    what = ", ".join(filter(None, parts)).capitalize()
     if error["type"] in ("missing", "string_too_short"):
         return f"{what} is needed."
     return f"{what}: {fault(error)}."

@@ -1,9 +1,10 @@
 """The ruleset protocol. Every method is pure: time and dice are handed in."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from random import Random
 from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel
@@ -12,6 +13,7 @@ from apps.engine.audiences import EVERYONE, Audience, Roster, SeatId, Viewer
 from apps.engine.context import Context
 from apps.engine.events import Event
 from apps.engine.moves import Arguments, Move
+from apps.engine.pending import Pending
 from apps.engine.sheets import Sheet
 
 Fate = Literal["park", "resume", "retire"]
@@ -52,6 +54,11 @@ class Deadline:
     audience: Audience = EVERYONE
     room: str = ""  # it is the time limit of the duties that arise there
     hurries: bool = True  # False if no duty is due by it, so that it causes no reminder
+    ends_with: str = ""  # the name of another deadline that ends it too, if that comes first
+
+    @property
+    def is_the_gms_to_move(self) -> bool:
+        return self.audience.everyone or self.audience.gms
 
 
 @dataclass(frozen=True)
@@ -72,6 +79,15 @@ class Duty:
     private: bool = False  # others are not told that the game waits for it
     room: str = ""  # the thread of the ruleset's in which it arises, if any
     optional: bool = False  # nobody is reminded of it
+
+
+@dataclass(frozen=True)
+class Step:
+    """One entry of the journal."""
+
+    name: str  # of its move or its deadline
+    is_a_deadline: bool
+    events: Sequence[Event]
 
 
 class Ruleset(Generic[StateT]):
@@ -120,6 +136,24 @@ class Ruleset(Generic[StateT]):
     def duties(self, state: StateT, roster: Roster) -> list[Duty]:
         """What the game is waiting for, and from whom."""
         return []
+
+    def pending(self, state: StateT) -> Iterable[Pending]:
+        """What people have under way, so that they are told if it is spoiled."""
+        return ()
+
+    # Checks, which the simulation and the tests make after every step
+
+    def faults(self, state: StateT) -> Iterable[str]:
+        """Each way in which a state is unsound, such as by pointing at something that is gone."""
+        return ()
+
+    def audit(self, before: StateT, after: StateT, step: Step) -> Iterable[str]:
+        """Each way in which one step made or lost what is conserved, or belied a forecast."""
+        return ()
+
+    def hints(self, state: StateT, seat: SeatId, pick: Random) -> Mapping[str, Sequence[Any]]:
+        """For the simulation's players: values worth trying, by the name of a move's argument."""
+        return {}
 
     # Seats
 
@@ -199,6 +233,10 @@ class Ruleset(Generic[StateT]):
     def may_correct(self, state: StateT, viewer: Viewer) -> bool:
         """Whether this seat may correct and rewind."""
         return viewer.is_gm
+
+    def why_not_rewind(self, *, past: StateT, present: StateT, viewer: Viewer) -> str:
+        """Why someone who may correct the game may still not take it back so far."""
+        return ""
 
     def rewind(self, *, past: StateT, present: StateT) -> StateT:
         """`past`, with the counters of `present`, so that no number is used twice."""

@@ -38,7 +38,7 @@ class Rehearsal:
     def step(
         self, rule: Callable[[Context], Outcome[Any]], actor: SeatId | None, source: Source
     ) -> list[Event]:
-        dice = Dice(source, len(self.rolls))
+        dice = Dice(source, sum(roll.log == "rules" for roll in self.rolls))
         outcome = rule(Context(self.rules, actor, self.roster, self.now, self.zone, dice))
         self.state = outcome.state
         self.rolls += dice.drawn
@@ -56,7 +56,11 @@ class Rehearsal:
     ) -> list[Event]:
         parsed = parse(moves_of(self.rules)[move], arguments)
         with self._scripted(dice) as source:
-            return self.step(partial(make, self.state, parsed), seat, source)
+            return self.step(
+                lambda context: make(self.state, parsed.pinned(self.state, context), context),
+                seat,
+                source,
+            )
 
     def next_deadline(self) -> Deadline | None:
         return min(self.rules.deadlines(self.state), key=lambda each: each.at, default=None)

@@ -203,6 +203,22 @@ def distinct(names: Iterable[str], what: str) -> None:
         seen.add(fold(name))
 
 
+def matched(
+    old: Sequence[Values], new: Sequence[Values], *likenesses: Sequence[str]
+) -> list[int | None]:
+    """For each row of `new`, the place in `old` of the row that it is a correction of, if any.
+
+    Each likeness names columns that must be equal. They are tried from the surest on.
+    """
+    found: list[int | None] = [None] * len(new)
+    for columns in likenesses:
+        for place, row in enumerate(new):
+            alike = (i for i, was in enumerate(old) if all(was[c] == row[c] for c in columns))
+            if found[place] is None:
+                found[place] = next((each for each in alike if each not in found), None)
+    return found
+
+
 def rename(model: BaseModel, old: str, new: str, *, fields: Collection[str]) -> None:
     """Replace `old` in every field of these names, at any depth, as a value or as a key."""
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Annotated
 
@@ -59,6 +60,20 @@ def listed(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def shortened(names: Iterable[str], longest: int) -> dict[str, str]:
+    """Each name cut to fit a picture, and still unlike the rest."""
+    whole = list(names)
+    short = {name: name if len(name) <= longest else f"{name[: longest - 1]}…" for name in whole}
+    for name in whole:
+        twins = [each for each in whole if each[: longest - 1] == name[: longest - 1]]
+        if len(twins) > 1 and len(name) > longest:
+            tail = longest // 2
+            ends_differ = len({each[-tail:] for each in twins}) == len(twins)
+            ending = name[-tail:] if ends_differ else str(twins.index(name) + 1)
+            short[name] = f"{name[: longest - len(ending) - 1]}…{ending}"
+    return short
+
+
 def _as_line(value: object) -> object:
     return tidy_line(value) if isinstance(value, str) else value
 
@@ -69,5 +84,7 @@ def _as_prose(value: object) -> object:
 
 Line = Annotated[str, Field(max_length=LONGEST_REASON), BeforeValidator(_as_line)]
 Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), BeforeValidator(_as_line)]
+# It names something by a whole `Line`, and has room for a prefix.
+Key = Annotated[str, Field(max_length=2 * LONGEST_REASON), BeforeValidator(_as_line)]
 Reason = Annotated[str, Field(min_length=1, max_length=LONGEST_REASON), BeforeValidator(_as_line)]
 Prose = Annotated[str, Field(max_length=LONGEST_POST), BeforeValidator(_as_prose)]

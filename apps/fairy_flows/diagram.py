@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from string import ascii_uppercase
 
-from apps.engine.text import listed, sentence
+from apps.engine.text import listed, sentence, shortened
 from apps.fairy_flows.geometry import Layout, Point, Route
 from apps.fairy_flows.rules.magic import amounts
 from apps.fairy_flows.rules.numbers import SORTS, Sort
@@ -14,7 +14,7 @@ from apps.fairy_flows.rules.web import Component, End, Link, Member, Shape, Web
 
 HUES = 6
 MOST_NUMBERED = 12  # with more links, a number shows only where it is needed
-NAME_WIDTH, LINE_HEIGHT = 9, 13
+NAME_WIDTH, NAME_LINES, LINE_HEIGHT = 9, 3, 13
 
 
 @dataclass(frozen=True)
@@ -72,11 +72,16 @@ def _groups(shape: Shape, layout: Layout) -> dict[Component, Group]:
     return groups
 
 
+def _in_lines(name: str) -> list[str]:
+    """Cut at a fixed width if words will not wrap in the room that there is."""
+    lines = textwrap.wrap(name, NAME_WIDTH)
+    cut = [name[start : start + NAME_WIDTH] for start in range(0, len(name), NAME_WIDTH)]
+    return lines if len(lines) <= NAME_LINES else cut
+
+
 def _node(shape: Shape, member: Member, at: Point, group: Group | None, marks: str) -> Node:
-    lines = textwrap.wrap(
-        member.name, NAME_WIDTH, max_lines=3, placeholder="…", break_long_words=False
-    )
-    lines = [line if len(line) <= NAME_WIDTH else f"{line[: NAME_WIDTH - 1]}…" for line in lines]
+    names = shortened((each.name for each in shape.web.members), NAME_WIDTH * NAME_LINES)
+    lines = _in_lines(names[member.name])
     usable = {sort: shape.available(member.name, sort) for sort in SORTS}
     rows = [(member.tokens, False)] if any(member.tokens.values()) else []
     rows += [(usable, True)] if usable != member.tokens else []

@@ -77,8 +77,10 @@ def account_of(user: User | None) -> Account:
 
 
 def roster(seats: Iterable[Seat]) -> Roster:
+    seats = list(seats)
     present = [seat for seat in seats if seat.present]
     return Roster(
+        left=frozenset(seat.key for seat in seats if not seat.present),
         seats=frozenset(seat.key for seat in present),
         gms=frozenset(seat.key for seat in present if seat.is_gm),
         host=next((seat.key for seat in present if seat.is_host), ""),
@@ -86,7 +88,7 @@ def roster(seats: Iterable[Seat]) -> Roster:
 
 
 def free_seats(game: Game, seats: Iterable[Seat]) -> int:
-    return max(0, game.seat_limit - sum(seat.present and not seat.is_host for seat in seats))
+    return max(0, game.seat_limit - sum(seat.takes_a_place for seat in seats))
 
 
 def why_not_join(game: Game, seats: list[Seat], user_id: int | None, *, invited: bool) -> str:
@@ -101,6 +103,6 @@ def why_not_join(game: Game, seats: list[Seat], user_id: int | None, *, invited:
         return "A GM removed you from this game. They can let you back in."
     if not invited and (game.admission == Game.Admission.INVITATION or not game.is_public):
         return "This game is by invitation. Ask its GM for a current link."
-    if not free_seats(game, seats):
+    if not (free_seats(game, seats) or any(seat.takes_a_place for seat in own)):
         return "This game is full: its last seat has been taken."
     return ""

@@ -63,3 +63,11 @@ def credit(game: Game, old: SeatId, new: SeatId) -> None:
     # A move keeps its seat, since a reopened turn may have to make it again.
     game.entries.filter(actor=old, kind=Entry.Kind.TABLE).update(actor=new)
     game.rolls.update(label=Replace("label", Value(named(old)), Value(named(new))))
+
+
+def first_public(entries: QuerySet[Entry]) -> Entry | None:
+    """The oldest that everyone may know of. The time of any other is a secret."""
+    for entry in one_by_one(entries.defer("patch", "snapshot"), 50, by="number"):
+        if any(Event.model_validate(each).audience.everyone for each in entry.events):
+            return entry
+    return None

@@ -42,6 +42,7 @@ class Game(models.Model):
     state_version = models.PositiveSmallIntegerField()
     last_entry = models.PositiveIntegerField(default=0)
     last_roll = models.PositiveIntegerField(default=0)
+    last_roll_in_posts = models.PositiveIntegerField(default=0)
     rewinds = models.PositiveIntegerField(default=0)
     reopened: Reopened | None = record_field(Reopened, optional=True)
 
@@ -107,6 +108,7 @@ class Seat(models.Model):
     present = models.BooleanField(default=True)
     barred = models.BooleanField(default=False)
     claim = models.OneToOneField(Invitation, models.SET_NULL, null=True, blank=True)  # its link
+    used_claim = models.CharField(max_length=64, blank=True)  # the link by which it was taken
     has_drafts = models.BooleanField(default=False)  # spares most pages a query for them
     minded = models.BooleanField(default=False)  # the GMs play it
     claimed = models.BooleanField(default=False)  # taken by its own link, and not by joining
@@ -133,6 +135,11 @@ class Seat(models.Model):
     @property
     def is_host(self) -> bool:
         return self.role == self.Role.HOST
+
+    @property
+    def takes_a_place(self) -> bool:
+        """Whether it counts against the game's limit. One whose link is out is spoken for."""
+        return (self.present or self.claim_id is not None) and not self.is_host
 
     @property
     def is_gm(self) -> bool:
@@ -194,6 +201,8 @@ class Entry(models.Model):
     snapshot = models.JSONField(null=True, blank=True)  # or else the whole state after
     state_version = models.PositiveSmallIntegerField()
     void = models.BooleanField(default=False)
+    # If it is a move that was made again after a reopened turn, the number that it first had.
+    first_made = models.PositiveIntegerField(null=True, blank=True)
     dice_kept = models.BooleanField(default=False)  # it is void, but its rolls still count
 
     class Meta:
@@ -212,8 +221,10 @@ class Roll(models.Model):
     """One roll of dice in a game's log. Its faces are never changed."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="rolls")
+    log = models.CharField(max_length=10, default="rules")  # one of `engine.dice.Log`
     number = models.PositiveIntegerField()
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="rolls")
+    post = models.ForeignKey("posts.Post", models.CASCADE, null=True, related_name="rolls")
     seat = models.CharField(max_length=40, blank=True)
     label = models.CharField(max_length=300)
     sides = models.PositiveIntegerField()
@@ -221,7 +232,13 @@ class Roll(models.Model):
     audience = models.TextField(blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["game", "number"], name="roll_number")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["game", "log", "number"],
+                condition=models.Q(number__gt=0),
+                name="roll_in_log",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Roll {self.number}"

@@ -11,6 +11,7 @@ class Timer(BaseModel):
     """What the site keeps about one running deadline."""
 
     falls_at: datetime
+    really_at: datetime | None = None  # where a planned pause will move it to
     set_at: datetime  # when it was given that time, so that a calendar can tell that it has moved
     remind_at: datetime | None = None  # None once the reminder is sent, or if none is wanted
 
@@ -25,6 +26,13 @@ class Clock(BaseModel):
     timers: dict[str, Timer] = {}  # by the deadline's name
     spared: dict[str, datetime] = {}  # where each was moved to for an outage, which happens once
 
+    def real_time(self, at: datetime) -> datetime | None:
+        """When a deadline that the rules have at `at` will fall. None if a pause has no end."""
+        start = self.paused_at or self.pause_at
+        if start is None or (at < start and not self.paused_at):
+            return at
+        return at + (self.resume_at - start) if self.resume_at else None
+
 
 class Reopened(BaseModel):
     """A posted turn that is a draft again. The numbers are those of journal entries."""
@@ -32,6 +40,9 @@ class Reopened(BaseModel):
     posting: int  # had posted it
     later: list[int]  # the moves since, which are made again when it is posted
     promised_until: datetime | None  # the next turn's deadline, which will not come sooner
+    promised: str = "lock"  # that deadline's name
+    at: datetime | None = None  # when the turn was reopened
+    story: str = ""  # saved for the next turn
 
 
 class RecordField(models.JSONField[Any, Any]):

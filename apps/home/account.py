@@ -16,6 +16,7 @@ from apps.accounts.models import User
 from apps.accounts.requests import posted, signed_in
 from apps.games.models import Seat
 from apps.notices.models import Letter, Notice
+from apps.seating.applications import application_slug
 from apps.seating.deleted_accounts import LeaveForGood
 from apps.turns.write import write
 
@@ -56,12 +57,18 @@ def delete_account(user: User) -> None:
     for seat in user.seats.order_by("game"):
         if seat.present:
             write(game_id=seat.game_id, now=timezone.now(), actor=seat.key, moves=[LeaveForGood()])
-        seat.game.pictures.filter(token__in=[e["token"] for e in seat.portraits.values()]).delete()
+        others = Seat.objects.filter(game=seat.game_id).exclude(pk=seat.pk)
+        inherited = [each["token"] for other in others for each in other.portraits.values()]
+        own = [each["token"] for each in seat.portraits.values() if each["token"] not in inherited]
+        seat.game.pictures.filter(token__in=own).delete()
+        seat.game.threads.filter(slug=application_slug(seat.key)).update(title="An application")
         seat.drafts.all().delete()
         Seat.objects.filter(pk=seat.pk).update(portraits={})
     # Notices are the one place where a name is stored, and not filled in on display.
-    naming = rf"(^|\W){re.escape(user.username)}(\W|$)"
-    Notice.objects.filter(game__in=games, text__regex=naming).delete()
+    name = re.compile(rf"(?<!\w){re.escape(user.username)}(?!\w)")
+    for notice in Notice.objects.filter(game__in=games, text__contains=user.username):
+        notice.text = name.sub("A former member", notice.text)
+        notice.save(update_fields=["text"])
     Letter.objects.filter(to__in=EmailAddress.objects.filter(user=user).values("email")).delete()
     user.delete()
 

@@ -39,7 +39,8 @@ def my_tables(user: User) -> list[GamePage]:
     games = (games_joined(user) | user.tables.all()).order_by(
         F("finished_at").desc(nulls_first=True), F("next_deadline").asc(nulls_last=True), "-pk"
     )
-    return tables_of(with_seats(games).prefetch_related("seat_requests"), user)
+    tables = tables_of(with_seats(games).prefetch_related("seat_requests"), user)
+    return [table.or_a_stand_in() for table in tables]
 
 
 def debts(tables: Iterable[GamePage]) -> list[Debt]:
@@ -48,9 +49,7 @@ def debts(tables: Iterable[GamePage]) -> list[Debt]:
         Debt(
             table,
             duty,
-            None
-            if table.game.clock.paused_at or duty.optional
-            else limit_of(duty, table.agenda.deadlines),
+            None if duty.optional else limit_of(duty, table.agenda.deadlines),
         )
         for table in tables
         for duty in table.agenda.my_duties

@@ -5,9 +5,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote_plus
 
 from django.contrib.staticfiles import finders
 from django.core.exceptions import PermissionDenied
@@ -22,11 +24,14 @@ from django.utils.text import slugify
 from apps.accounts.addresses import absolute
 from apps.accounts.limits import Limit
 from apps.engine.events import Refusal
+from apps.engine.text import fold
+from apps.engine.wording import each_text
 from apps.games.batches import in_batches
-from apps.games.rolls import LoggedRoll, read_rolls
+from apps.games.rolls import LoggedRoll, read_rolls, rolls_for
 from apps.pages.access import game_view
 from apps.pages.page import GamePage
 from apps.posts.pictures import pictures_for
+from apps.posts.prose import with_prose
 from apps.posts.reading import posts_in
 from apps.wiki.models import Page
 
@@ -61,11 +66,16 @@ def _in_zone(parts: Iterator[str], zone: str) -> Iterator[str]:
 
 
 def _rolls(table: GamePage) -> Iterator[list[LoggedRoll]]:
-    game, sealed = table.game, table.rules.sealed_rolls(table.state)
-    for after in range(0, game.last_roll, ROLLS):
-        up_to = min(after + ROLLS, game.last_roll)
-        newest = read_rolls(game, table.viewer, sealed=sealed, up_to=up_to, count=ROLLS)
-        yield [roll for roll in reversed(newest) if roll.number > after]
+    sealed, last = table.rules.sealed_rolls(table.state), 0
+    rolls = rolls_for(table.game, table.viewer, sealed=sealed).order_by("pk")
+    rolls = rolls.filter(entry__number__lte=table.game.last_entry)
+    while batch := list(read_rolls(rolls.filter(pk__gt=last), table.viewer, count=ROLLS)):
+        yield batch
+        last = batch[-1].id
+
+
+def _roll_as_data(roll: LoggedRoll) -> dict[str, Any]:
+    return {name: value for name, value in asdict(roll).items() if name not in ("id", "readers")}
 
 
 def _pages(table: GamePage) -> Iterator[list[Page]]:
@@ -94,17 +104,24 @@ def _story(table: GamePage) -> Iterator[str]:
     for number, pages in enumerate(_pages(table)):
         yield part("pages", pages=pages, first=not number)
     yield part("sheets", sheets=[each for each in table.sheets if not each.new])
-    yield '<h2 id="rolls">The rolls</h2>\n<ol>'
+    yield '<h2 id="rolls">The rolls</h2>\n<ul>'
     for rolls in _rolls(table):
         yield part("rolls", rolls=rolls)
-    yield "</ol>\n</div></main>\n</body>\n</html>\n"
+    yield "</ul>\n</div></main>\n</body>\n</html>\n"
+
+
+def _to_page(table: GamePage, link: re.Match[str]) -> str:
+    page = table.wiki.page_ids.get(fold(unquote_plus(link[2])))
+    return f'{link[1]}#page-{page}"' if page else link[0]
 
 
 def _standing_alone(html: str, table: GamePage) -> Iterator[str]:
     """The HTML with its pictures inside it, and its links aimed at itself or at the site."""
     address, link = re.escape(table.address), r'(<a\b[^<>]* href=")'
     html = re.sub(rf'{link}{address}posts/(\d+)/"', r'\1#post-\2"', html)
-    html = re.sub(rf'{link}{address}rolls/\?from=(\d+)"', r'\1#roll-\2"', html)
+    html = re.sub(rf'{link}{address}rolls/\?from=(\d+)"', r'\1#roll-rules-\2"', html)
+    html = re.sub(rf'{link}{address}rolls/\?in_posts=(\d+)"', r'\1#roll-posts-\2"', html)
+    html = re.sub(rf'{link}{address}wiki/\?title=([^"#]*)[^"]*"', partial(_to_page, table), html)
     html = re.sub(f"{link}/", lambda found: found[1] + absolute("/"), html)
     found = list(re.finditer(rf'<img\b[^<>]* src="({address}pictures/(\w+)/)"', html))
     done = 0
@@ -126,15 +143,9 @@ def story(request: HttpRequest, table: GamePage) -> StreamingHttpResponse:
 
 
 def _data(table: GamePage) -> Iterator[str]:
-    def worded(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: worded(inner) for key, inner in value.items()}
-        if isinstance(value, list | tuple):
-            return [worded(each) for each in value]
-        return table.worded(value) if isinstance(value, str) else value
-
     def written(value: Any) -> str:
-        return json.dumps(worded(value), cls=DjangoJSONEncoder, indent=1, ensure_ascii=False)
+        plain = each_text(value, table.worded)
+        return json.dumps(plain, cls=DjangoJSONEncoder, indent=1, ensure_ascii=False)
 
     position = {
         "format": FORMAT,
@@ -143,11 +154,11 @@ def _data(table: GamePage) -> Iterator[str]:
         "at": table.now,
         "seen_from": table.viewer.seat,
         "seats": {seat.key: seat.name for seat in table.seats},
-        "state": table.view.model_dump(mode="json"),
+        "state": with_prose(table.view.model_dump(mode="json"), table.game, table.viewer),
         "sheets": {s.key: {"title": s.title, **s.values} for s in table.sheets if not s.new},
     }
     lists = {
-        "rolls": map(asdict, chain.from_iterable(_rolls(table))),
+        "rolls": map(_roll_as_data, chain.from_iterable(_rolls(table))),
         "wiki": (
             {"title": p.title, "source": p.source} for p in chain.from_iterable(_pages(table))
         ),

@@ -1,5 +1,6 @@
 """Searching the posts and wikis that one person may read."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from functools import reduce
@@ -59,6 +60,14 @@ def snippet(text: str, phrases: Phrases) -> SafeString:
     return SafeString(" ".join(["…"] * bool(start) + shown + ["…"] * (end < len(chunks))))
 
 
+def _without_spoilers(html: str) -> str:
+    depth, shown = 0, []
+    for part in re.split("(</?details>)", html):
+        depth += (part == "<details>") - (part == "</details>")
+        shown.append(" (spoiler) " if (part, depth) == ("<details>", 1) else "" if depth else part)
+    return fulltext.plain("".join(shown))
+
+
 def _posts(tables: dict[int, GamePage], phrases: Phrases, before: int | None) -> list[Hit]:
     readable = (
         Q(post__thread__game=game_id)
@@ -75,7 +84,7 @@ def _posts(tables: dict[int, GamePage], phrases: Phrases, before: int | None) ->
     hits = []
     for post in (found.filter(pk__lt=before) if before else found).order_by("-pk")[: RESULTS + 1]:
         table = tables[post.thread.game_id]
-        prose = map(fulltext.plain, post.body.parts_for(table.viewer))
+        prose = map(_without_spoilers, post.body.parts_for(table.viewer))
         text = " ".join([*prose, table.worded(event_text(post.event))])
         by, link = post.voice or table.name_of(post.seat), table.url("post", post.pk)
         title = post.thread.title + (" (void)" if post.void else "")
@@ -92,7 +101,7 @@ def _pages(wikis: list[WikiAccess], phrases: Phrases, skipped: int) -> list[Hit]
     hits = []
     for page in pages.defer("source").order_by("title", "pk")[skipped : skipped + RESULTS + 1]:
         wiki = by_game[page.game_id]
-        text = snippet(fulltext.plain(page.html), phrases)
+        text = snippet(_without_spoilers(page.html), phrases)
         hits.append(Hit(page.title, wiki.url("page", page.pk), wiki.game, text))
     return hits
 

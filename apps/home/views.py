@@ -33,7 +33,9 @@ def front(request: HttpRequest) -> HttpResponse:
         return render(request, "home/welcome.html", context)
     tables, unread = my_tables(user), unread_by_game(user)
     live = [table for table in tables if table.game.is_live]
-    notices = user.notices.filter(read=False).select_related("game").defer("game__state")
+    notices = (
+        user.notices.filter(read=False, stale=False).select_related("game").defer("game__state")
+    )
     context |= {
         "debts": debts(live),
         "news": [(table, unread[table.game.pk]) for table in live if unread[table.game.pk]],
@@ -52,7 +54,8 @@ def browse(request: HttpRequest) -> HttpResponse:
         games = games.filter(ruleset=app.label)
     joinable = "joinable" in request.GET
     if joinable:
-        taken = Count("seats", filter=Q(seats__present=True))  # the host's too, hence `lte`
+        taken = Count("seats", filter=Q(seats__present=True) | Q(seats__claim__isnull=False))
+        # That counts the host's seat too, hence `lte`.
         games = games.alias(taken=taken).filter(taken__lte=F("seat_limit"), finished_at=None)
         games = games.exclude(admission=Game.Admission.INVITATION)
     page = Paginator(with_seats(games), GAMES_PER_PAGE).get_page(request.GET.get("page"))

@@ -22,7 +22,9 @@ from apps.accounts.requests import posted, signed_in
 from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
 from apps.engine.moves import Arguments
+from apps.engine.text import tidy_line
 from apps.engine.wording import timed
+from apps.games.access import addressed_to
 from apps.games.models import Game
 from apps.hosting.examples import digest_of
 from apps.hosting.new_games import founding_page
@@ -148,9 +150,13 @@ def copy_example(request: HttpRequest, user: User, game_id: int) -> HttpResponse
 @signed_in
 def change_seat(request: HttpRequest, user: User, game_id: int) -> HttpResponse:
     game = get_object_or_404(user.tables, pk=game_id)
-    if request.POST.get("to") in [seat.key for seat in game.seats.all()]:
-        user.tables.filter(pk=game_id).update(acting_seat=request.POST["to"])
-    return redirect(back_to(request, game.get_absolute_url()))
+    back = back_to(request, game.get_absolute_url())
+    if seat := game.seats.filter(key=tidy_line(request.POST.get("to", ""))).first():
+        user.tables.filter(pk=game_id).update(acting_seat=seat.key)
+        shut = game.threads.exclude(addressed_to(seat.viewer))
+        if back in (thread.get_absolute_url() for thread in shut):
+            back = game.get_absolute_url()
+    return redirect(back)
 
 
 @signed_in

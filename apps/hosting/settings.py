@@ -30,7 +30,7 @@ class Relist(Listing, TableMove):
         game = opened.game
         if not game.is_live:
             raise Refusal("A practice table is never listed.")
-        taken = sum(each.present and not each.is_host for each in opened.seats)
+        taken = sum(each.takes_a_place for each in opened.seats)
         if self.seat_limit < taken:
             raise Refusal(f"{taken} seats are taken, so there must be at least that many.")
         was_public = game.is_public

@@ -12,6 +12,7 @@ class Notice(models.Model):
     link = models.CharField(max_length=200)
     made_at = models.DateTimeField()
     read = models.BooleanField(default=False)
+    stale = models.BooleanField(default=False)  # what it asked for is done, or no longer wanted
     digest_at = models.DateTimeField(null=True, blank=True)  # while it waits for a daily digest
 
     class Meta:

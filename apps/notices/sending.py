@@ -91,6 +91,12 @@ def alert_staff(headline: str, detail: str, *, now: datetime) -> None:
     alert(staff, headline, detail, link=reverse("site_health"), now=now)
 
 
+def mark_stale(game: Game, link: str, *, user: User | None = None) -> None:
+    """Keep the notices that lead to a form off the front page, once nothing waits there."""
+    notices = (user.notices if user else Notice.objects).filter(game=game, link=link, read=False)
+    notices.update(stale=True)
+
+
 def mark_followed(user: User | None, link: str) -> None:
     """Mark a user's notices read once they have been where those lead, by any way."""
     if user:

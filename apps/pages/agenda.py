@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cached_property, partial
 from typing import Any
 
@@ -16,6 +16,7 @@ from apps.engine.wording import named
 from apps.games.models import Game, Seat
 from apps.pages.members import Members
 from apps.posts.seat_directory import SeatDirectory
+from apps.turns.forecast import as_they_will_fall
 
 
 @dataclass(frozen=True)
@@ -70,16 +71,35 @@ class Agenda:
         return "the GM" if self.directory.role_of(key) else self.directory.name_of(key)
 
     @cached_property
-    def deadlines(self) -> list[Deadline]:
-        """The deadlines that this person may know of, the soonest first."""
+    def running(self) -> list[Deadline]:
+        """The deadlines that this person may know of, as the rules have them, the soonest first."""
         if self.game.finished_at or self.game.clock.needs_fresh_deadlines:
             return []
         known = (d for d in self._rules.deadlines(self.state) if d.audience.admits(self.viewer))
         return sorted(known, key=lambda deadline: deadline.at)
 
+    @cached_property
+    def deadlines(self) -> list[Deadline]:
+        """The same, at the times that they will fall, less any behind a pause with no end."""
+        return as_they_will_fall(self.running, self.game.clock)
+
+    @property
+    def extendable(self) -> list[Deadline]:
+        return [each for each in self.running if each.is_the_gms_to_move]
+
     @property
     def time_left(self) -> timedelta:
-        return self.deadlines[0].at - (self.game.clock.paused_at or self.context.now)
+        return self.deadlines[0].at - self.context.now
+
+    @property
+    def time_left_on_resuming(self) -> timedelta:
+        clock = self.game.clock
+        return self.running[0].at - (clock.paused_at or clock.pause_at or self.context.now)
+
+    def real_time(self, at: datetime) -> datetime | None:
+        """For a time in a ruleset's view. None if it hangs on a pause that has no end."""
+        name = next((each.name for each in self.running if each.at == at), None)
+        return next((each.at for each in self.deadlines if each.name == name), None)
 
     def _table_duties(self, own: Seat) -> Iterator[Duty]:
         """What the site asks of a seat, whatever the ruleset."""
@@ -101,7 +121,8 @@ class Agenda:
         for seat in (each for each in self.members.seats if each.needs_gm):
             name, parts = named(seat.key), (seat.key,)
             if seat.present:
-                yield owes(f"{name} has joined late.", "welcome_latecomer", "Welcome them", parts)
+                text = f"{name} has joined late, and may want a recap."
+                yield owes(text, "welcome_latecomer", "Welcome them", parts)
             else:
                 yield owes(f"{name} has left a character.", "settle_seat", "Decide", parts)
         minded = {seat.key for seat in self.members.acting_seats if seat.minded}

@@ -116,3 +116,5 @@ class PostField(ProseField):
 
     def __init__(self, *, label: str, required: bool = False, rows: int = 5) -> None:
         super().__init__(label=label, required=required, rows=rows, template_name="pages/box.html")
+        # Or Back would refill the box with what was just posted, ready to be posted again.
+        self.widget.attrs["autocomplete"] = "off"

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -37,7 +38,17 @@ def form_page(
         context["kept_turn"] = request.POST.get("turn")  # so that a stale form stays stale
     elif submit(request, form):
         return redirect(then)
+    elif form.refusal and not form.fields and "next" in request.POST:
+        # A button has nothing to put right, and pressing it again would only be refused again.
+        messages.error(request, form.table.worded(form.refusal.text))
+        return redirect(then)
     return form.table.render(request, template, form=form, back=then, **context)
+
+
+def makes(move: type[Move], view: ViewFunction) -> ViewFunction:
+    """Say which move a view makes, so that `{% act %}` can try it before offering a button."""
+    vars(view)["move"] = move
+    return view
 
 
 def move_view(form: type[MoveForm], *, then: str, tab: str = "") -> ViewFunction:
@@ -48,7 +59,7 @@ def move_view(form: type[MoveForm], *, then: str, tab: str = "") -> ViewFunction
         onward = reverse(then) if then == "front" else table.url(then)
         return form_page(request, form(posted(request), table, **fixed), then=onward, tab=tab)
 
-    return view
+    return makes(form.move, view)
 
 
 def button_form(move: type[Move], label: str, done: str = "") -> type[MoveForm]:

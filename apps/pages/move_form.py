@@ -2,18 +2,33 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, cast
 
 from django import forms
 from django.http import QueryDict
 
 from apps.accounts.fields import Pick
 from apps.engine.audiences import EVERYONE, Audience, SeatId
+from apps.engine.events import Refusal
+from apps.engine.hopeless import why_hopeless
 from apps.engine.moves import Move, parse
 from apps.pages.composer import Box
 from apps.pages.page import GamePage, StateT, ViewT
 from apps.pages.preview import Preview
 from apps.posts import composing
+from apps.turns.moving_in import NOT_BEGUN
+from apps.turns.write import FINISHED
+
+
+def why_not_now(kind: type[Move], known: Mapping[str, Any], table: GamePage) -> str:
+    if table.game.finished_at and not getattr(kind, "outlasts_the_game", False):
+        return FINISHED
+    if kind not in table.rules.moves.values():
+        return ""
+    if table.game.moving_in:
+        return NOT_BEGUN
+    refusal = why_hopeless(kind, known, table.state, table.context)
+    return refusal.text if refusal else ""
 
 
 class MoveForm(forms.Form, Generic[StateT, ViewT]):
@@ -32,8 +47,10 @@ class MoveForm(forms.Form, Generic[StateT, ViewT]):
     readers_note = ""  # of what is written in it, where that depends on its other fields
     kept_with_draft: ClassVar[tuple[str, ...]] = ()  # the fields that say who its text is for
     restores_drafts = True
+    draft_note = "Draft saved."
     shows_effect = False  # it shows what it would change, and acts only once that is confirmed
     shown_effect: Preview | None = None
+    refusal: Refusal | None = None  # that its moves met
     addition = ""  # a quotation or a picture, put after what is in its box
 
     def __init__(
@@ -48,6 +65,14 @@ class MoveForm(forms.Form, Generic[StateT, ViewT]):
 
     def prepare(self) -> None:
         """Fit the fields to the game as it stands."""
+
+    @cached_property
+    def hindrance(self) -> str:
+        """Why the form is not offered: its own `why_not`, or a refusal that it is sure to meet."""
+        if self.why_not or not hasattr(self, "move"):
+            return self.why_not
+        known = {n: v for n, v in self.fixed.items() if isinstance(v, str | int)}
+        return why_not_now(self.move, known, self.table)
 
     @property
     def boxes(self) -> list[Box]:
@@ -72,6 +97,12 @@ class MoveForm(forms.Form, Generic[StateT, ViewT]):
         """What is wrong with the first field that was filled in and cannot be taken."""
         faults = (f"{each.label}: {each.errors[0]}" for each in self if each.errors and each.data)
         return next(faults, "")
+
+    def remember(self, name: str, value: str) -> None:
+        """Put a value into a hidden field of a refused form, for when it is sent again."""
+        sent = cast(QueryDict, self.data).copy()
+        sent[name] = value
+        self.data = sent
 
     def offer(self, name: str, choices: Mapping[Any, str]) -> None:
         field = self.fields[name]

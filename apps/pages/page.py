@@ -1,5 +1,6 @@
 """One game as one person sees it, which is what every page of a game is drawn from."""
 
+import zlib
 from collections.abc import Mapping
 from datetime import datetime
 from functools import cached_property, lru_cache
@@ -24,7 +25,10 @@ from apps.games.models import Game, Seat
 from apps.pages.agenda import Agenda
 from apps.pages.members import Members
 from apps.pages.reading import Reading
+from apps.posts.models import Post
+from apps.posts.prose import posts_pointed_to
 from apps.posts.seat_directory import SeatDirectory
+from apps.turns import failures
 from apps.turns.notice_batch import worded
 from apps.turns.rulesets import ruleset_app
 from apps.turns.write import turn_mark
@@ -68,9 +72,12 @@ class GamePage(Generic[StateT, ViewT]):
         *,
         acting_seat: str = "",
         seats: list[Seat] | None = None,
+        stand_in: bool = False,
     ) -> None:
         self.game, self.user = game, user
-        self.app = ruleset_app(game.ruleset)
+        self.app = (
+            ruleset_app(game.ruleset).standing_in() if stand_in else ruleset_app(game.ruleset)
+        )
         self.rules: Ruleset[StateT] = self.app.rules
         self.seats = seats or seats_at(game)
         self.seat = access.seat_of(user, game, self.seats, acting_seat)
@@ -84,10 +91,23 @@ class GamePage(Generic[StateT, ViewT]):
         if self.viewer.is_gm and any(seat.key == key for seat in players):
             self.viewer, self.seat = Viewer(key, through=self.viewer), None
 
+    def or_a_stand_in(self) -> Self:
+        """For a list of games, in which one whose rules are failing must not take down the rest."""
+        try:
+            _ = self.stage, self.agenda.my_duties, self.agenda.deadlines, self.wiki
+        except Exception as error:
+            if not failures.is_a_fault_in(self.game, error):
+                raise
+            failures.flag_failure(self.game, error, now=self.now)
+            return type(self)(self.game, self.user, seats=self.seats, stand_in=True)
+        return self
+
     def afresh(self) -> Self:
         """The same person's page of the game as it is stored now."""
         game = Game.objects.get(pk=self.game.pk)
-        return type(self)(game, self.user, acting_seat=self.viewer.seat or "")
+        return type(self)(
+            game, self.user, acting_seat=self.viewer.seat or "", stand_in=self.app.stands_in
+        )
 
     @cached_property
     def state(self) -> StateT:
@@ -101,6 +121,16 @@ class GamePage(Generic[StateT, ViewT]):
     @cached_property
     def view(self) -> ViewT:
         return cast(ViewT, self.rules.view(self.state, self.viewer))
+
+    @cached_property
+    def view_mark(self) -> str:
+        """It changes when `view` does. The journal's length would betray secret moves."""
+        return str(zlib.crc32(self.view.model_dump_json().encode()))
+
+    @cached_property
+    def prose(self) -> dict[str, list[Post]]:
+        """The posts that `view` points to."""
+        return posts_pointed_to(self.view.model_dump(), self.game, self.viewer)
 
     @cached_property
     def stage(self) -> Stage:

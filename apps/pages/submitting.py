@@ -81,6 +81,7 @@ def _make_moves(request: HttpRequest, form: MoveForm) -> bool:
                 ticket=ticket,
             )
     except Refusal as refusal:
+        form.refusal = refusal
         form.add_error(None, explain(refusal, table))
         return False
     mark_followed(table.user, request.path)

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from apps.engine.audiences import EVERYONE, NOBODY, Audience, SeatId, Viewer, swapped
+from apps.engine.dice import Log
 from apps.engine.notation import Fall
 
 
@@ -21,7 +22,8 @@ class Throw(BaseModel):
     audience: Audience
     for_gms: bool = False
     is_pool: bool = False
-    number: int = 0  # in the log of rolls
+    log: Log = "rules"  # which is where those made in format 1 are
+    number: int = 0  # in that log
     falls: list[Fall] = []
     bonus: int = 0
     total: int | None = None  # None in a preview
@@ -51,11 +53,13 @@ class Body(BaseModel):
             readers |= passage.audience
         return readers
 
-    def readdress(self, old: SeatId, new: SeatId) -> None:
+    def readdress(self, old: SeatId, new: SeatId, *, but: Audience) -> None:
+        """`but` is the audience of the post as a whole, if `old` is to remain in that."""
         addressed: list[Passage | Throw] = [*self.passages, *self.throws]
         for each in addressed:
-            each.audience = each.audience.swapping(old, new)
-        self.within = self.within.swapping(old, new)
+            if isinstance(each, Passage) or each.audience != but:
+                each.audience = each.audience.swapping(old, new)
+        self.within = self.within if self.within == but else self.within.swapping(old, new)
         self.mentioned = swapped(self.mentioned, old, new)
 
     def parts_for(self, viewer: Viewer) -> list[str]:

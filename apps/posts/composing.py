@@ -1,21 +1,21 @@
 """From what a person typed to a post's body. No die is thrown until all of it is understood."""
 
-import hashlib
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from apps.engine import passages
 from apps.engine.audiences import EVERYONE, GMS, NOBODY, Audience, SeatId, only
-from apps.engine.dice import Dice
+from apps.engine.dice import Dice, Roll
 from apps.engine.events import Refusal
+from apps.engine.ids import id_from
 from apps.engine.notation import Notation, check_count, read_roll
 from apps.engine.text import LONGEST_POST, fold
 from apps.engine.wording import named
 from apps.markup.limits import check_size
 from apps.markup.render import draw_ahead, render_post
 from apps.posts.body import Body, Passage, Throw, gap
+from apps.posts.matching import STORED_ROLL, match_rolls
 from apps.posts.models import Picture
 from apps.posts.seat_directory import SeatDirectory
 
@@ -67,7 +67,7 @@ class Composition:
     writer: SeatId
     readers: Audience = EVERYONE
     before: Body | None = None  # what an edit replaces
-    kept: Sequence[Throw] = ()  # from when the same text was posted, before a turn was reopened
+    kept: Body | None = None  # from when the same text was posted, before a turn was reopened
     pictures: dict[str, Picture] = field(default_factory=dict)
     _rolls: dict[str, tuple[Notation, Throw]] = field(default_factory=dict)
     _mentioned: set[SeatId] = field(default_factory=set)
@@ -84,25 +84,34 @@ class Composition:
         if private:
             body.html = _without_husks(body.html)
             body.frame = self._render(frame, self.readers, Counter())
-        body.throws, body.mentioned = self._throws(), sorted(self._mentioned - {self.writer})
+        body.throws = [throw for _, throw in self._rolls.values()]
+        body.mentioned = sorted(self._mentioned - {self.writer})
+        if self.before is None:
+            self._check_counts()
+        if earlier := self.before or self.kept:
+            self._keep_results(earlier, body)
         return body
 
-    def throw(self, body: Body, dice: Dice) -> None:
+    def throw(self, body: Body, dice: Dice) -> list[Roll]:
+        """Roll all that has no result yet."""
+        rolls = []
         for throw in (each for each in body.throws if each.total is None):
             throw.falls, throw.total = self._rolls[throw.key][0].throw(dice.source)
             who = named(self.writer) if self.writer else "The GM"
             label = " ".join(filter(None, [who, "rolls", throw.notation, throw.label]))
-            numbers = [
+            rolls += [
                 dice.note(
                     fall.faces,
+                    throw.log,
                     sides=fall.sides,
                     label=f"{label}: {throw.total}",
                     seat=self.writer,
                     audience=throw.audience,
-                ).number
+                )
                 for fall in throw.falls
             ]
-            throw.number = numbers[-1]
+            throw.number = rolls[-1].number
+        return rolls
 
     def _render(self, source: str, audience: Audience, uses: Counter[str]) -> str:
         return render_post(source, _Part(self, audience, uses)).strip() if source else ""
@@ -115,26 +124,37 @@ class Composition:
         own = only(self.writer) if self.writer else GMS
         return self.directory.readers(to, within=self.readers) | own
 
-    def _throws(self) -> list[Throw]:
-        if self.before is None:
-            if len(self._rolls) > MOST_ROLLS:
-                raise Refusal(f"A post can make {MOST_ROLLS} rolls at most.")
-            check_count(sum(notation.dice for notation, _ in self._rolls.values()))
-            kept = {throw.key: throw for throw in self.kept}
-            return [kept.get(key, throw) for key, (_, throw) in self._rolls.items()]
-        made = {throw.key for throw in self.before.throws}
-        for key, (notation, _) in self._rolls.items():
-            if key not in made:
-                raise Refusal(
-                    f"An edit rolls no dice, so {notation.text} cannot be added, changed or "
-                    "relabelled. Put it back as it was, or roll in a new post."
-                )
+    def _check_counts(self) -> None:
+        if len(self._rolls) > MOST_ROLLS:
+            raise Refusal(f"A post can make {MOST_ROLLS} rolls at most.")
+        check_count(sum(notation.dice for notation, _ in self._rolls.values()))
+
+    def _keep_results(self, earlier: Body, body: Body) -> None:
+        """Give `body` the rolls that were made already, each in the place that it now has."""
+        keys, made = match_rolls(earlier, body), {each.key: each for each in earlier.throws}
+        fresh = [each for each in body.throws if each.key not in keys]
+        if self.before and fresh:
+            raise Refusal(
+                f"An edit rolls no dice, so {fresh[0].notation} cannot be added, changed or "
+                "relabelled. Put it back as it was, or roll in a new post."
+            )
         # Whoever can read the place where a roll now stands sees it, as do those who always could.
-        places = {key: throw.audience for key, (_, throw) in self._rolls.items()}
-        return [
-            each.model_copy(update={"audience": each.audience | places.get(each.key, NOBODY)})
-            for each in self.before.throws
+        places = {keys[each.key]: each.audience for each in body.throws if each.key in keys}
+        old = [
+            each.model_copy(update={"audience": each.audience | places.get(key, NOBODY)})
+            for key, each in made.items()
+            if self.before or key in places
         ]
+        body.throws = [*old, *fresh]
+
+        def rekeyed(html: str) -> str:
+            return STORED_ROLL.sub(
+                lambda roll: roll[0].replace(roll[1], keys.get(roll[1], roll[1])), html
+            )
+
+        body.html, body.frame = rekeyed(body.html), rekeyed(body.frame)
+        for passage in body.passages:
+            passage.html = rekeyed(passage.html)
 
 
 @dataclass
@@ -158,13 +178,15 @@ class _Part:
         notation = read_roll(dice, label)
         name = f"{for_gms} {notation.text} {fold(notation.label)}"
         self.uses[name] += 1
-        key = hashlib.sha256(f"{name} {self.uses[name]}".encode()).hexdigest()[:12]
+        earlier = self.whole.kept.throws if self.whole.kept else ()
+        key = id_from((name, self.uses[name]), unlike=[each.key for each in earlier])
         throw = Throw(
             key=key,
             notation=notation.text,
             label=notation.label,
             audience=self._gms() if for_gms else self.audience,
             for_gms=for_gms,
+            log="posts" if self.audience.everyone else "private",
             is_pool=notation.is_pool,
             bonus=notation.bonus,
         )

@@ -66,9 +66,13 @@ class Post(models.Model):
     )  # who can tell that it was edited
     gone = models.CharField(max_length=10, choices=Gone, blank=True)
     why_hidden = models.TextField(blank=True)
+    about = models.CharField(max_length=100, blank=True)  # the key by which a view points to it
 
     class Meta:
-        indexes = [models.Index(fields=["thread", "id"])]
+        indexes = [
+            models.Index(fields=["thread", "id"]),
+            models.Index("about", name="post_about", condition=~models.Q(about="")),
+        ]
 
     def __str__(self) -> str:
         return f"Post {self.pk}"
@@ -153,6 +157,7 @@ class Report(models.Model):
     upheld = models.BooleanField(default=False)  # kept, so that its GM can show the post again
     reason = models.TextField()
     text = models.TextField()
+    pictures = models.ManyToManyField(Picture, related_name="reports")
     at = models.DateTimeField()
 
     def __str__(self) -> str:

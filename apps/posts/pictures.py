@@ -33,4 +33,6 @@ def pictures_for(game: Game, viewer: Viewer, seats: list[Seat]) -> QuerySet[Pict
     posts = posts_for(game, viewer) if viewer.is_gm else posts_for(game, viewer).filter(gone="")
     readable = Exists(posts.filter(pk=OuterRef("post")))
     shown = Excerpt.objects.filter(addressed_to(viewer), readable, pictures=OuterRef("pk"))
-    return game.pictures.filter(Q(token__in=portraits) | own | Exists(shown))
+    reported = game.reports.filter(to_staff=False, pictures=OuterRef("pk"))
+    to_judge = Q(Exists(reported)) if viewer.is_gm else Q(pk=None)
+    return game.pictures.filter(Q(token__in=portraits) | own | Exists(shown) | to_judge)

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from django.db.models import Q, TextField, Value
+from django.db.models import F, Q, TextField, Value
 from django.db.models.functions import Replace
 
 from apps.engine.audiences import swapped
+from apps.games.access import audience_of
 from apps.games.models import Seat
 from apps.posts.body import Body
 from apps.posts.models import Bookmark, Excerpt, Post, Version
@@ -24,7 +25,8 @@ def transfer_seat(old: Seat, new: Seat, *, rooms_are_talk: bool) -> None:
 
     posts, talk = Post.objects.filter(thread__game=game), Q() if rooms_are_talk else Q(tab="")
     in_talk = posts.filter(thread__in=game.threads.filter(talk).exclude(audience=""))
-    whispers = posts.filter(inlays__has_key="passages", html="")
+    deleted = Q(gone=Post.Gone.DELETED, entry=None, thread__audience="")
+    whispers = posts.filter(Q(inlays__has_key="passages", html="") | deleted)
     for rows in (
         in_talk,
         whispers,
@@ -33,19 +35,18 @@ def transfer_seat(old: Seat, new: Seat, *, rooms_are_talk: bool) -> None:
     ):
         readdress(rows)
     readdress(posts, "edited_for")
+    # A roll goes with its reader, unless it stands in the open text of a post that stays.
+    staying = dict(posts.filter(audience__contains=mark).values_list("pk", "audience"))
     holders: list[Post | Version] = [
         *posts.filter(inlays__isnull=False),
         *Version.objects.filter(post__in=posts, inlays__isnull=False),
     ]
     for each in holders:
-        body = Body.stored("", each.inlays)
-        body.readdress(old.key, new.key)
+        body, post = Body.stored("", each.inlays), getattr(each, "post_id", each.pk)
+        body.readdress(old.key, new.key, but=audience_of(staying.get(post, "")))
         each.inlays = body.inlays
         each.save(update_fields=["inlays"])
-        for throw in body.throws:
-            readdress(
-                game.rolls.filter(number__range=(throw.number - len(throw.falls) + 1, throw.number))
-            )
+    readdress(game.rolls.filter(post__isnull=False).exclude(audience=F("post__audience")))
     for thread in game.threads.all():
         if old.key in thread.watchers:
             thread.watchers = swapped(thread.watchers, old.key, new.key)

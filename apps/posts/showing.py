@@ -11,10 +11,9 @@ from apps.engine.audiences import Viewer
 from apps.engine.text import literal
 from apps.markup import inlays
 from apps.posts.body import Body, Throw, gap
+from apps.posts.matching import STORED_ROLL
 from apps.posts.models import Post
 from apps.posts.seat_directory import SeatDirectory
-
-STORED_ROLL = re.compile(r'<span data-roll="(\w+)"></span>')
 
 
 def html_for(body: Body, viewer: Viewer, directory: SeatDirectory) -> str:

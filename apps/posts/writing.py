@@ -6,13 +6,13 @@ from datetime import datetime
 
 from apps.engine import wording
 from apps.engine.audiences import EVERYONE, GMS, NOBODY, Audience
-from apps.engine.dice import Dice
+from apps.engine.dice import Dice, Roll
 from apps.engine.events import Event, Refusal
 from apps.games.access import audience_column, audience_of
 from apps.games.fulltext import plain, words_of
 from apps.games.models import Seat
 from apps.markup.render import render_stored
-from apps.posts.body import Body, Passage, Throw, gap
+from apps.posts.body import Body, Passage, gap
 from apps.posts.composing import Composition
 from apps.posts.models import Excerpt, Picture, Post, Thread
 from apps.posts.seat_directory import SeatDirectory
@@ -25,6 +25,7 @@ class Written:
     post: Post
     body: Body
     pictures: Iterable[Picture] = ()
+    rolls: Sequence[Roll] = ()
 
 
 def readers_of(post: Post, within: Audience) -> Audience:
@@ -37,13 +38,13 @@ def write_post(
     dice: Dice,
     *,
     within: Audience = EVERYONE,
-    kept: Sequence[Throw] = (),
+    kept: Body | None = None,
 ) -> Written:
     composition = Composition(directory, post.seat, readers_of(post, within), kept=kept)
     body = composition.read(post.source)
-    composition.throw(body, dice)
+    rolls = composition.throw(body, dice)
     _fill(post, body, within)
-    return Written(post, body, composition.pictures.values())
+    return Written(post, body, composition.pictures.values(), rolls)
 
 
 def hold_back(post: Post, *, within: Audience) -> Written:
@@ -104,6 +105,24 @@ def within_of(post: Post) -> Audience:
     return post.body.within if post.body.passages else audience_of(post.audience)
 
 
+def _hides_what_was_shown(post: Post, old: Body, new: Body) -> bool:
+    """Whether a passage may now hold words that once stood where more people could read them."""
+
+    def words(body: Body, *, of: Audience, inside: bool) -> set[str]:
+        parts = [each.html for each in body.passages if (each.audience == of) == inside]
+        return set(words_of(plain(" ".join(parts if inside else [body.html, *parts]))))
+
+    earlier = [old, *(Body.stored(each.html, each.inlays) for each in post.versions.all())]
+    for circle in {each.audience for each in new.passages if each not in old.passages}:
+        if not (had := words(old, of=circle, inside=True)):
+            return True
+        elsewhere = set().union(*(words(each, of=circle, inside=False) for each in earlier))
+        gained = words(new, of=circle, inside=True) - had
+        if gained & (elsewhere - words(new, of=circle, inside=False)):
+            return True
+    return False
+
+
 def edit_post(post: Post, source: str, directory: SeatDirectory, *, now: datetime) -> Body:
     old, within = post.body, within_of(post)
     composition = Composition(directory, post.seat, readers_of(post, within), before=old)
@@ -114,11 +133,11 @@ def edit_post(post: Post, source: str, directory: SeatDirectory, *, now: datetim
     noticed = EVERYONE if new.html != old.html else NOBODY
     for passage in (*added, *removed):
         noticed |= passage.audience
-    if added:  # its words may once have stood where more people could read them
+    if hides := _hides_what_was_shown(post, old, new):
         post.versions.update(sealed=True)
     if noticed != NOBODY:
         one_circle = len({each.audience for each in (*added, *removed)}) == 1
-        sealed = bool(added) and not (one_circle and new.html == old.html)
+        sealed = hides and not (one_circle and new.html == old.html)
         post.versions.create(html=post.html, inlays=post.inlays, until=now, sealed=sealed)
     post.source, post.edited_for = source, audience_column(audience_of(post.edited_for) | noticed)
     _fill(post, new, within)
@@ -128,7 +147,8 @@ def edit_post(post: Post, source: str, directory: SeatDirectory, *, now: datetim
 
 def delete_post(post: Post) -> None:
     """Erase a post's words for good. Its dice, and any move that it went with, stay."""
-    body = Body(throws=post.body.throws)
+    body = Body(throws=[each.model_copy(update={"label": ""}) for each in post.body.throws])
+    post.rolls.update(label="")
     post.source, post.html, post.inlays, post.gone = "", "", body.inlays, Post.Gone.DELETED
     post.versions.all().delete()
     _replace(Written(post, body))

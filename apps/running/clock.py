@@ -13,7 +13,7 @@ from apps.accounts.fields import (
     WholeNumberField,
 )
 from apps.engine.context import Context
-from apps.engine.events import Event, Refusal
+from apps.engine.events import Event, Notify, Refusal
 from apps.engine.text import Line, counted, listed
 from apps.engine.wording import timed
 from apps.pages.fields import reason_field
@@ -91,16 +91,23 @@ class Extend(TableMove):
     def play(self, opened: OpenGame, context: Context) -> Iterator[Event]:
         if opened.game.clock.paused_at:
             raise Refusal("The clock is paused. Resume it first, then extend.")
-        public = (each for each in opened.rules.deadlines(opened.state) if each.audience.everyone)
-        pending = [each for each in public if self.deadline in ("", each.name)]
+        running = opened.rules.deadlines(opened.state)
+        pending = [
+            each for each in running if each.is_the_gms_to_move and self.deadline in ("", each.name)
+        ]
         if not pending:
             raise Refusal("That deadline is not running now, so it cannot be extended.")
         deadline, by = min(pending, key=lambda each: each.at), timedelta(hours=self.hours)
         opened.postpone(deadline, by)
-        yield self.announcement(
+        event = self.announcement(
             f"{who(context.actor)} gives {counted(self.hours, 'hour')} more. "
             f"{deadline.label}: {timed(deadline.at + by)}.",
             self.reason,
+        )
+        told = {"audience": deadline.audience, "effects": (Notify(deadline.audience, event.text),)}
+        private = not deadline.audience.everyone
+        yield event.model_copy(
+            update=told | {"thread": (private and deadline.room) or event.thread}
         )
 
 
@@ -139,13 +146,10 @@ class ExtendForm(MoveForm):
     reason = reason_field(required=False)
 
     def prepare(self) -> None:
-        choices = [
-            (deadline.name, deadline.label)
-            for deadline in self.table.agenda.deadlines
-            if deadline.audience.everyone
-        ]
-        self.offer("deadline", dict(choices))
-        self.initial["deadline"] = choices[0][0] if choices else ""
+        choices = {each.name: each.label for each in self.table.agenda.extendable}
+        self.offer("deadline", choices)
+        self.initial["deadline"] = next(iter(choices), "")
+        self.why_not = "" if choices else "No deadline is running."
 
 
 urlpatterns = [

@@ -47,6 +47,7 @@ class DeskForm(MoveForm[StateT, ViewT]):
 
     openers: ClassVar[dict[str, type[Move]]]  # by button: the moves that start play, with the story
     kept_with_draft = ("initial-story",)
+    draft_note = "Kept as your own draft. It is not in the post until you save."
     story = PostField(label="Story", rows=7)
 
     @abstractmethod
@@ -94,9 +95,9 @@ class DeskForm(MoveForm[StateT, ViewT]):
         return False
 
     def warnings(self) -> Iterator[str]:
-        """What the GM is asked to confirm before locking or rolling."""
+        """What the GM is asked to confirm before the next step of the turn."""
         still_open = self.state.phase == "orders" or self.state.count_orders(returned=True)
-        if still_open and self.yet_to_order:
+        if still_open and self.state.phase != "rolled" and self.yet_to_order:
             yield f"{listed(self.yet_to_order)} could still give an order."
 
     @property

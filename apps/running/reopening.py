@@ -1,6 +1,7 @@
 """A GM reopens the last posted turn, and is shown what that will undo."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
@@ -9,7 +10,7 @@ from apps.accounts.requests import posted
 from apps.engine.context import Context
 from apps.engine.desk import TurnClock, desk_page
 from apps.engine.desk_moves import PostTurn
-from apps.engine.events import Event, Refusal
+from apps.engine.events import Event
 from apps.engine.playing import make
 from apps.engine.text import Reason
 from apps.games.models import Entry
@@ -20,7 +21,8 @@ from apps.pages.move_form import MoveForm
 from apps.pages.page import GamePage
 from apps.pages.preview import changes_to
 from apps.turns.open_game import OpenGame
-from apps.turns.reopening import last_posting, make_again, moves_since, reopen, set_aside
+from apps.turns.reopening import last_posting, moves_since, reopen
+from apps.turns.replaying import Replay
 from apps.turns.table_move import TableMove, who
 
 
@@ -57,25 +59,31 @@ def misfits(table: GamePage) -> Iterator[tuple[Entry, str]]:
     """The set-aside moves that posting the draft as it stands would drop, and why."""
     if not table.game.reopened or table.state.phase != "rolled":
         return
-    state = make(table.state, PostTurn(), table.context).state
+    replay = Replay(table.game, table.app, replace(table.context, actor=None))
+    replay.run(make(table.state, PostTurn(), table.context).state)
     # The reason can give away a secret order, which a GM who also plays may not know yet.
     plays = table.viewer.seat in table.characters
-    for entry in set_aside(table.game):
-        try:
-            state = make_again(state, entry, table.context).state
-        except Refusal as refusal:
-            if may_know_of(entry, table):
-                yield entry, "" if plays else refusal.text
+    for entry, why in replay.dropped.items():
+        if may_know_of(entry, table):
+            yield entry, "" if plays else why
 
 
 @game_view("gm")
 def reopen_page(request: HttpRequest, table: GamePage) -> HttpResponse:
     posting = None if table.game.reopened else last_posting(table.game)
     past = table.state_after(posting.number - 1) if posting else table.state
-    since = moves_since(posting).defer("patch", "snapshot") if posting else ()
+    since = (
+        moves_since(posting).filter(kind=Entry.Kind.MOVE).defer("patch", "snapshot")
+        if posting
+        else ()
+    )
+    form = ReopenForm(posted(request), table)
+    if posting is None:
+        reopened = "A turn is reopened already, and waits on your desk."
+        form.why_not = reopened if table.game.reopened else "No turn has been posted yet."
     return form_page(
         request,
-        ReopenForm(posted(request), table),
+        form,
         then=table.url(desk_page(table.rules) or "story"),
         template="running/reopen.html",
         tab="table",

@@ -49,6 +49,7 @@ class Scenario(Arguments):
     timezone: ZoneInfo = ZoneInfo("UTC")
     players: Annotated[list[PlayerName], AfterValidator(_distinct)]
     house_rules: dict[str, Any] | None = None
+    seed: StrictInt | None = None  # makes it a simulated game: live, and checked at every step
     steps: list[dict[str, Any]]
 
 

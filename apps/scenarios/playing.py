@@ -6,8 +6,9 @@ from apps.accounts.models import User
 from apps.engine import audiences
 from apps.engine.dice import RandomSource, ScriptedSource, ScriptError
 from apps.engine.events import Refusal
-from apps.engine.moves import UnknownArgument, parse
+from apps.engine.moves import Arguments, UnknownArgument, parse
 from apps.games.models import Game, Seat
+from apps.posts.prose import with_prose
 from apps.scenarios.expectations import mismatches
 from apps.scenarios.format import (
     VISITOR,
@@ -18,20 +19,36 @@ from apps.scenarios.format import (
     ScenarioError,
     read_step,
 )
+from apps.scenarios.live_game import LiveGame
+from apps.scenarios.watching import Fault
 from apps.turns.founding import create_practice_table
 from apps.turns.listing import Listing
 from apps.turns.notice_batch import worded
 from apps.turns.registry import every_move
-from apps.turns.rulesets import installed_rulesets
+from apps.turns.rulesets import RulesetApp, installed_rulesets
 from apps.turns.write import write
 
 
+def _set_up(scenario: Scenario, owner: User | None) -> "Playing | LiveGame":
+    apps = {app.label: app for app in installed_rulesets()}
+    if scenario.ruleset not in apps:
+        raise ScenarioError(f"unknown ruleset '{scenario.ruleset}' (known: {', '.join(apps)})")
+    app = apps[scenario.ruleset]
+    try:
+        house_rules = parse(app.rules.house_rules_type, scenario.house_rules or {})
+    except (Refusal, UnknownArgument) as error:
+        raise ScenarioError(f"house_rules: {error}") from None
+    if scenario.seed is None:
+        return Playing(scenario, app, house_rules, owner)
+    return LiveGame(scenario, app, house_rules)
+
+
 def play(scenario: Scenario, *, owner: User | None = None) -> Game:
-    playing = Playing(scenario, owner)
+    playing = _set_up(scenario, owner)
     for number, values in enumerate(scenario.steps, start=1):
         try:
             playing.take(values)
-        except (ScenarioError, ScriptError, UnknownArgument) as error:
+        except (ScenarioError, ScriptError, UnknownArgument, Fault) as error:
             keys = ("by", "move", "at", "as")
             gist = ", ".join(f"{key}: {values[key]}" for key in keys if key in values)
             raise ScenarioError(f"step {number} ({gist}): {error}") from None
@@ -40,17 +57,10 @@ def play(scenario: Scenario, *, owner: User | None = None) -> Game:
 
 
 class Playing:
-    def __init__(self, scenario: Scenario, owner: User | None) -> None:
-        apps = {app.label: app for app in installed_rulesets()}
-        if scenario.ruleset not in apps:
-            raise ScenarioError(f"unknown ruleset '{scenario.ruleset}' (known: {', '.join(apps)})")
-        self.app = apps[scenario.ruleset]
-        self.moves = every_move(self.app.rules)
-        self.seeded = RandomSource(seed=0)
-        try:
-            house_rules = parse(self.app.rules.house_rules_type, scenario.house_rules or {})
-        except (Refusal, UnknownArgument) as error:
-            raise ScenarioError(f"house_rules: {error}") from None
+    def __init__(
+        self, scenario: Scenario, app: RulesetApp, house_rules: Arguments, owner: User | None
+    ) -> None:
+        self.app, self.moves, self.seeded = app, every_move(app.rules), RandomSource(seed=0)
         self.game = create_practice_table(
             app=self.app,
             owner=owner,
@@ -105,7 +115,7 @@ class Playing:
         game = Game.objects.get(pk=self.game.pk)
         viewer = audiences.VISITOR if step.viewer == VISITOR else self._seat(step.viewer).viewer
         state = self.app.state_from(game.state, game.state_version)
-        view = self.app.rules.view(state, viewer).model_dump(mode="json")
+        view = with_prose(self.app.rules.view(state, viewer).model_dump(mode="json"), game, viewer)
         view["table"] = {"paused": bool(game.clock.paused_at), "finished": bool(game.finished_at)}
         if wrong := list(mismatches(view, step.expect)):
             raise ScenarioError("; ".join(wrong))

@@ -20,7 +20,7 @@ from apps.engine.text import Line, Prose
 from apps.games.access import audience_column, free_seats, games_run
 from apps.games.models import Remark, SeatRequest
 from apps.markup.render import render_stored
-from apps.notices.sending import NewNotice, notify
+from apps.notices.sending import NewNotice, mark_stale, notify
 from apps.pages.fields import reason_field
 from apps.pages.form_pages import table_view
 from apps.pages.move_form import TableForm
@@ -51,6 +51,10 @@ class Answer(TableMove):
         if request is None:
             raise Refusal("That application has been answered or withdrawn already.")
         return request
+
+    def close(self, opened: OpenGame) -> SeatRequest:
+        mark_stale(opened.game, reverse("application", args=[opened.game.pk, self.application]))
+        return self.answered(opened)
 
 
 def application_slug(seat: SeatId) -> str:
@@ -109,9 +113,12 @@ class SayToApplicant(Answer):
 
 class Admit(Answer):
     def play(self, opened: OpenGame, context: Context) -> Iterable[Event]:
-        game, request = opened.game, self.answered(opened)
+        game, request = opened.game, self.close(opened)
         user, remarks = request.user, list(request.remarks.all())
-        if not free_seats(game, opened.seats):
+        if not (
+            free_seats(game, opened.seats)
+            or any(s.takes_a_place for s in opened.seats if s.user == user)
+        ):
             raise Refusal("Every seat is taken. Add one in the game's settings first.")
         events = list(sit_down(opened, user))
         key = next(each.key for each in opened.directory.present if each.user == user)
@@ -124,7 +131,7 @@ class Decline(Answer):
     reason: Line = ""
 
     def play(self, opened: OpenGame, context: Context) -> Iterable[Event]:
-        request = self.answered(opened)
+        request = self.close(opened)
         text = f"Your application was declined. {self.reason}".strip()
         notify(opened.game, [NewNotice(request.user, text, reverse("browse"))], now=opened.now)
         request.delete()

@@ -68,6 +68,9 @@ class ClaimSeat(TableMove):
             raise Refusal("That seat has been taken, or its link withdrawn.")
         if why := why_not_claim(opened.game, opened.seats, opened.directory.characters, user.pk):
             raise Refusal(why)
+        seated = sum(each.takes_a_place for each in opened.seats if each.user_id != user.pk)
+        if seated + (wanted.user_id == user.pk) > opened.game.seat_limit:
+            raise Refusal("This game is full. Ask its GM to add a seat.")
         if wanted.user_id != user.pk:
             vacate(opened, wanted)
         for own in [each for each in opened.directory.present if each.user_id == user.pk]:
@@ -77,6 +80,7 @@ class ClaimSeat(TableMove):
             own.save()
         wanted.user, wanted.label = user, ""
         wanted.present, wanted.claimed, wanted.needs_gm = True, True, False
+        wanted.used_claim = self.link
         revoke_claim(wanted)
         opened.game.seat_requests.filter(user=user).delete()
         character = opened.directory.characters.get(wanted.key)
@@ -102,7 +106,10 @@ def claim(request: HttpRequest, token: str) -> HttpResponse:
 
     It shows the seat's sheets, and lets its holder sign up and sit.
     """
-    seat, user = get_object_or_404(Seat, claim__token=token), user_of(request)
+    user = user_of(request)
+    if user and (own := user.seats.filter(used_claim=token, present=True).first()):
+        return redirect(own.game)
+    seat = get_object_or_404(Seat, claim__token=token)
     assert seat.claim is not None
     invitations.hold(request, seat.claim)
     if user is None and request.method == "POST":

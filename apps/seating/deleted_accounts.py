@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
-from apps.seating.applications import application_slug
 from apps.seating.gms import MakeHost
 from apps.seating.leaving import Leave
 from apps.turns.open_game import OpenGame
@@ -22,7 +21,6 @@ class LeaveForGood(TableMove):
         if seat.user is None or seat.user.is_active:
             raise Refusal("That happens only when an account is deleted.")
         seat.user, seat.label = None, ""
-        opened.game.threads.filter(slug=application_slug(seat.key)).update(title="An application")
         seat.save()
         heir = next((each for each in opened.directory.present if each.is_gm and each.user), None)
         if seat.is_host and heir:

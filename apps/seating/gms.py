@@ -11,6 +11,7 @@ from apps.engine.audiences import only
 from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.wording import named
+from apps.games.access import free_seats
 from apps.games.models import Seat
 from apps.pages.form_pages import table_view
 from apps.pages.move_form import TableForm
@@ -83,6 +84,7 @@ class Reassign(TableMove):
                 f"It is not abandoned: a GM has been heard from in the last {SILENT_DAYS} days."
             )
         if all(each.user != user for each in opened.directory.present):
+            game.seat_limit += not free_seats(game, opened.seats)
             yield from sit_down(opened, user)
         heir = next(each for each in opened.directory.present if each.user == user)
         heir.needs_gm = False

@@ -14,6 +14,7 @@ from apps.engine.events import Event, Refusal
 from apps.engine.moves import Move
 from apps.engine.wording import named
 from apps.games import journal
+from apps.games.access import free_seats
 from apps.games.models import Seat
 from apps.pages.form_pages import table_view
 from apps.pages.move_form import TableForm
@@ -69,6 +70,9 @@ class SettleSeat(TableMove):
         def whom(holder: Seat) -> str:
             return character or f"{named(holder.key)}'s character"
 
+        keeps_a_place = self.fate in ("hand_over", "play")
+        if keeps_a_place and not (left.takes_a_place or free_seats(opened.game, opened.seats)):
+            raise Refusal("Every seat is taken. Add one in the game's settings first.")
         revoke_claim(left)
         if self.fate == "hand_over":
             left.claim = Invitation.objects.create()

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from apps.accounts import invitations
 from apps.accounts.fields import ProseField
+from apps.accounts.invitations import WANTS_A_SEAT
 from apps.accounts.requests import posted, user_of
 from apps.engine.audiences import GMS
 from apps.engine.context import Context
@@ -24,7 +25,7 @@ from apps.pages.page import GamePage
 from apps.pages.submitting import submit
 from apps.seating.applications import LONGEST_APPLICATION, WithdrawRequestForm
 from apps.seating.sitting import sit_down
-from apps.seating.visitors import WANTS_A_SEAT, sign_in_first, sit_as_asked
+from apps.seating.visitors import sign_in_first, sit_as_asked
 from apps.turns.open_game import OpenGame
 from apps.turns.table_move import TableMove
 

@@ -58,8 +58,8 @@ class LeaveForm(TableForm):
     move, done, drastic = Leave, "You have left the game.", True
     heading = button = "Leave this game"
     intro = (
-        "Your posts stay, and the GM decides what becomes of your character. To come back "
-        "you will need a free seat and, unless the game is open to all, a GM's say-so."
+        "Your posts stay. Your character stops playing at once, and a GM may then park it, hand "
+        "it on or retire it. You can join again as a newcomer would, while a seat is free."
     )
 
 

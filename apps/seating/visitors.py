@@ -7,13 +7,13 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 
+from apps.accounts.invitations import WANTS_A_SEAT
+from apps.accounts.models import User
 from apps.accounts.requests import ask_to_sign_in
 from apps.engine.events import Refusal
 from apps.engine.moves import parse
 from apps.pages.move_form import MoveForm
 from apps.turns.write import write
-
-WANTS_A_SEAT = "wants_a_seat"  # in the session: the page on which a visitor asked for one
 
 
 def sign_in_first(request: HttpRequest) -> HttpResponse:
@@ -26,9 +26,15 @@ def sign_in_first(request: HttpRequest) -> HttpResponse:
 
 def sit_as_asked(request: HttpRequest, form: MoveForm) -> bool:
     """Seat someone who asked before signing in, unless the form has a question or is refused."""
-    if form.is_bound or not form.table.user or request.session.get(WANTS_A_SEAT) != request.path:
+    user = form.table.user
+    if (
+        form.is_bound
+        or not user
+        or request.path not in (request.session.get(WANTS_A_SEAT), user.wanted_seat)
+    ):
         return False
-    del request.session[WANTS_A_SEAT]
+    request.session.pop(WANTS_A_SEAT, None)
+    User.objects.filter(pk=user.pk).update(wanted_seat="")
     if form.fields:
         return False
     move = parse(form.move, form.fixed)

@@ -1,13 +1,22 @@
 """Editing and deleting one's own post, and the history of its edits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import pairwise
+from typing import Any
 
+from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import path
+from pydantic import Field
 
+from apps.engine.audiences import Viewer
 from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
+from apps.engine.moves import Move, parse
+from apps.engine.protocol import AnyRuleset
+from apps.engine.text import Prose
+from apps.games.access import audience_of
 from apps.games.fulltext import plain
 from apps.markup.diff import word_diff
 from apps.pages.access import game_view
@@ -20,6 +29,7 @@ from apps.posts.writing import is_by, readers_of, why_not_change, within_of
 from apps.threads.one_post import OnPost, OnPostForm, post_form_page, post_or_404
 from apps.threads.posting import Speech
 from apps.turns.open_game import OpenGame
+from apps.wiki.merging import Conflict, merge
 
 
 class OnOwnPost(OnPost):
@@ -34,14 +44,37 @@ class OnOwnPost(OnPost):
         return post
 
 
+def why_not_edit_in_a_room(post: Post, rules: AnyRuleset, state: Any, viewer: Viewer) -> str:
+    """New words must not reach someone who has left the room, and hears no more of it."""
+    if not (post.thread.tab and post.audience):
+        return ""
+    with suppress(Refusal):
+        listeners = rules.listeners(state, viewer, post.thread.slug)
+        if listeners | audience_of(post.audience) == listeners:
+            return ""
+    return "Not all who read this are still in the room, so it can be deleted but not edited."
+
+
 class EditPost(OnOwnPost):
     text: Speech
+    # The text that the edit began from, in case it has changed since.
+    was: Prose | None = Field(default=None, exclude=True)
 
     def play(self, opened: OpenGame, context: Context) -> Iterable[Event]:
         post = self.own(opened, context)
+        if why := why_not_edit_in_a_room(post, opened.rules, opened.state, context.viewer):
+            raise Refusal(why)
+        try:
+            base = post.source if self.was is None else self.was
+            text = merge(base=base, theirs=post.source, mine=self.text, choices={})
+        except Conflict:
+            raise Refusal(
+                "You changed the same words in another tab. Send this again to replace the post, "
+                f"which now reads: {post.source}"
+            ) from None
         before, after = (
             post.body,
-            writing.edit_post(post, self.text, opened.directory, now=opened.now),
+            writing.edit_post(post, text, opened.directory, now=opened.now),
         )
         opened.notices.tell_of_post(post, after, before=before)
         return ()
@@ -58,10 +91,19 @@ class EditForm(OnPostForm):
     restores_drafts = False  # or Cancel would not cancel
     intro = "The post will be marked as edited, and its readers can see what changed."
     text = PostField(label="Your post", required=True, rows=10)
+    was = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def prepare(self) -> None:
-        self.initial["text"] = self.post.source
+        self.initial["text"] = self.initial["was"] = self.post.source
+        table = self.table
+        self.why_not = why_not_edit_in_a_room(self.post, table.rules, table.state, table.viewer)
         self.audience = readers_of(self.post, within_of(self.post))
+
+    def moves(self) -> Sequence[Move]:
+        # If this is refused, it is shown again as an edit of the post as it is now.
+        self.remember("was", self.post.source)
+        values = self.cleaned_data
+        return [parse(EditPost, values | self.fixed | {"was": values["was"] or None})]
 
 
 class DeleteForm(OnPostForm):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from django import forms
+from django.db.models import Exists, OuterRef, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -13,6 +14,7 @@ from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Move, parse
 from apps.engine.text import Line, Reason
+from apps.games.access import addressed_to
 from apps.games.fulltext import plain
 from apps.pages.access import game_view
 from apps.pages.fields import reason_field
@@ -20,7 +22,8 @@ from apps.pages.form_pages import form_page, table_view
 from apps.pages.move_form import TableForm
 from apps.pages.page import GamePage
 from apps.posts import writing
-from apps.posts.models import Report
+from apps.posts.models import Picture, Report
+from apps.posts.reading import posts_for
 from apps.threads.one_post import OnPost, OnPostForm, post_form_page, post_or_404
 from apps.turns.notice_batch import worded
 from apps.turns.open_game import OpenGame
@@ -43,7 +46,7 @@ class ReportPost(OnPost):
             raise Refusal("That post has been hidden already.")
         told = worded(writing.event_text(post.event), opened.seats, opened.game.timezone)
         parts = [*map(plain, post.body.parts_for(context.viewer)), told]
-        _, is_new = opened.game.reports.update_or_create(
+        report, is_new = opened.game.reports.update_or_create(
             post=post,
             reporter=opened.acting_user,
             to_staff=self.to_staff,
@@ -53,6 +56,8 @@ class ReportPost(OnPost):
                 "at": opened.now,
             },
         )
+        seen = post.excerpts.filter(addressed_to(context.viewer))
+        report.pictures.set(Picture.objects.filter(excerpts__in=seen).values_list("pk", flat=True))
         if is_new and not self.to_staff:
             opened.notices.tell(Notify(GMS, "A post has been reported.", "reports"))
             _count_reports(opened)
@@ -144,9 +149,10 @@ def moderate(
 @game_view("gm")
 def reports(request: HttpRequest, table: GamePage) -> HttpResponse:
     waiting = table.game.reports.filter(to_staff=False).select_related("post", "reporter")
-    return table.render(
-        request, "threads/reports.html", tab="table", reports=waiting.order_by("upheld", "-pk")
-    )
+    pictures = Prefetch("pictures", Picture.objects.defer("webp"))
+    readable = Exists(posts_for(table.game, table.viewer).filter(pk=OuterRef("post")))
+    shown = waiting.prefetch_related(pictures).annotate(readable=readable).order_by("upheld", "-pk")
+    return table.render(request, "threads/reports.html", tab="table", reports=shown)
 
 
 @game_view("gm")

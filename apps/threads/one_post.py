@@ -54,5 +54,5 @@ def post_form_page(
     request: HttpRequest, table: GamePage, kind: type[OnPostForm], post: Post, why_not: str = ""
 ) -> HttpResponse:
     form = kind(posted(request), table, post=post)
-    form.why_not = why_not
+    form.why_not = why_not or form.why_not
     return form_page(request, form, then=table.url("post", post.pk))

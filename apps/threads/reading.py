@@ -1,7 +1,5 @@
 """A thread's page, the news that it polls for, and lasting links to posts."""
 
-import zlib
-
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
@@ -31,13 +29,15 @@ def _thread(threads: list[Thread], slug: str) -> Thread:
     raise Http404
 
 
-def _board_mark(table: GamePage) -> str:
-    """Two parts, which change when the board and when the status should be drawn again.
+def _came_late(room: Thread, table: GamePage) -> bool:
+    """Whether they were let in after it opened. That says nothing of what was posted before."""
+    opening = room.posts.order_by("pk").values_list("audience", flat=True).first()
+    return not audience_of(opening or "").admits(table.viewer)
 
-    The first is a digest of this viewer's view: the journal's length would betray secret moves.
-    """
-    seen = zlib.crc32(table.view.model_dump_json().encode())
-    return f"{seen}-{table.now.timestamp() // 60:.0f}"
+
+def _board_mark(table: GamePage) -> str:
+    """Two parts, which change when the board and when the status should be drawn again."""
+    return f"{table.view_mark}-{table.now.timestamp() // 60:.0f}"
 
 
 @game_view()
@@ -70,6 +70,7 @@ def thread(request: HttpRequest, table: GamePage, slug: str = STORY) -> HttpResp
         thread=current,
         side_threads=[each for each in threads if each.slug != STORY and not each.tab],
         page=page,
+        came_late=current.tab and current.audience and _came_late(current, table),
         sort=sort,
         sorts=SORTS,
         and_sort=sort and f"&show={sort}",

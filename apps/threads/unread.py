@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import path
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from apps.engine.context import Context
 from apps.engine.events import Event
 from apps.games.read_marks import if_it_can_be_stored
 from apps.pages.access import game_view
-from apps.pages.form_pages import table_view
+from apps.pages.form_pages import back_to, table_view
 from apps.pages.move_form import TableForm
 from apps.pages.page import GamePage
 from apps.posts import bookmarks
@@ -47,9 +47,11 @@ class WatchForm(TableForm):
 
 
 def mark_read(table: GamePage, thread: Thread, page: Page) -> bookmarks.Unread | None:
-    """Move the reader's bookmark past this page. Returns what they had not read before."""
+    """Move the bookmark past this page, unless that would skip posts. Returns what was unread."""
     news = table.reading.threads[thread]
-    if table.seat and table.game.is_live and page.last_id > (getattr(thread, "mark", 0) or 0):
+    skips_some = news and page.posts and news.first < page.posts[0].pk
+    further = page.last_id > (getattr(thread, "mark", 0) or 0)
+    if table.seat and table.game.is_live and further and not skips_some:
         with if_it_can_be_stored():
             bookmarks.read_up_to(table.seat, thread, page.last_id)
         later = news and page.has_later
@@ -71,9 +73,11 @@ def catch_up(request: HttpRequest, table: GamePage) -> HttpResponse:
 def mark_all_read(request: HttpRequest, table: GamePage) -> HttpResponse:
     assert table.seat
     for news in table.reading.unread:
+        if request.POST.get("thread") not in (None, news.thread.slug):
+            continue
         latest = posts_for(table.game, table.viewer).filter(thread=news.thread).latest("pk")
         bookmarks.read_up_to(table.seat, news.thread, latest.pk)
-    return redirect("front")
+    return redirect(back_to(request, reverse("front")))
 
 
 @require_POST

@@ -3,13 +3,14 @@
 from datetime import datetime
 
 from apps.engine.audiences import SeatId
-from apps.engine.events import Event, Notify
+from apps.engine.events import Event, Notify, Refusal
 from apps.engine.protocol import Deadline
+from apps.engine.stand_in import OUT_OF_ORDER
 from apps.engine.wording import timed
 from apps.games.models import Entry
 from apps.turns import outages
 from apps.turns.open_game import OpenGame
-from apps.turns.reopening import replay_if_posted
+from apps.turns.replaying import replay_if_posted
 from apps.turns.rewinding import rewind_if_ordered
 from apps.turns.table_move import announce, who
 
@@ -59,6 +60,8 @@ def pause(opened: OpenGame, actor: SeatId | None, *, at: datetime, reason: str =
 
 def resume(opened: OpenGame, actor: SeatId | None) -> Event:
     game, clock = opened.game, opened.game.clock
+    if opened.app.stands_in:  # the deadlines cannot be moved on by the time that was paused
+        raise Refusal(OUT_OF_ORDER)
     if clock.needs_fresh_deadlines:
         opened.state = opened.rules.restart_clock(opened.state, opened.context(None))
     again = "" if game.moving_in else " again"
@@ -92,7 +95,7 @@ def _postpone_for_outage(opened: OpenGame, deadline: Deadline) -> bool:
 def shift_paused_deadlines(opened: OpenGame) -> None:
     """Bring a paused game's deadlines up to now, each with the time that it had left."""
     clock = opened.game.clock
-    if clock.paused_at is None or opened.now <= clock.paused_at:
+    if clock.paused_at is None or opened.now <= clock.paused_at or opened.app.stands_in:
         return
     for deadline in opened.rules.deadlines(opened.state):
         opened.postpone(deadline, opened.now - clock.paused_at)

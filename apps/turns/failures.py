@@ -42,14 +42,16 @@ def flag_deadline(game: Game, error: Exception, *, now: datetime) -> None:
     game.save(update_fields=["failure", "wake_at"])
 
 
-def report_move(game: Game, error: Exception, *, now: datetime) -> None:
-    """Tell the GMs and staff that a move failed, but not whose or which, as that may be secret."""
-    logger.error("Game %s failed in a move", game.pk, exc_info=error)
+def flag_failure(game: Game, error: Exception, *, now: datetime) -> None:
+    """Flag a game, and tell its GMs and the staff, but not what failed, as that may be secret."""
+    logger.error("Game %s failed in a move or on a page", game.pk, exc_info=error)
+    game.failure = type(error).__name__
+    Game.objects.filter(pk=game.pk).update(failure=game.failure)
     seats = game.seats.filter(present=True).exclude(role=Seat.Role.PLAYER)
     gms = User.objects.filter(pk__in=seats.values("user"))
     advice = "The staff have been told. Check the sheets, and correct or rewind if need be."
-    link = reverse("sheets", args=[game.pk])
-    alert(gms, "The site's rules failed during a move.", advice, link=link, game=game, now=now)
+    link = reverse("seats", args=[game.pk])
+    alert(gms, "The site's rules failed in this game.", advice, link=link, game=game, now=now)
     _tell_staff(game, error, now)
 
 

@@ -7,13 +7,13 @@ from apps.engine.moves import Move
 from apps.engine.playing import make
 from apps.turns.open_game import OpenGame
 
+NOT_BEGUN = "The GM is still entering the position. Play begins when they start the clock."
+
 
 def draft(opened: OpenGame, move: Move, context: Context) -> list[Event]:
     """Make a move that enters the position. Nobody is told, and the story shows nothing."""
     if not isinstance(move, AMENDING_MOVES):
-        raise Refusal(
-            "The GM is still entering the position. Play begins when they start the clock."
-        )
+        raise Refusal(NOT_BEGUN)
     events = opened.take(make(opened.state, move, context))
     return [
         event.model_copy(

@@ -14,15 +14,17 @@ from apps.engine.events import Notify
 from apps.engine.protocol import Duty
 from apps.games.access import audience_of
 from apps.games.models import Game, Seat
-from apps.notices.sending import NewNotice, notify
+from apps.notices.sending import NewNotice, mark_stale, notify
 from apps.posts.body import Body
 from apps.posts.bookmarks import was_up_to_date
-from apps.posts.models import Post
+from apps.posts.models import STORY, Post
 
 
 def worded(text: str, seats: Iterable[Seat], zone: str | None = None) -> str:
     names = {seat.key: seat.name for seat in seats}
-    return wording.fill(text, name=names.__getitem__, time=partial(local_time, zone=zone))
+    return wording.fill(
+        text, name=lambda key: names.get(key, "somebody"), time=partial(local_time, zone=zone)
+    )
 
 
 class NoticeBatch:
@@ -49,12 +51,19 @@ class NoticeBatch:
             notice = Notify(only(seat.key), text, duty.page, duty.parts, urgent, owed=True)
             self._notices[seat].append(notice)
 
+    def withdraw(self, duty: Duty) -> None:
+        """The duty is no longer owed, so any notice of it is old news."""
+        for seat in (each for each in self._readers(None) if each.key == duty.seat):
+            mark_stale(self.game, self._link(duty.page, duty.parts), user=seat.user)
+
     def tell_of_post(self, post: Post, body: Body, *, before: Body | None = None) -> None:
         """Tell those whom a post concerns.
 
         No notice quotes it, since notices have no audience check.
         """
         thread, writer = post.thread, wording.named(post.seat) if post.seat else "The GM"
+        gms = {each.key for each in self.seats if each.is_gm}
+        narrates = thread.slug == STORY and post.seat in gms and not post.entry_id
         for seat in self._readers(post.seat):
             if not all(audience_of(each.audience).admits(seat.viewer) for each in (post, thread)):
                 continue
@@ -62,7 +71,11 @@ class NoticeBatch:
                 deed = "wrote to you privately"
             elif _new(_mentions, seat, body, before):
                 deed = "mentioned you"
-            elif not before and seat.key in thread.watchers and was_up_to_date(seat, post):
+            elif (
+                not before
+                and (narrates or seat.key in thread.watchers)
+                and was_up_to_date(seat, post)
+            ):
                 deed = "posted privately" if thread.audience else "posted"
             else:
                 continue
@@ -75,15 +88,18 @@ class NoticeBatch:
         )
         self._notices.clear()
 
+    def _link(self, page: str, parts: tuple[str | int, ...]) -> str:
+        link = reverse(page, args=[self.game.pk, *parts])
+        return f"{link}#latest" if page in ("story", "thread") else link
+
     def _as_one(self, seat: Seat, notices: list[Notify]) -> NewNotice:
         assert seat.user is not None
         lead = max(notices, key=lambda each: (each.owed, each.urgent, each.page != "story"))
         text = " ".join(dict.fromkeys(notice.text for notice in notices if notice.text))
-        link = reverse(lead.page, args=[self.game.pk, *lead.parts])
         return NewNotice(
             seat.user,
             worded(text, self.seats, seat.user.timezone),
-            f"{link}#latest" if lead.page in ("story", "thread") else link,
+            self._link(lead.page, lead.parts),
             any(notice.urgent for notice in notices),
             seat,
         )

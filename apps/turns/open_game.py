@@ -4,33 +4,47 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.dispatch import Signal
+
 from apps.accounts.models import User
 from apps.engine.audiences import SeatId
 from apps.engine.context import Context
 from apps.engine.dice import Dice, Source
 from apps.engine.events import Event, Refusal
-from apps.engine.protocol import Deadline, Duty, Outcome
+from apps.engine.pending import spoiled
+from apps.engine.protocol import Deadline, Duty, Outcome, Step
 from apps.games import journal
 from apps.games.access import account_of, audience_column, roster
 from apps.games.models import Entry, Game, Roll, Seat
 from apps.posts.seat_directory import SeatDirectory
+from apps.posts.writing import Written
 from apps.turns import failures, reminders
+from apps.turns.forecast import retimed
 from apps.turns.notice_batch import NoticeBatch
 from apps.turns.publishing import EventPublisher
 from apps.turns.rulesets import ruleset_app
 
+# Sent after each entry is stored. Only the simulation and the tests listen, to check it.
+recorded = Signal()
+
 
 class OpenGame:
-    def __init__(self, game: Game, *, now: datetime, source: Source) -> None:
+    def __init__(
+        self, game: Game, *, now: datetime, source: Source, stand_in: bool = False
+    ) -> None:
         self.game = game
         self.user: User | None = None  # whoever is making the moves, if it is not the site
-        self.app = ruleset_app(game.ruleset)
+        self.app = (
+            ruleset_app(game.ruleset).standing_in() if stand_in else ruleset_app(game.ruleset)
+        )
         self.rules = self.app.rules
         self.state: Any = self.app.state_from(game.state, game.state_version)
         self.seats: list[Seat] = list(game.seats.select_related("user"))
         self.now = game.time_at(now)
-        self.dice = Dice(source, game.last_roll)
+        self.dice = Dice(source, game.last_roll, game.last_roll_in_posts)
         self.notices = NoticeBatch(game, self.seats)
+        self.written: list[Written] = []  # posts whose rolls the next entry will store
+        self._as_last_stored = self.state
         self._as_last_told = self.state, roster(self.seats), game.moving_in, game.last_entry
 
     @property
@@ -93,7 +107,7 @@ class OpenGame:
         except Exception as error:
             if isinstance(error, Refusal) or not failures.is_a_fault_in(self.game, error):
                 raise
-            failures.report_move(self.game, error, now=self.now)
+            failures.flag_failure(self.game, error, now=self.now)
             return []
 
     def record(
@@ -107,7 +121,9 @@ class OpenGame:
         repeats: Entry | None = None,
     ) -> None:
         """Store the state as it now is, with its entry, rolls and posts."""
-        game, events = self.game, list(events)
+        game, before = self.game, self._as_last_stored
+        events = retimed(events, self.rules.deadlines(self.state), game.clock)
+        prose = {event.prose for event in events} - {""}  # the posts keep it, and nothing else does
         entry = Entry(
             game=game,
             number=game.last_entry + 1,
@@ -115,19 +131,31 @@ class OpenGame:
             at=self.now,
             actor=actor or "",
             move=move,
-            arguments=arguments or {},
+            arguments={
+                name: "" if isinstance(value, str) and value in prose else value
+                for name, value in (arguments or {}).items()
+            },
             events=[event.model_dump(mode="json", exclude_defaults=True) for event in events],
             state_version=self.rules.state_version,
+            first_made=(repeats.first_made or repeats.number) if repeats else None,
         )
         stored = self.state.model_dump(mode="json")
         continuous = game.last_entry > 0 and game.state_version == entry.state_version
         journal.note_change(entry, before=game.state if continuous else None, after=stored)
         entry.save()
-        EventPublisher(entry, self.directory, self.dice, self.notices, repeats).publish(events)
+        publisher = EventPublisher(entry, self.directory, self.dice, self.notices, repeats)
+        self.written += publisher.publish(events)
+        if game.is_live and not (repeats or game.reopened or game.moving_in):
+            was, now = self.rules.pending(before), self.rules.pending(self.state)
+            for notice in spoiled(was, now, events):
+                self.notices.tell(notice)
         self._store_rolls(entry)
         idle = kind == Entry.Kind.DEADLINE and all(event.quiet for event in events)
         self._store_game(entry, stored, idle=idle)
         self.app.sync(game, self.state, roster(self.seats))
+        self._as_last_stored = self.state
+        step = Step(move, kind == Entry.Kind.DEADLINE, events)
+        recorded.send(OpenGame, opened=self, entry=entry, before=before, step=step)
 
     def send_news(self, *, but: SeatId | None = None) -> None:
         """Send the notices gathered so far, and tell those whose move it has become."""
@@ -138,8 +166,14 @@ class OpenGame:
         game, (state, seats, was_moving_in, entry) = self.game, self._as_last_told
         self._as_last_told = self.state, roster(self.seats), game.moving_in, game.last_entry
         if game.is_live and game.last_entry > entry and not (game.finished_at or game.moving_in):
-            known = set(map(form_of, [] if was_moving_in else self.rules.duties(state, seats)))
-            for duty in self.rules.duties(self.state, roster(self.seats)):
+            owed = [] if was_moving_in else self.rules.duties(state, seats)
+            duties = self.rules.duties(self.state, roster(self.seats))
+            same_turn = self.rules.stage(state).turn == self.rules.stage(self.state).turn
+            known, still = set(map(form_of, owed)), set(map(form_of, duties))
+            for duty in owed:
+                if not (same_turn and form_of(duty) in still):
+                    self.notices.withdraw(duty)
+            for duty in duties:
                 waiting = game.reopened and duty.seat not in seats.gms
                 if duty.seat != but and form_of(duty) not in known and not waiting:
                     self.notices.tell_of_duty(duty)
@@ -155,10 +189,13 @@ class OpenGame:
             )
 
     def _store_rolls(self, entry: Entry) -> None:
+        posts = {id(roll): each.post for each in self.written for roll in each.rolls}
         Roll.objects.bulk_create(
             Roll(
                 game=self.game,
                 entry=entry,
+                post=posts.get(id(roll)),
+                log=roll.log,
                 number=roll.number,
                 seat=roll.seat or "",
                 label=roll.label,
@@ -169,14 +206,17 @@ class OpenGame:
             for roll in self.dice.drawn
         )
         self.dice.drawn.clear()
+        self.written.clear()
 
     def _store_game(self, entry: Entry, stored: journal.Stored, *, idle: bool) -> None:
         game, deadline = self.game, self.next_deadline()
         game.state, game.state_version = stored, entry.state_version
         game.last_entry, game.last_roll = entry.number, self.dice.last_number
-        game.stage, game.pace = self.rules.stage(self.state).label, self.rules.pace(self.state)
-        game.next_deadline = deadline.at if deadline else None
-        game.failure = game.failure if self.is_overdue else ""
-        if game.is_live:
-            reminders.set_timers(game, self.running_deadlines(), now=self.now, idle=idle)
+        game.last_roll_in_posts = self.dice.last_in_posts
+        if not self.app.stands_in:  # or else what the real rules last said is kept
+            game.stage, game.pace = self.rules.stage(self.state).label, self.rules.pace(self.state)
+            game.next_deadline = deadline.at if deadline else None
+            game.failure = game.failure if self.is_overdue else ""
+            if game.is_live:
+                reminders.set_timers(game, self.running_deadlines(), now=self.now, idle=idle)
         game.save()

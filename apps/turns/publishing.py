@@ -25,7 +25,7 @@ class EventPublisher:
     notices: NoticeBatch
     repeats: Entry | None  # the same move, as first made. People were told of it then
 
-    def publish(self, events: Sequence[Event]) -> None:
+    def publish(self, events: Sequence[Event]) -> list[Written]:
         game = self.entry.game
         for event in events:
             self._carry_out(event)
@@ -35,7 +35,7 @@ class EventPublisher:
         written = [self._write(e, index, threads[e.thread]) for index, e in loud.items()]
         store(written)
         if self.repeats:
-            return
+            return written
         for each in written:
             if each.post.source:
                 self.notices.tell_of_post(each.post, each.body)
@@ -44,6 +44,7 @@ class EventPublisher:
             discord.announce(
                 game, [worded(text, self.directory.seats, game.timezone) for text in news]
             )
+        return written
 
     def _carry_out(self, event: Event) -> None:
         entry = self.entry
@@ -62,7 +63,7 @@ class EventPublisher:
                 case WriteWiki():
                     write_for_the_rules(entry.game, effect, now=entry.at)
                 case Notify() if not self.repeats:
-                    self.notices.tell(effect, but=entry.actor)
+                    self.notices.tell(effect, but=None if effect.even_the_actor else entry.actor)
 
     def _first_telling(self, event: Event) -> Post | None:
         """The post that carried this event before its turn was reopened."""
@@ -83,11 +84,12 @@ class EventPublisher:
             seat=entry.actor,
             voice=voice if event.in_character else "",
             source=event.prose,
+            about=event.about,
             entry=entry,
             event_index=index,
             at=entry.at,
         )
-        post.event, kept = event, first.body.throws if first else ()
+        post.event, kept = event, first.body if first else None
         if self.repeats:  # as it has since been edited, deleted or hidden
             post.source = first.source if first and not first.gone else ""
             post.seat = first.seat if first else post.seat  # the seat may have changed hands

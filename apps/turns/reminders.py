@@ -28,11 +28,14 @@ def set_timers(game: Game, deadlines: Iterable[Deadline], *, now: datetime, idle
     known, game.clock.timers = game.clock.timers, {}
     for deadline in deadlines:
         timer, wait = known.get(deadline.name), deadline.at - now
-        if timer is None or timer.falls_at != deadline.at:
+        real = game.clock.real_time(deadline.at)
+        put_off = real != deadline.at  # by a planned pause, after which it gets its reminder
+        real = real if put_off else None
+        if timer is None or (timer.falls_at, timer.really_at) != (deadline.at, real):
             # Calendars count whole seconds, so each setting is at least one later than the last.
             later = (timer.set_at if timer else game.created_at) + timedelta(seconds=1)
-            timer = Timer(falls_at=deadline.at, set_at=max(now, later))
-            if deadline.hurries and wait >= SHORTEST_WAIT and not idle:
+            timer = Timer(falls_at=deadline.at, really_at=real, set_at=max(now, later))
+            if deadline.hurries and wait >= SHORTEST_WAIT and not (idle or put_off):
                 timer.remind_at = deadline.at - min(wait / 4, LONGEST_WARNING)
         game.clock.timers[deadline.name] = timer
     _set_waking_time(game)

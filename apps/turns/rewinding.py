@@ -17,15 +17,21 @@ def rewind(
     first = (undoable.filter(number=before) if before else undoable).last()
     if first is None:
         raise Refusal("That move is not in the journal, or has been undone already.")
-    opened.state = opened.rules.rewind(past=opened.state_before(first.number), present=opened.state)
-    undoable.filter(number__gte=first.number).update(void=True)
+    past, viewer = opened.state_before(first.number), opened.context(actor).viewer
+    if why := opened.rules.why_not_rewind(past=past, present=opened.state, viewer=viewer):
+        raise Refusal(why)
+    opened.state = opened.rules.rewind(past=past, present=opened.state)
+    undone = undoable.filter(number__gte=first.number)
+    seen = journal.first_public(undone)
+    undone.update(void=True)
     game.rewinds += 1
     if game.reopened and first.number <= game.reopened.posting:
         game.reopened = None  # its later moves followed from a turn that is now undone
     game.clock.paused_at, game.clock.needs_fresh_deadlines = opened.now, True
+    how_far = f" to before a move of {timed(seen.at)}" if seen else ""
     text = (
-        f"{who(actor)} rewinds the game to just before a move of {timed(first.at)}, and pauses "
-        "the clock. What was undone is marked void."
+        f"{who(actor)} rewinds the game{how_far}, and pauses the clock. What was undone is marked "
+        "void."
     )
     return [announce("rewind", text, reason), *opened.reseat()]
 

@@ -13,6 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from apps.engine.audiences import Roster
 from apps.engine.protocol import AnyRuleset, Ruleset
+from apps.engine.stand_in import StandIn
 from apps.games import journal
 from apps.games.models import Game
 from apps.wiki.rulebook import PAGES
@@ -34,6 +35,18 @@ class RulesetApp:
 
     def __init__(self, config: AppConfig) -> None:
         self.name, self.label, self.folder = config.name, config.label, Path(config.path)
+
+    def standing_in(self) -> "RulesetApp":
+        """The same app with rules that do nothing, for a game in which its own are failing."""
+        app = RulesetApp(apps.get_app_config(self.label))
+        for name in ("verbose_name", "slug", "genre", "blurb", "credit"):
+            setattr(app, name, getattr(self, name))
+        app.rules = StandIn(self.rules)
+        return app
+
+    @property
+    def stands_in(self) -> bool:
+        return isinstance(self.rules, StandIn)
 
     def rule_facts(self, state: Any) -> dict[str, Any]:
         """The figures that its rule pages print."""
@@ -64,7 +77,7 @@ class RulesetApp:
 
     @property
     def has_clock(self) -> bool:
-        return type(self.rules).deadlines is not Ruleset.deadlines
+        return self.stands_in or type(self.rules).deadlines is not Ruleset.deadlines
 
     @property
     def examples(self) -> list[Path]:

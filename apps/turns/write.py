@@ -16,10 +16,14 @@ from apps.engine.moves import Move
 from apps.engine.playing import make
 from apps.engine.protocol import Stage
 from apps.games.models import Entry, Game
-from apps.turns import deadlines, failures, moving_in, reopening
+from apps.turns import deadlines, failures, moving_in
 from apps.turns.models import UsedKey
 from apps.turns.open_game import OpenGame
+from apps.turns.replaying import replay_if_posted
+from apps.turns.rewinding import rewind_if_ordered
 from apps.turns.table_move import TableMove
+
+FINISHED = "This game is finished."
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ def already_used(ticket: Ticket, game: Game) -> bool:
 
 
 def refuse_if_stale(ticket: Ticket, game: Game, stage: Stage) -> None:
-    if ticket.turn in (None, turn_mark(game, stage)):
+    if ticket.turn in (None, turn_mark(game, stage)) or not stage.turn:  # a stand-in has no turns
         return
     rewound = not str(ticket.turn).startswith(f"{game.rewinds}/")
     raise Refusal(
@@ -57,20 +61,18 @@ def bring_up_to_date(game: Game, *, now: datetime, source: Source | None = None)
     return opened
 
 
-def _open(game: Game, *, now: datetime, source: Source | None) -> OpenGame:
-    """Open a game and bring it up to date.
-
-    If its rules fail at that, flag it and open it as it was.
-    """
-    try:
-        with transaction.atomic():
-            return bring_up_to_date(game, now=now, source=source)
-    except Exception as error:
-        if not failures.is_a_fault_in(game, error):
-            raise
-        game.refresh_from_db()
-        failures.flag_deadline(game, error, now=now)
-        return OpenGame(game, now=now, source=source or RandomSource())
+def _open(game: Game, *, now: datetime, source: Source, stand_in: bool) -> OpenGame:
+    """Open a game and bring it up to date. If its rules fail at that, flag it and leave it."""
+    if not stand_in:
+        try:
+            with transaction.atomic():
+                return bring_up_to_date(game, now=now, source=source)
+        except Exception as error:
+            if not failures.is_a_fault_in(game, error):
+                raise
+            game.refresh_from_db()
+            failures.flag_deadline(game, error, now=now)
+    return OpenGame(game, now=now, source=source, stand_in=stand_in)
 
 
 def write(
@@ -93,33 +95,45 @@ def write(
         game = Game.objects.select_for_update().get(pk=game_id)
         if game.is_example:
             raise Refusal("An example cannot be changed. Copy it to a practice table to play on.")
-        opened = _open(game, now=now, source=source)
-        opened.user = user
-        if ticket and already_used(ticket, game):
-            return False
-        try:
-            with transaction.atomic():  # a refusal undoes the moves, but not the settling
-                if ticket:
-                    refuse_if_stale(ticket, game, opened.rules.stage(opened.state))
-                    UsedKey.objects.create(game=game, key=ticket.key)
-                for move in moves:
-                    _make(opened, actor, move)
-                opened.send_news(but=actor)
-            return True
-        except Refusal as caught:
-            refusal = caught
-        except Exception as error:
-            if not failures.is_a_fault_in(game, error):
-                raise
-            failures.report_move(game, error, now=now)
-            refusal = Refusal(failures.FAILED)
-    raise refusal
+        # If the rules fail, the table's own moves are tried again without them.
+        only_the_tables = all(isinstance(move, TableMove) for move in moves)
+        for stand_in in (False, True) if only_the_tables else (False,):
+            try:
+                opened = _open(game, now=now, source=source or RandomSource(), stand_in=stand_in)
+                opened.user = user
+                return _make_all(opened, actor, moves, ticket)
+            except Refusal as caught:
+                refusal = caught
+                break
+            except Exception as error:
+                if not failures.is_a_fault_in(game, error):
+                    raise
+                game.refresh_from_db()
+                failures.flag_failure(game, error, now=now)
+                refusal = Refusal(failures.FAILED)
+    raise refusal  # outside the transaction, which keeps the deadlines that were met
+
+
+def _make_all(
+    opened: OpenGame, actor: SeatId | None, moves: Sequence[Move], ticket: Ticket | None
+) -> bool:
+    game = opened.game
+    if ticket and already_used(ticket, game):
+        return False
+    with transaction.atomic():
+        if ticket:
+            refuse_if_stale(ticket, game, opened.rules.stage(opened.state))
+            UsedKey.objects.create(game=game, key=ticket.key)
+        for move in moves:
+            _make(opened, actor, move)
+        opened.send_news(but=actor)
+    return True
 
 
 def _make(opened: OpenGame, actor: SeatId | None, move: Move) -> None:
     game, at_table = opened.game, isinstance(move, TableMove)
     if game.finished_at and not (isinstance(move, TableMove) and move.outlasts_the_game):
-        raise Refusal("This game is finished.")
+        raise Refusal(FINISHED)
     if opened.is_overdue and not (at_table or isinstance(move, Amend)):
         raise Refusal(failures.STUCK)  # or a late move would get in before the deadline
     deadlines.shift_paused_deadlines(opened)
@@ -131,10 +145,13 @@ def _make(opened: OpenGame, actor: SeatId | None, move: Move) -> None:
     elif game.moving_in:
         kind, events = Entry.Kind.TABLE, moving_in.draft(opened, move, context)
     else:
+        move.check_rank(opened.state, context)
+        move = move.pinned(opened.state, context)
         kind, events = Entry.Kind.MOVE, opened.take(make(opened.state, move, context))
     if events or not at_table:  # talk and applications are not part of the game's record
         name, arguments = move.move_name(), move.model_dump(mode="json", exclude_defaults=True)
         opened.record(kind=kind, move=name, actor=actor, events=events, arguments=arguments)
-        reopening.replay_if_posted(opened, events)
+        rewind_if_ordered(opened, events)
+        replay_if_posted(opened, events)
     for sequel in move.sequel(opened) if isinstance(move, TableMove) else ():
         _make(opened, actor, sequel)

@@ -105,8 +105,9 @@ class WikiAccess:
         return revision.user.username if revision.user else "A former member"
 
     @cached_property
-    def _keys(self) -> set[str]:
-        return set(self.titles().values_list("key", flat=True))
+    def page_ids(self) -> dict[str, int]:
+        """The page that each title's key leads to."""
+        return dict(self.titles().order_by("-secret").values_list("key", "page"))
 
     def linked(self, stored: str) -> SafeString:
         """Stored HTML with its [[links]] aimed, and red where this reader has no such page."""
@@ -117,7 +118,7 @@ class WikiAccess:
         link, label = f"{self.url('index')}?{urlencode({'title': title})}", SafeString(found[2])
         if not title.strip():
             return format_html('<a href="#{}">{}</a>', section_anchor(section), label)
-        if fold(title) not in self._keys:
+        if fold(title) not in self.page_ids:
             missing = '<a class="missing" href="{}" title="Not written yet" rel="nofollow">{}</a>'
             return format_html(missing, link, label)
         anchor = f"#{section_anchor(section)}" if section else ""

@@ -165,14 +165,17 @@ def revert(wiki: WikiAccess, page: Page, *, to: Revision, seen: str) -> Page:
     text = _draw(to.source)
     with transaction.atomic():
         page = _editable(wiki, page)
-        if page.source == to.source:
+        if (page.source, page.title) == (to.source, to.title):
             return page
         if page.source != seen:
             raise Refusal("The page was edited after you opened this. Look at the changes again.")
+        if to.title != page.title:
+            _take_title(page, to.title)
+            page.title = to.title
         return _revise(wiki, page, text, summary="Restored an earlier version")
 
 
-def _take_title(page: Page, title: str) -> None:
+def _take_title(page: Page, title: str, *, take_over: bool = True) -> None:
     """Give a page this title.
 
     One that only redirects is taken over, and a page's own is refused.
@@ -183,6 +186,11 @@ def _take_title(page: Page, title: str) -> None:
     if held.page_id != page.pk:
         if fold(held.page.title) == held.key and held.page.secret == page.secret:
             raise Refusal(f"There is already a page called {held.page.title}. Rename one of them.")
+        if not take_over:
+            raise Refusal(
+                f"Links to “{title}” lead to {held.page.title}, which once had that title. If they "
+                "should lead here instead, say so below."
+            )
         held.page = page
         held.save()
 
@@ -193,12 +201,12 @@ def _refuse_notes(page: Page) -> None:
 
 
 @transaction.atomic
-def rename(wiki: WikiAccess, page: Page, *, title: str) -> Page:
+def rename(wiki: WikiAccess, page: Page, *, title: str, take_over: bool = False) -> Page:
     page = _editable(wiki, page)
     _refuse_notes(page)
     if title == page.title:
         return page
-    _take_title(page, title)
+    _take_title(page, title, take_over=take_over)
     summary, page.title = f"Renamed from {page.title}", title
     return _revise(wiki, page, summary=summary)
 

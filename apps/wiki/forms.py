@@ -15,6 +15,12 @@ class TitleForm(forms.Form):
     title = LineField(max_length=LONGEST_TITLE)
 
 
+class RenameForm(TitleForm):
+    take_over = forms.BooleanField(
+        label="If another page once had this title, lead its old links here", required=False
+    )
+
+
 class ProtectionForm(forms.Form):
     protection = forms.ChoiceField(
         label="Who may use it", initial=MEMBERS, widget=forms.RadioSelect

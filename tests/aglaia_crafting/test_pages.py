@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from tests.support.factories import GameFactory, UserFactory
-from tests.support.games import do, url, view, voyage
+from tests.support.games import do, seen, url, view, voyage
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_a_stale_order_is_not_filed_under_the_next_turn(game, order_form):
     assert "moved on" in page.errors
     assert view(game).creators["s1"].order is None
     page.press("Give the order")
-    assert view(game).creators["s1"].order.text == "For turn one"
+    assert seen(game)["creators"]["s1"]["order"]["text"] == "For turn one"
 
 
 def test_an_order_that_misses_the_lock_keeps_its_text(game, order_form, time_machine):
@@ -313,4 +313,4 @@ def test_replacing_an_order_does_not_post_its_story_again(game, order_form, cast
     form = visit(cast.ada).open(order_form.url)
     assert (form.value("text"), "in a new post" in form.text) == ("", True)
     form.press("Replace the order", standing="on")
-    assert (game.rolls.count(), view(game).creators["s1"].order.text[:6]) == (1, "I dig.")
+    assert (game.rolls.count(), seen(game)["creators"]["s1"]["order"]["text"][:6]) == (1, "I dig.")

@@ -68,7 +68,7 @@ def test_the_planner_matches_a_simulation_of_the_real_resolver(realm, leader):
         after = season.state.domains[0]
         done = after.traits["power"] == 3
         gained += 4 if done else sum(p.successes for p in after.progress if p.work.trait == "power")
-        rises += any("rises" in line for line in season.reports["Arden"].lines)
+        rises += any("rises" in line for line in season.reports[domain.id].lines)
 
     within = 0.04  # three standard errors, at worst
     for number, work in enumerate(shown.works, start=1):

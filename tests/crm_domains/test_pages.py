@@ -105,7 +105,7 @@ def test_the_planner_takes_every_kind_of_work_and_skips_empty_rows(game, cast, v
         "w1.choice": "improve|quality",
         "w1.talents": "2",
         "w1.ours": "junk",
-        "w3.choice": "accept|2|1|Brill",
+        "w3.choice": "accept|2|1|2",
         "w3.talents": "3",
         "w4.choice": "purchase",
         "w4.what": "Barge",
@@ -152,7 +152,7 @@ def test_the_other_queues_and_the_wiki(game, cast, visit):
     do(game, "s1", "order", domain="Arden", works=[{"kind": "change", "what": "Dam", "talents": 3}])
 
     desk = host.open(url(game, "mandate/desk/"))
-    queue = desk.click("Works that need")
+    queue = desk.click("Changes to the world")
     queue.click("Dam").press("Set these", difficulty="22", need="9")
     queue.click("Dam").press("Set these", difficulty="2")
     assert [queue.click("Dam").value(name) for name in ("difficulty", "need")] == ["2", "9"]
@@ -241,7 +241,7 @@ def test_a_storyteller_who_plays_locks_then_rules_then_rolls(game, cast, visit):
     assert ("Send back Arden" in desk.text, "Send back Brill" in desk.text) == (True, False)
     with pytest.raises(Refusal, match="yours stands"):
         do(game, "gm", "return_order", domain="Brill", reason="Peeked")
-    assert "Works that need a difficulty: 1" in desk.text
+    assert "Changes to the world: 1" in desk.text
     rolled = desk.press("Roll the season")
     assert "ruling" not in rolled.text
 
@@ -269,7 +269,7 @@ def test_the_planner_warns_of_a_lesser_route_and_shows_an_overdraft(game, cast, 
     do(game, "s2", "order", domain="Brill", works=[route("Arden", 1, 1, 0)])
     planner = visit(cast.ada).open(url(game, "mandate/domains/1/planner/"))
     assert "It would replace your Route of 3." in planner.text
-    page = planner.press("Work it out", {"w1.choice": "accept|1|1|Brill", "w1.talents": "40"})
+    page = planner.press("Work it out", {"w1.choice": "accept|1|1|2", "w1.talents": "40"})
     assert page.soup.select_one(".total td").text == "−16"
     assert "It replaces your Route of 3." in page.text
 

@@ -366,7 +366,8 @@ def test_the_working_names_each_charm(realm):
         "Talents": 5,
         "Magnitude, under belief": 4,
         "speed": 2,
-        "Corruption, under corruption": -3,
+        "Corruption": -1,
+        "corruption": -2,
     }
 
 

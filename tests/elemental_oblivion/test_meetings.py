@@ -2,7 +2,7 @@ from datetime import UTC, timedelta
 
 import pytest
 
-from apps.elemental_oblivion.rules import beat
+from apps.elemental_oblivion.rules.forecast import forecast
 from apps.engine.audiences import Viewer
 from apps.engine.context import Context
 from apps.engine.dice import Dice, NoDice
@@ -179,7 +179,7 @@ def test_an_open_meeting_changes_nothing_that_an_outsider_can_read(world, party)
     def public():
         context = Context(world.rules, "gm", world.roster, world.now, UTC, Dice(NoDice()))
         sheets = [each.values for each in world.rules.sheets(world.state, context)]
-        return sheets, world.view("gm"), beat.forecast(world.state, Viewer("gm", True))[1]
+        return sheets, world.view("gm"), forecast(world.state, Viewer("gm", True))[1]
 
     world.beat(9)  # so that the forecast has departures to tell of
     before = public()

@@ -72,6 +72,10 @@ def test_a_leaver_hears_no_more_and_a_closed_room_takes_no_posts(game, room, cas
     assert ("you have left" in page.errors, page.value("text")) == (True, "Late")
 
 
+def past_a_warning(page, button):
+    return page.press(button) if "which your text does not say" in page.errors else page
+
+
 def test_every_kind_of_motion_can_be_moved_from_the_room(game, room):
     rules = room().click("Change or move a rule")
     for link, typed in [
@@ -83,7 +87,7 @@ def test_every_kind_of_motion_can_be_moved_from_the_room(game, room):
         ("Merge rule 64", {"other": "65", "text": "Both."}),
         ("Repeal rule 65", {}),
     ]:
-        assert not rules.click(link).press("Move it", typed).errors, link
+        assert not past_a_warning(rules.click(link).press("Move it", typed), "Move it").errors, link
     assert "Reword rule 57" not in rules.text
     for link, typed in [
         ("Add a rule", {"text": "Hats.", "mage": "hats, caps"}),
@@ -226,6 +230,7 @@ def test_an_amendment_left_untouched_changes_nothing(game, room, cast, visit, mo
         do(game, seat, "done")
     before = game.state["proposals"][0]
     page = visit(cast.ada).open(url(game, "oblivion/proposals/")).click("Amend").press("Amend")
+    page = past_a_warning(page, "Amend")
     game.refresh_from_db()
     after = game.state["proposals"][0]
     assert (page.errors, game.entries.latest("number").move) == ("", "amend_proposal")

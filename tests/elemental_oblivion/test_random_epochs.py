@@ -5,9 +5,10 @@ from contextlib import suppress
 
 import pytest
 
-from apps.elemental_oblivion.rules import beat, mages
+from apps.elemental_oblivion.rules import mages
 from apps.elemental_oblivion.rules.charter import VITAL, Law
 from apps.elemental_oblivion.rules.elements import ELEMENTS
+from apps.elemental_oblivion.rules.forecast import forecast
 from apps.engine.audiences import Viewer
 from apps.engine.events import Refusal
 from tests.elemental_oblivion.conftest import World
@@ -116,7 +117,7 @@ def test_random_epochs(seed):
         world.state = everyone
         seat = next((m.present[0] for m in everyone.meetings), None)
         all_known = all(seat in meeting.present for meeting in everyone.meetings)
-        effect = beat.forecast(everyone, Viewer(seat))[1] if before.phase == "heartbeat" else None
+        effect = forecast(everyone, Viewer(seat))[1] if before.phase == "heartbeat" else None
         events = [event for event in world.beat() if event.audience.everyone]
         if effect and all_known:
             assert events[: len(effect)] == effect

@@ -144,13 +144,13 @@ def test_whoever_is_acted_on_is_offered_the_interference_while_they_can_afford_i
     do(game, "gm", "enter", character="Ivy", scene=1)
     do(game, "gm", "place", kind="connection", speed="fast", ends=["Beast", "Wren"], rating=21)
     do(game, "gm", "act", character="Beast", target="Wren", deed="bite", dice=[6, 6, 5])
-    assert "can be undone" not in visit(cast.ben).open(url(game)).soup.select_one("#status").text
+    assert "be undone" not in visit(cast.ben).open(url(game)).soup.select_one("#status").text
     do(game, "s1", "cast", character="Wren", spell="Hush", dice=[1, 1, 1])
     page = visit(cast.ada).open(url(game))
-    assert "Beast's act on Wren (“bite”) can be undone until" in page.text
+    assert "Beast's act on Wren (“bite”) can still be undone" in page.text
     assert page.click("Interfere").value("choice") == "interfere"
     do(game, "s1", "interfere", character="Wren", target="Beast", dice=[1, 1, 1])
-    assert "can be undone" not in visit(cast.ada).open(url(game)).text
+    assert "be undone" not in visit(cast.ada).open(url(game)).text
 
 
 def test_a_preview_names_an_unreadable_field_once(game, cast, visit):

@@ -108,7 +108,7 @@ def test_a_nicknob_moves_tokens(glade):
     assert [glade.who(name).power for name in ("Tock", "Ivy", "Beast")] == [2, 5, 1]
     glade.do("gm", "next_round", scene=1)
     back = {"holder": "Ivy", "to": "Well", "power": 1}
-    glade.refused("gm", "move_tokens", "No connection or diode", character="Tock", **back)
+    glade.refused("gm", "move_tokens", "runs the other way", character="Tock", **back)
     glade.refused("ada", "move_tokens", "Only a nicknob", character="Ivy", **back)
 
 

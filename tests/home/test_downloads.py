@@ -43,6 +43,6 @@ def test_the_data_has_every_roll_and_page_in_order(cast, visit, monkeypatch):
         do(game, "s1", "write_page", title=title, text="Line\u2028one\nand two")
         do(game, "s1", "speak", text="[roll]d6[/roll]")
     data = json.loads(visit(cast.ada).open(url(game, "data.json")).html)
-    assert [roll["number"] for roll in data["rolls"]] == list(range(1, game.last_roll + 1))
+    assert [roll["number"] for roll in data["rolls"]] == list(range(1, game.last_roll_in_posts + 1))
     pages = [page for page in data["wiki"] if page["title"] in "ABC"]
     assert pages == [{"title": title, "source": "Line\u2028one\nand two"} for title in "ABC"]

@@ -17,7 +17,7 @@ def test_a_roll_shows_its_dice_and_joins_the_log(game, say, visit):
         "attack 2d6+3 2 5 +3 = 10",
         "Pool 3d10>=7 7 1 (not counted) 9 = 2 successes",
     ]
-    assert "ada rolls 2d6+3 attack: 10 Roll 1" in visit().open(url(game, "rolls/")).text
+    assert "ada rolls 2d6+3 attack: 10 Post roll 1" in visit().open(url(game, "rolls/")).text
 
 
 def test_dice_roll_in_the_prose_of_a_move_and_of_a_turn_that_the_site_posts(game, visit):
@@ -26,7 +26,8 @@ def test_dice_roll_in_the_prose_of_a_move_and_of_a_turn_that_the_site_posts(game
     do(game, "gm", "roll_turn", dice=[20])
     do(game, "s1", "chat", text="Later", now=game.next_deadline, dice=[8])
     assert throws(visit().open(url(game))) == ["d4 3 = 3", "d8 8 = 8"]
-    assert list(game.rolls.values_list("number", flat=True).order_by("pk")) == [1, 2, 3]
+    logged = game.rolls.values_list("log", "number").order_by("pk")
+    assert list(logged) == [("posts", 1), ("rules", 1), ("posts", 2)]
 
 
 def test_a_roll_for_the_gm_shows_others_only_that_it_was_made(game, say, cast, visit):
@@ -67,7 +68,7 @@ def test_no_edit_deletion_or_quotation_rolls_again_or_hides_a_roll(game, say, ca
     visit(cast.ben).open(url(game, f"?quote={post.pk}")).press("Post as")
     say(f"> {ATTACK}\n\n[quote]{ATTACK}[/quote] `{ATTACK}`")
     page = ada.open(url(game, f"posts/{post.pk}/delete/")).press("Delete it")
-    assert throws(page) == first
+    assert throws(page) == ["2d6+3 2 5 +3 = 10"]  # its label was among the deleted words
     assert [roll.faces for roll in game.rolls.all()] == [[2, 5]]
 
 

@@ -77,7 +77,7 @@ def test_a_turn_is_reopened_and_posted_again_with_the_same_dice(game, cast, visi
     )
     assert "(trade) no longer fits" in cast.ada.notices.latest("pk").text
     assert "Your move" not in cast.ben.notices.latest("pk").text
-    assert game.last_roll == 8
+    assert (game.last_roll, game.last_roll_in_posts) == (6, 2)
     assert "Void" not in visit(cast.ada).open(url(game, "rolls/")).text
     standing = Post.objects.filter(entry__void=False, inlays__isnull=False).order_by("pk")
     assert [post.body.throws[0].total for post in standing] == [13, 2]

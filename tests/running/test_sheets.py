@@ -31,7 +31,7 @@ ELSEWHERE = """
     secret even from GMs: meetings
     counters: number id last last_id last_number last_link last_scene beats orders_given route_seed
     the record of what happened: history verdict texts standings mana_by_beat claimed_by
-    more of that record: last_roll deeper
+    more of that record: last_roll last_public_roll deeper record sent_back still_sealed
     remove the thing and add another: act gist power kind is_thing place lane resources talents law
 """
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from apps.engine.audiences import VISITOR
 from apps.engine.dice import ScriptedSource
 from apps.engine.moves import parse
+from apps.posts.prose import with_prose
 from apps.turns import outages, scheduler
 from apps.turns.models import Pulse
 from apps.turns.registry import every_move
@@ -59,3 +60,9 @@ def sweep(now, *, last=None):
     Pulse.objects.update_or_create(pk=1, defaults={"swept_at": last or now})
     outages.note_sweep(now)
     return list(iter(partial(scheduler.settle_next, now=now), None))
+
+
+def seen(game, seat=None):
+    """A view as plain data, with the words of the posts that it points to."""
+    viewer = game.seats.get(key=seat).viewer if seat else VISITOR
+    return with_prose(view(game, seat).model_dump(mode="json"), game, viewer)

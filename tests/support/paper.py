@@ -3,7 +3,7 @@
 import pytest
 
 from apps.engine.audiences import Roster
-from apps.engine.events import Refusal
+from apps.engine.events import Refusal, wrong_workings
 from apps.engine.rehearsal import Rehearsal
 
 
@@ -14,6 +14,7 @@ class Paper(Rehearsal):
 
     def step(self, rule, actor, source):
         events = super().step(rule, actor, source)
+        assert [*self.rules.faults(self.state), *wrong_workings(events)] == []
         # Through JSON with its keys shuffled, as PostgreSQL would hand it back.
         stored = _reversed_keys(self.state.model_dump(mode="json"))
         self.state = self.rules.state_type.model_validate(stored)

@@ -6,6 +6,8 @@ from urllib.parse import urldefrag, urljoin
 from bs4 import BeautifulSoup
 from django.test import Client
 
+from apps.engine.ids import label as without_id
+
 
 def squeezed(text):
     return " ".join(text.split())
@@ -48,8 +50,8 @@ class Page:
         return " ".join(squeezed(e.text) for e in self.soup.select("[role=alert], .errorlist"))
 
     def value(self, name):
-        form = self.soup.find(attrs={"name": name}).find_parent("form")
-        return next(iter(values_of(form)[name]), None)
+        field = self.soup.find(attrs={"name": lambda each: each and without_id(each) == name})
+        return next(iter(values_of(field.find_parent("form"))[field["name"]]), None)
 
     def _find(self, selector, label):
         found = [tag for tag in self.soup.select(selector) if not tag.has_attr("aria-hidden")]
@@ -69,6 +71,10 @@ class Page:
     def send(self, button, typed):
         form = button.find_parent("form")
         values = values_of(form)
+        # A person sees a thing's name, where the form holds its id as well.
+        names = {without_id(each): each for each in values}
+        options = {without_id(e["value"]): e["value"] for e in form.select("option[value]")}
+        typed = {names.get(n, n): options.get(str(value), value) for n, value in typed.items()}
         assert set(typed) <= set(values), f"The form has only {list(values)}"
         if button.has_attr("name"):
             values[button["name"]] = button.get("value", "")

@@ -65,13 +65,13 @@ def test_an_older_state_is_upgraded_snapshotted_and_can_be_rewound_to(game, monk
 
     do(game, "s1", "gather")
     order = game.last_entry
-    monkeypatch.setattr(Aglaia, "state_version", 3)
+    monkeypatch.setattr(Aglaia, "state_version", 4)
     monkeypatch.setattr(Aglaia, "upgrade", upgrade)
     do(game, "s2", "gather")
-    assert game.state_version == 3
-    assert game.entries.latest("number").snapshot["route_seed"] == 2
+    assert game.state_version == 4
+    assert game.entries.latest("number").snapshot["route_seed"] == 3
     do(game, "gm", "rewind", before=order, reason="r")
-    assert (game.state["route_seed"], view(game).creators["s1"].order) == (2, None)
+    assert (game.state["route_seed"], view(game).creators["s1"].order) == (3, None)
 
 
 def test_a_rewind_restores_the_state_and_voids_in_public_what_it_undoes(game, cast, visit):

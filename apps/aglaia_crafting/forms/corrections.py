@@ -32,7 +32,8 @@ class WorldForm(AglaiaForm):
     )
 
     def prepare(self) -> None:
-        self.heading = f"World {self.fixed['world']}"
+        when = " of the next cycle" if self.table.view.phase == "ended" else ""
+        self.heading = f"World {self.fixed['world']}{when}"
         self.initial = self.table.view.worlds[self.fixed["world"]].model_dump()
 
 
@@ -156,4 +157,4 @@ class RemoveForm(CorrectionForm):
     def fit(self) -> None:
         self.heading = f"Remove from {self.hold_name}"
         lots = self.view.storage if self.holder == STORAGE else self.creator.inventory
-        self.offer("item", {name: describe(name, lot.count) for name, lot in lots.items()})
+        self.offer("item", {lot.pinned: describe(lot.name, lot.count) for lot in lots.values()})

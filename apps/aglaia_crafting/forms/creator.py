@@ -7,9 +7,10 @@ from django import forms
 from apps.aglaia_crafting.page_types import AglaiaForm
 from apps.aglaia_crafting.rules import creators, equipment, items
 from apps.aglaia_crafting.rules.holds import describe
-from apps.aglaia_crafting.rules.moves import own_creator, why_not_sub_action
+from apps.aglaia_crafting.rules.moves import own_creator
 from apps.aglaia_crafting.rules.numbers import EQUIPMENT_PRICE, TALENTS
 from apps.aglaia_crafting.rules.view import LotView, View
+from apps.engine.ids import find, label
 from apps.engine.moves import Move
 from apps.engine.text import LONGEST_REASON, counted, figure, signed
 from apps.kit import LineField, Pick, PostField, WholeNumberField
@@ -27,13 +28,6 @@ def type_choices() -> list[tuple[str, str]]:
 
 def flavour_field() -> PostField:
     return PostField(label="Say a word about it", rows=2)
-
-
-def _why_not_now(form: AglaiaForm) -> str:
-    state = form.table.state
-    creator = state.creator_of(form.table.viewer.seat)
-    refusal = creator and why_not_sub_action(state, creator)
-    return refusal.text if refusal else ""
 
 
 class CreatorForm(AglaiaForm):
@@ -65,20 +59,20 @@ class ItemForm(AglaiaForm):
     text = flavour_field()
 
     def lots(self, view: View) -> dict[str, LotView]:
-        creator = view.creators.get(self.table.viewer.seat or "" or "")
+        creator = view.creators.get(self.table.viewer.seat or "")
         return creator.inventory if creator else {}
 
     def prepare(self) -> None:
-        name = self.fixed.pop("item")
-        lot = self.lots(self.table.view).get(name)
+        given = self.fixed.pop("item")
+        lot, name = find(self.lots(self.table.view).values(), given), label(given)
         free = lot.count - lot.reserved if lot else 0
         self.heading, self.button = f"{self.verb} {name}", self.verb
-        self.why_not = _why_not_now(self)
-        self.initial = {"item": name, "count": free or 1}
+        self.initial = {"item": lot.pinned if lot else given, "count": free or 1}
         self.fields["count"].help_text = f"{free:,} free to {self.verb.lower()}."
 
     def moves(self) -> Sequence[Move]:
-        self.done = f"{self.did} {describe(self.cleaned_data['item'], self.cleaned_data['count'])}."
+        values = self.cleaned_data
+        self.done = f"{self.did} {describe(label(values['item']), values['count'])}."
         return super().moves()
 
 
@@ -128,7 +122,7 @@ class EquipmentForm(AglaiaForm):
 
     def prepare(self) -> None:
         action = self.fixed["action"]
-        self.heading, self.why_not = f"Buy {action} equipment", _why_not_now(self)
+        self.heading = f"Buy {action} equipment"
         creator = own_creator(self.table.state, self.table.context)
         most = min(equipment.levels_on_sale(creator, action), creator.influence // EQUIPMENT_PRICE)
         self.fields["levels"].help_text = f"You have {figure(creator.influence)} influence."

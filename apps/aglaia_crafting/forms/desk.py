@@ -69,7 +69,7 @@ def _draft_fields(order: OrderView, draft: DraftView) -> Iterator[tuple[str, for
 
 
 class DeskForm(kit.DeskForm[State, View]):
-    openers = {"start": voyage.Start, "next_cycle": voyage.NextCycle}
+    openers = {"start": voyage.Start, "end_cycle": voyage.EndCycle, "next_cycle": voyage.NextCycle}
 
     def row_fields(self) -> dict[str, dict[str, forms.Field]]:
         return {seat: self._fields_for(creator) for seat, creator in self.view.creators.items()}
@@ -81,8 +81,20 @@ class DeskForm(kit.DeskForm[State, View]):
         if self.view.draft is None:
             return {**_modifier_fields(order), "returned": line_field("Reason for sending it back")}
         draft = self.view.draft[creator.seat]
-        plays = self.table.viewer.seat in self.view.creators
-        return {**({} if plays else _modifier_fields(draft)), **dict(_draft_fields(order, draft))}
+        fields = dict(_draft_fields(order, draft))
+        if creator.seat == self.table.viewer.seat:
+            return {name: field for name, field in fields.items() if name not in CRITICAL_FIELDS}
+        if self.table.viewer.seat in self.view.creators:
+            return fields
+        return {
+            **_modifier_fields(draft),
+            **fields,
+            "struck": line_field("Reason for striking it out"),
+        }
+
+    @property
+    def crewed(self) -> bool:
+        return not all(creator.ashore for creator in self.view.creators.values())
 
     def rows(self) -> list[Row]:
         return [
@@ -111,7 +123,9 @@ class DeskForm(kit.DeskForm[State, View]):
             yield ruling(
                 rulings.SetCritical, **{n: values[n] for n in CRITICAL_FIELDS if n in values}
             )
-        if values.get("returned"):
+        if values.get("struck"):
+            yield ruling(rulings.StrikeOrder, reason=values["struck"])
+        elif values.get("returned"):
             yield ruling(rulings.ReturnOrder, reason=values["returned"])
         elif changed & {"modifier", "reason"}:
             yield ruling(

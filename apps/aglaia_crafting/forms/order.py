@@ -15,6 +15,7 @@ from apps.aglaia_crafting.rules.odds import Odds, odds
 from apps.aglaia_crafting.rules.state import Order
 from apps.aglaia_crafting.rules.view import CreatorView
 from apps.engine.events import Refusal
+from apps.engine.ids import find, label
 from apps.engine.moves import Move, parse
 from apps.engine.text import tidy_line
 from apps.kit import LineField, PostField, WholeNumberField
@@ -33,7 +34,6 @@ class Preview:
 
 class OrderForm(AglaiaForm):
     preview_template = "aglaia_crafting/odds.html"
-    done = "Your order is in. You can change it until orders lock."
     action = forms.ChoiceField(choices=[(each, each.title()) for each in ACTIONS], initial="gather")
     search = LineField(label="Search for something in particular", required=False)
     item = LineField(label="What you are making", required=False)
@@ -54,6 +54,8 @@ class OrderForm(AglaiaForm):
     def prepare(self) -> None:
         self.creator: CreatorView = self.table.view.creators[self.table.viewer.seat or ""]
         self.crafts = self.creator.crafts
+        may_change = " You can change it until orders lock."
+        self.done = "Your order is in." + may_change * (self.table.view.phase == "orders")
         self.fields[
             "search"
         ].help_text = (
@@ -61,11 +63,12 @@ class OrderForm(AglaiaForm):
         )
         # What was typed for an item that has since gone must be refused, not skipped.
         typed = [key.removeprefix(GOODS) for key in self.data if key.startswith(GOODS)]
-        names = [*self.creator.inventory, *(n for n in typed if self.data[GOODS + n].strip())]
-        for number, name in enumerate(dict.fromkeys(names)):
-            lot = self.creator.inventory.get(name)
+        lots = {lot.pinned: lot for lot in self.creator.inventory.values()}
+        given = [*lots, *(each for each in typed if self.data[GOODS + each].strip())]
+        for number, name in enumerate(dict.fromkeys(given)):
+            lot = find(lots.values(), name)
             self.fields[GOODS + name] = WholeNumberField(
-                label=tidy_line(name),
+                label=tidy_line(label(name)),
                 required=False,
                 help_text=f"you have {lot.count:,}, of base influence {lot.influence:,} each"
                 if lot
@@ -73,11 +76,11 @@ class OrderForm(AglaiaForm):
                 widget=forms.TextInput({"id": f"goods-{number}", "placeholder": "0"}),
             )
         self.initial = self._as_it_stands()
-        if self.creator.order and self.creator.order.text:
+        if self.creator.order and self.table.prose.get(self.creator.order.text):
             self.fields["text"].label = "Add to your story, in a new post"
 
     def _as_it_stands(self) -> dict[str, Any]:
-        order = self.creator.order
+        order, held = self.creator.order, self.creator.inventory.values()
         if order is None:
             usual = {"action": self._usual_action()}
             return usual | ({"skill": self.crafts[0]} if len(self.crafts) == 1 else {})
@@ -86,7 +89,7 @@ class OrderForm(AglaiaForm):
             "search" if order.action == "gather" else "item": order.item,
             "skill": order.skill if order.action == "craft" else "",
             "test": order.test,
-            **{GOODS + name: count for name, count in order.goods.items()},
+            **{GOODS + lot.pinned: order.goods.get(lot.name) for lot in held},
         }
 
     def _usual_action(self) -> str:

@@ -21,7 +21,7 @@ from apps.aglaia_crafting.rules.moves import creator_at
 from apps.aglaia_crafting.rules.numbers import TOP_EQUIPMENT_LEVEL, Action, CreatorType
 from apps.aglaia_crafting.rules.orders import craft_skill
 from apps.aglaia_crafting.rules.results import put_out
-from apps.aglaia_crafting.rules.state import Creator, State
+from apps.aglaia_crafting.rules.state import Creator, Lot, State
 from apps.engine.audiences import SeatId, only
 from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
@@ -58,6 +58,8 @@ class Correction(Move):
 
 class Correct(Correction):
     """Set parts of a sheet outright. What is not named stays as it is."""
+
+    sets_outright = True
 
     creator: SeatId
     name: Name | None = None
@@ -130,6 +132,9 @@ class RemoveItem(Correction):
     holder: SeatId  # or "storage"
     item: Line
     count: Count | None = None  # None: all that no order reserves
+
+    def refers_to(self, state: State, context: Context) -> dict[str, list[Lot]]:
+        return {"item": _hold_of(state, self.holder).lots}
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         hold, manifest = _hold_of(state, self.holder), Manifest()

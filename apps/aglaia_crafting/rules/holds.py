@@ -9,21 +9,30 @@ from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.numbers import SLOTS
 from apps.aglaia_crafting.rules.state import Creator, Lot, State
 from apps.engine.events import Refusal
+from apps.engine.ids import find, id_from, label, pin
 from apps.engine.text import fold, listed
 
 STORAGE = "storage"
 
 
-def new_lot(name: str, *, count: int, influence: int, crafted: bool = False) -> Lot:
-    return Lot(name=name, kind=name, count=count, influence=influence, crafted=crafted)
+def new_lot(
+    name: str, *, count: int, influence: int, crafted: bool = False, origin: object = None
+) -> Lot:
+    """Its id comes from its `origin`, if its name may yet change, as a find's does in a draft."""
+    made = id_from(origin or (fold(name), influence, crafted))
+    return Lot(id=made, name=name, kind=name, count=count, influence=influence, crafted=crafted)
 
 
 def describe(name: str, count: int) -> str:
     return name if count == 1 else f"{count:,} × {name}"
 
 
+def by_label(goods: dict[str, int]) -> dict[str, int]:
+    return {label(lot): count for lot, count in goods.items()}
+
+
 def describe_goods(goods: dict[str, int]) -> str:
-    return listed([describe(name, count) for name, count in sorted(goods.items())])
+    return listed([describe(name, count) for name, count in sorted(by_label(goods).items())])
 
 
 @dataclass(frozen=True)
@@ -43,14 +52,20 @@ class Hold:
     def rule(self) -> Rule:
         return Rule.INVENTORY if self.owner else Rule.STORAGE
 
-    def find(self, name: str) -> Lot | None:
-        return next((lot for lot in self.lots if fold(lot.name) == fold(name)), None)
+    def find(self, given: str) -> Lot | None:
+        return find(self.lots, given)
 
     def lot(self, name: str, count: int = 1) -> Lot:
         """The named lot, which must have at least `count` units."""
         lot = self.find(name)
         if lot is None:
-            raise Refusal(f"There is no {name} in {self.label}.", self.rule)
+            text = f"There is no {label(name)} in {self.label}."
+            if other := self.find(label(name)):
+                text = (
+                    f"That {label(name)} is no longer in {self.label}. The one there now is "
+                    f"another, of base influence {other.influence:,}."
+                )
+            raise Refusal(text, self.rule)
         if lot.count < count:
             raise Refusal(
                 f"There is only {lot.count:,} × {lot.name} in {self.label}, not {count:,}.",
@@ -60,7 +75,7 @@ class Hold:
 
     def reserved(self, lot: Lot) -> int:
         order = self.owner.order_in_hand if self.owner else None
-        return order.goods.get(lot.name, 0) if order else 0
+        return order.goods.get(pin(lot), 0) if order else 0
 
     def free_lot(self, name: str, count: int | None) -> tuple[Lot, int]:
         """A lot and how many of its units to move: `count`, or all that no order reserves."""
@@ -96,6 +111,14 @@ class Hold:
         return next(name for name in names if fold(name) not in taken)
 
 
+def relabel_orders(creator: Creator) -> None:
+    """An order shows each lot under the name that it has now."""
+    hold = inventory(creator)
+    for order in filter(None, [creator.order, creator.standing_order]):
+        lots = {given: hold.find(given) for given in order.goods}
+        order.goods = {pin(lot) if lot else ref: order.goods[ref] for ref, lot in lots.items()}
+
+
 def inventory(creator: Creator) -> Hold:
     return Hold(creator.inventory, creator)
 
@@ -126,7 +149,9 @@ class Manifest:
         if stack := hold.stack_for(lot):
             stack.count += lot.count
             return stack
-        hold.lots.append(lot.model_copy(update={"name": hold.unused_name(lot.kind)}))
+        ids = {each.id for each in hold.lots}
+        own = id_from(lot.id, unlike=ids) if lot.id in ids else lot.id
+        hold.lots.append(lot.model_copy(update={"id": own, "name": hold.unused_name(lot.kind)}))
         return hold.lots[-1]
 
     def remove(self, hold: Hold, lot: Lot, count: int) -> Lot:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.holds import Hold, Manifest, describe, inventory, storage
-from apps.aglaia_crafting.rules.moves import creator_at, sub_actor
-from apps.aglaia_crafting.rules.state import State
+from apps.aglaia_crafting.rules.moves import creator_at, own_creator, sub_actor
+from apps.aglaia_crafting.rules.state import Creator, Lot, State
 from apps.engine.audiences import SeatId, only
 from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
+from apps.engine.ids import label
 from apps.engine.moves import Count, Move
 from apps.engine.text import Line, Prose, fold
 
@@ -17,6 +18,9 @@ class ItemMove(Move):
     item: Line
     count: Count | None = None  # None: all that are free
     text: Prose = ""
+
+    def refers_to(self, state: State, context: Context) -> dict[str, list[Lot]]:
+        return {"item": own_creator(state, context).inventory}
 
     def carry(self, manifest: Manifest, *, source: Hold, target: Hold | None) -> str:
         """Move the goods, to nowhere if there is no target, and describe them."""
@@ -44,7 +48,7 @@ class Give(ItemMove):
         giver, taker = sub_actor(state, context), creator_at(state, self.to)
         if taker is giver:
             raise Refusal("That is yours already. Choose another creator.", Rule.INVENTORY)
-        if taker.out or taker.ashore:
+        if not taker.is_aboard:
             raise Refusal(f"{taker.name} is not aboard to take it.", Rule.INVENTORY)
         manifest = Manifest()
         goods = self.carry(manifest, source=inventory(giver), target=inventory(taker))
@@ -67,18 +71,21 @@ class Drop(ItemMove):
 
 
 class Claim(ItemMove):
+    def refers_to(self, state: State, context: Context) -> dict[str, list[Lot]]:
+        return {"item": state.storage}
+
     def play(self, state: State, context: Context) -> Iterator[Event]:
         creator, manifest = sub_actor(state, context), Manifest()
-        self._refuse_if_beaten(state, creator.name)
+        self._refuse_if_beaten(state, creator)
         goods = self.carry(manifest, source=storage(state), target=inventory(creator))
-        state.claimed_by[fold(self.item)] = creator.name
+        state.claimed_by[fold(label(self.item))] = creator.seat
         yield self.event(f"{creator.name} claims {goods} from group storage.", manifest)
 
-    def _refuse_if_beaten(self, state: State, claimant: str) -> None:
+    def _refuse_if_beaten(self, state: State, claimant: Creator) -> None:
         """Rule of creation 6: the first claim wins, and the second learns whose it was."""
         lot = storage(state).find(self.item)
         left = lot.count if lot else 0
-        first = state.claimed_by.get(fold(self.item), claimant)
-        if first != claimant and left < (self.count or 1):
+        first = state.creator_of(state.claimed_by.get(fold(label(self.item))))
+        if first and first is not claimant and left < (self.count or 1):
             rest = f"Only {left:,} left." if left else "There is none left."
-            raise Refusal(f"{first} claimed {self.item} first. {rest}", Rule.STORAGE)
+            raise Refusal(f"{first.name} claimed {label(self.item)} first. {rest}", Rule.STORAGE)

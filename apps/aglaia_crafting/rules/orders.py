@@ -10,13 +10,21 @@ from apps.aglaia_crafting.rules.equipment import awaits_test
 from apps.aglaia_crafting.rules.holds import describe_goods, inventory
 from apps.aglaia_crafting.rules.moves import own_creator, why_not_act
 from apps.aglaia_crafting.rules.numbers import FAILURES_BEFORE_BOREDOM
-from apps.aglaia_crafting.rules.state import Creator, Order, State
+from apps.aglaia_crafting.rules.state import Creator, Lot, Order, State
 from apps.engine.audiences import GMS
 from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
+from apps.engine.ids import pin
 from apps.engine.moves import Count, Move
-from apps.engine.passages import in_the_open
 from apps.engine.text import Line, Name, Prose, fold, signed
+
+
+def order_key(creator: Creator) -> str:
+    return f"order/{creator.seat}/"
+
+
+def standing_key(creator: Creator) -> str:
+    return f"standing/{creator.seat}/"
 
 
 def why_not_order(state: State, creator: Creator) -> Refusal | None:
@@ -35,7 +43,7 @@ def bored_of(creator: Creator) -> str:
     return creator.failed_item if creator.failures >= FAILURES_BEFORE_BOREDOM else ""
 
 
-def _bores_the_ship(creator: Creator, order: Order) -> bool:
+def bores_the_ship(creator: Creator, order: Order) -> bool:
     return bool(order.item) and fold(order.item) == fold(bored_of(creator))
 
 
@@ -62,13 +70,9 @@ def _goods(creator: Creator, wanted: dict[str, int], rule: Rule) -> dict[str, in
     if not wanted:
         raise Refusal("Put in at least one item from your inventory.", rule)
     hold, goods = inventory(creator), Counter[str]()
-    for name, count in wanted.items():
-        goods[hold.lot(name).name] += count
-    return {hold.lot(name, count).name: count for name, count in goods.items()}
-
-
-def substance(order: Order) -> tuple[str, str, dict[str, int]]:
-    return order.action, fold(order.item), order.goods
+    for given, count in wanted.items():
+        goods[pin(hold.lot(given))] += count
+    return {pin(hold.lot(lot, count)): count for lot, count in goods.items()}
 
 
 def _lapsed_modifier(creator: Creator, former: Order | None) -> Iterator[Event]:
@@ -77,7 +81,26 @@ def _lapsed_modifier(creator: Creator, former: Order | None) -> Iterator[Event]:
         yield Event(kind="modifier_lapses", text=text, effects=(Notify(GMS, text, DESK_PAGE),))
 
 
-class MainAction(Move):
+def _word_to_the_gms(state: State, creator: Creator, former: Order | None) -> Iterator[Notify]:
+    """A GM who sent an order back has to see what comes in its place."""
+    if creator.insists:
+        text = (
+            f"{creator.name} gives much the same order as was sent back. The site will not roll "
+            "it by itself."
+        )
+        yield Notify(GMS, text, DESK_PAGE, urgent=True)
+    elif former and former.returned:
+        text = f"{creator.name} has replaced the order that was sent back."
+        yield Notify(GMS, text, DESK_PAGE, urgent=state.phase == "locked")
+
+
+class OnOwnOrder(Move):
+    @property
+    def slot(self) -> str:
+        return "order"
+
+
+class MainAction(OnOwnOrder):
     test: bool = False
     standing: bool = False  # and in every later turn that they miss
     text: Prose = ""
@@ -88,8 +111,8 @@ class MainAction(Move):
     def order_for(self, creator: Creator) -> Order:
         """The order as it would stand. The odds on the order form are worked out from this."""
         order = self.bare_order(creator)
-        order.test, order.text = self.test, in_the_open(self.text)  # everyone can see an order
-        if _bores_the_ship(creator, order):
+        order.test = self.test
+        if bores_the_ship(creator, order):
             raise Refusal(
                 f"After {creator.failures} failures running, the ship is bored of "
                 f"{creator.failed_item}. Have an order for anything else rolled first.",
@@ -103,9 +126,8 @@ class MainAction(Move):
             )
         # Otherwise, sending the same order again would shake off the GM's ruling.
         former = creator.order_in_hand
-        if former and substance(former) == substance(order):
+        if former and former.substance == order.substance:
             order.modifier, order.modifier_reason = former.modifier, former.modifier_reason
-            order.text = order.text or former.text
         return order
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
@@ -114,6 +136,9 @@ class MainAction(Move):
             raise refusal
         former, creator.order = creator.order, self.order_for(creator)
         state.orders_given += 1
+        creator.order.story = (former and former.story) or f"order-{state.orders_given}"
+        if state.phase == "locked":  # a replacement, which the GM has yet to read
+            state.wait_for_gm(context)
         if self.standing:
             creator.standing_order = self.bare_order(creator)
         also = " That is now their standing order." if self.standing else ""
@@ -121,8 +146,10 @@ class MainAction(Move):
         yield Event(
             kind="order",
             text=f"{creator.name} {will} {describe_order(creator.order)}.{also}",
-            prose="" if former and former.text == self.text else self.text,
+            prose=self.text,
+            about=creator.order.story,
             in_character=True,
+            effects=tuple(_word_to_the_gms(state, creator, former)),
         )
         yield from _lapsed_modifier(creator, former)
 
@@ -139,6 +166,9 @@ class Craft(MainAction):
     skill: Name
     using: dict[Line, Count] = {}
 
+    def refers_to(self, state: State, context: Context) -> dict[str, list[Lot]]:
+        return {"using": own_creator(state, context).inventory}
+
     def bare_order(self, creator: Creator) -> Order:
         return Order(
             action="craft",
@@ -151,11 +181,14 @@ class Craft(MainAction):
 class Trade(MainAction):
     offer: dict[Line, Count] = {}
 
+    def refers_to(self, state: State, context: Context) -> dict[str, list[Lot]]:
+        return {"offer": own_creator(state, context).inventory}
+
     def bare_order(self, creator: Creator) -> Order:
         return Order(action="trade", skill="trade", goods=_goods(creator, self.offer, Rule.TRADE))
 
 
-class WithdrawOrder(Move):
+class WithdrawOrder(OnOwnOrder):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         creator = own_creator(state, context)
         if refusal := why_not_order(state, creator):
@@ -164,44 +197,6 @@ class WithdrawOrder(Move):
             raise Refusal("You have no order to withdraw.", Rule.ORDERS)
         former, creator.order = creator.order, None
         state.orders_given += 1
-        yield Event(kind="withdraw_order", text=f"{creator.name} withdraws their order.")
+        text = f"{creator.name} withdraws their order."
+        yield Event(kind="withdraw_order", text=text, settles=(order_key(creator),))
         yield from _lapsed_modifier(creator, former)
-
-
-class DropStandingOrder(Move):
-    def play(self, state: State, context: Context) -> Iterator[Event]:
-        creator = own_creator(state, context)
-        if creator.standing_order is None:
-            raise Refusal("You have no standing order.", Rule.STANDING_ORDERS)
-        creator.standing_order = None
-        yield Event(kind="drop_standing_order", text=f"{creator.name} drops their standing order.")
-
-
-def can_follow(creator: Creator, order: Order) -> bool:
-    held = {lot.name: lot.count for lot in creator.inventory}
-    stocked = all(held.get(name, 0) >= count for name, count in order.goods.items())
-    return stocked and not _bores_the_ship(creator, order)
-
-
-def describe_standing_order(creator: Creator) -> str:
-    """What it would come to as things are."""
-    order = creator.standing_order
-    if order is None or can_follow(creator, order):
-        return describe_order(order) if order else ""
-    return f"gather, being unable to {describe_order(order)}"
-
-
-def follow_standing_orders(state: State) -> Iterator[Event]:
-    """One that cannot be followed, for want of goods or as the ship is bored, is a plain gather."""
-    for creator in state.creators:
-        order = creator.standing_order
-        if order is None or creator.order or creator.out or creator.ashore:
-            continue
-        fits = can_follow(creator, order)
-        creator.order = (
-            order.model_copy(deep=True) if fits else Order(action="gather", skill="gather")
-        )
-        state.orders_given += 1
-        how = "By standing order" if fits else "As their standing order cannot be followed"
-        text = f"{how}, {creator.name} will {describe_order(creator.order)}."
-        yield Event(kind="standing_order", text=text, rule=Rule.STANDING_ORDERS)

@@ -140,6 +140,7 @@ class Settlement:
             count=reward.count,
             influence=reward.base_influence,
             crafted=self.order.action == "craft",
+            origin=(self.draft.attempt.roll, self.creator.seat),
         )
         fits = inventory(self.creator).fits(lot)
         kept = self.manifest.add(inventory(self.creator) if fits else storage(self.state), lot)

@@ -6,7 +6,7 @@ from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.holds import inventory
 from apps.aglaia_crafting.rules.numbers import CRITICAL_MULTIPLIER, HAGGLE_BASE, Action, half
 from apps.aglaia_crafting.rules.state import Creator, Die, Order
-from apps.engine.events import Term, Working
+from apps.engine.events import Term, Working, at_least
 
 DICE: dict[Action, tuple[str, str]] = {
     "gather": ("quality", "quantity"),
@@ -27,7 +27,7 @@ class Reward:
 def worth(creator: Creator, order: Order) -> int:
     """The summed base influence of the units that an order puts in."""
     hold = inventory(creator)
-    return sum(hold.lot(name).influence * count for name, count in order.goods.items())
+    return sum(hold.lot(lot).influence * count for lot, count in order.goods.items())
 
 
 def reward(action: Action, *, put_in: int, second: Die, third: Die) -> Reward:
@@ -55,7 +55,7 @@ def _gathered(*, quality: Term, quantity: Term) -> Reward:
         quantity.model_copy(update={"operator": ""}),
         Term(label="Less the quality", value=-quality.value),
     )
-    units = Working(label="Units found (at least 1)", terms=terms, total=count, rule=Rule.GATHER)
+    units = Working(label="Units found", terms=at_least(1, terms), total=count, rule=Rule.GATHER)
     award = Working(label=AWARDED, terms=(quality,), total=quality.value, rule=Rule.GATHER)
     return Reward(count, quality.value, award, [units])
 

@@ -1,11 +1,13 @@
 """Aglaia, as the site sees it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from random import Random
 from typing import Any
 
 from apps.aglaia_crafting.rules import (
     agenda,
+    checks,
     corrections,
     creators,
     equipment,
@@ -16,11 +18,15 @@ from apps.aglaia_crafting.rules import (
     voyage,
 )
 from apps.aglaia_crafting.rules.anchors import Rule
-from apps.aglaia_crafting.rules.holds import Manifest
+from apps.aglaia_crafting.rules.hints import hints
+from apps.aglaia_crafting.rules.holds import Manifest, relabel_orders
 from apps.aglaia_crafting.rules.house_rules import HouseRules
+from apps.aglaia_crafting.rules.pending import pending
 from apps.aglaia_crafting.rules.sheets import sheets
+from apps.aglaia_crafting.rules.standing_orders import DropStandingOrder
 from apps.aglaia_crafting.rules.state import State
 from apps.aglaia_crafting.rules.themes import propose_worlds
+from apps.aglaia_crafting.rules.upgrades import UPGRADES
 from apps.aglaia_crafting.rules.view import View, build_view
 from apps.engine.audiences import Roster, SeatId, Viewer
 from apps.engine.calendars import describe_days
@@ -29,17 +35,19 @@ from apps.engine.desk import TurnClock
 from apps.engine.desk_moves import DESK_MOVES
 from apps.engine.events import Event
 from apps.engine.moves import Move, by_name
-from apps.engine.protocol import Duty, Fate, Outcome, Stage, on_a_copy
+from apps.engine.pending import Pending
+from apps.engine.protocol import Duty, Fate, Outcome, Stage, Step, on_a_copy
 from apps.engine.sheets import Sheet
 
 MOVES: list[type[Move]] = [
     creators.CreateCreator,
     *(orders.Gather, orders.Craft, orders.Trade, orders.WithdrawOrder),
-    orders.DropStandingOrder,
+    DropStandingOrder,
     *(items.Give, items.Stow, items.Claim, items.Drop, equipment.BuyEquipment),
-    *(voyage.Start, voyage.NextCycle, voyage.EditWorld),
+    *(voyage.Start, voyage.EndCycle, voyage.NextCycle, voyage.EditWorld),
     *DESK_MOVES,
-    *(rulings.SetDifficulty, rulings.ReturnOrder, rulings.NameFind, rulings.SetCritical),
+    *(rulings.SetDifficulty, rulings.ReturnOrder, rulings.StrikeOrder),
+    *(rulings.NameFind, rulings.SetCritical),
     *(corrections.Correct, corrections.RecordDamage),
     *(corrections.GrantItem, corrections.RemoveItem, corrections.RenameSkill),
 ]
@@ -48,10 +56,10 @@ MOVES: list[type[Move]] = [
 class Aglaia(TurnClock[State]):
     desk = turn.DESK
     sends_back = (rulings.ReturnOrder,)
-    alter_the_result = (rulings.SetDifficulty,)
+    alter_the_result = (rulings.SetDifficulty, rulings.StrikeOrder)
     gm_rule = Rule.RULINGS
     state_type = State
-    state_version = 2
+    state_version = 3
     house_rules_type = HouseRules
     moves = by_name(MOVES)
 
@@ -63,8 +71,26 @@ class Aglaia(TurnClock[State]):
         return state
 
     def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
-        crew = [each | {"standing_order": None} for each in stored["creators"]]
-        return stored | {"creators": crew, "coming_rules": None}
+        return UPGRADES[version](stored)
+
+    def afterwards(self, state: State, context: Context) -> Iterator[Event]:
+        for creator in state.creators:
+            relabel_orders(creator)
+            if creator.standing_by_turn:
+                creator.standing_by_turn[-1] = creator.standing
+        return super().afterwards(state, context)
+
+    def pending(self, state: State) -> Iterable[Pending]:
+        return pending(state)
+
+    def faults(self, state: State) -> Iterable[str]:
+        return checks.faults(state)
+
+    def audit(self, before: State, after: State, step: Step) -> Iterable[str]:
+        return checks.audit(before, after, step)
+
+    def hints(self, state: State, seat: SeatId, pick: Random) -> dict[str, Sequence[Any]]:
+        return hints(state, seat, pick)
 
     def reseat(self, state: State, context: Context) -> Outcome[State]:
         return on_a_copy(state, context, creators.follow_roster, self.afterwards)
@@ -82,7 +108,7 @@ class Aglaia(TurnClock[State]):
         return {creator.seat: creator.name for creator in state.creators}
 
     def sealed_rolls(self, state: State) -> frozenset[int]:
-        drafts = [order.draft for _, order in state.orders_in_hand() if order.draft]
+        drafts = [c.order.draft for c in state.creators if c.order and c.order.draft]
         return frozenset(die.roll for each in drafts for die in (each.attempt, *each.reward_dice))
 
     def change_house_rules(self, state: State, house_rules: HouseRules) -> State:

@@ -9,23 +9,18 @@ from apps.aglaia_crafting.rules import attempt, turn
 from apps.aglaia_crafting.rules.anchors import ORDER_FORM, Rule
 from apps.aglaia_crafting.rules.moves import creator_at
 from apps.aglaia_crafting.rules.numbers import LARGEST_MODIFIER
-from apps.aglaia_crafting.rules.orders import substance
+from apps.aglaia_crafting.rules.orders import standing_key
 from apps.aglaia_crafting.rules.state import Creator, Critical, Draft, Order, State
 from apps.engine.audiences import GMS, SeatId, only
 from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Move, Number
-from apps.engine.text import Line, Name, Reason, fold, signed
+from apps.engine.text import Line, Name, Reason, signed
 
 
 def can_be_named(order: Order, draft: Draft) -> bool:
     """Finds and bartered goods can. What was crafted or searched for has its name already."""
     return attempt.result_of(draft) in attempt.SUCCESSES and not order.item
-
-
-def _much_the_same(one: Order, other: Order) -> bool:
-    """What was wrong with making a thing stays wrong with other materials."""
-    return substance(one) == substance(other) or "" != fold(one.item) == fold(other.item)
 
 
 class Ruling(Move):
@@ -72,6 +67,21 @@ class SetDifficulty(Ruling):
         yield _draft_note(self, text)
 
 
+def _forbid(creator: Creator, order: Order, deed: str, reason: str) -> Event:
+    order.returned, what, standing = reason, "order", creator.standing_order
+    creator.sent_back.append(order.model_copy(update={"draft": None}))
+    if standing and (order.by_standing or standing.is_much_like(order)):
+        what, creator.standing_order = "order, and the standing order with it", None
+    text = f"The GM {deed} {creator.name}'s {what}: {reason}"
+    return Event(
+        kind="return_order",
+        text=text,
+        rule=Rule.CREATION,
+        settles=(standing_key(creator),),
+        effects=(Notify(only(creator.seat), text, ORDER_FORM, urgent=True),),
+    )
+
+
 class ReturnOrder(Ruling):
     reason: Reason
 
@@ -79,18 +89,23 @@ class ReturnOrder(Ruling):
         creator, order = self.ruled_on(state)
         if order.draft:
             raise Refusal("The order is rolled, so it is too late to send it back.", Rule.RULINGS)
-        order.returned = self.reason
+        event = _forbid(creator, order, "sends back", self.reason)
+        if state.phase == "locked" and not state.post_at:  # it may have waited for this ruling
+            state.wait_for_gm(context)
         state.wait_for_replacement(context)
-        what, standing = "order", creator.standing_order
-        if standing and _much_the_same(standing, order):
-            what, creator.standing_order = "order, and the standing order with it", None
-        text = f"The GM sends back {creator.name}'s {what}: {self.reason}"
-        yield Event(
-            kind="return_order",
-            text=text,
-            rule=Rule.CREATION,
-            effects=(Notify(only(creator.seat), text, ORDER_FORM, urgent=True),),
-        )
+        yield event
+
+
+class StrikeOrder(Ruling):
+    """Take a rolled order out of the draft. Its dice stay on record, and the post says so."""
+
+    reason: Reason
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        creator, order, _ = self.drafted(state)
+        if state.creator_of(context.actor):
+            raise Refusal("A GM who also plays strikes out no order after the roll.", Rule.RULINGS)
+        yield _forbid(creator, order, "strikes out", self.reason)
 
 
 class NameFind(Ruling):

@@ -15,6 +15,7 @@ from apps.aglaia_crafting.rules.themes import THEMES
 from apps.engine.audiences import SeatId
 from apps.engine.context import Context
 from apps.engine.events import Refusal
+from apps.engine.ids import label
 from apps.engine.moves import LARGEST_NUMBER
 from apps.engine.sheets import (
     Blank,
@@ -24,6 +25,7 @@ from apps.engine.sheets import (
     copy_into,
     distinct,
     line,
+    matched,
     rows,
     tick,
     titled,
@@ -47,7 +49,7 @@ def sheets(state: State, context: Context) -> Iterator[Sheet]:
     yield from (_creator(state, each) for each in state.creators)
     for seat in sorted(context.roster.seats - {each.seat for each in state.creators}):
         yield _creator(state, Creator(seat=seat, name="", type="peasant"))
-    yield from (_world(*each) for each in enumerate(state.worlds, start=1))
+    yield from (_world(*each) for each in enumerate(state.chart, start=1))
 
 
 def _calendar(state: State) -> Sheet:
@@ -72,10 +74,10 @@ def _chart(state: State, creator: Creator) -> None:
         creator.standing_by_turn = [*known[:past], creator.standing]
 
 
-def _lots(label: str, hold: Hold) -> Blank:
+def _lots(title: str, hold: Hold) -> Blank:
     return rows(
         "lots",
-        label,
+        title,
         ((lot.name, lot.count, lot.influence, lot.crafted) for lot in hold.lots),
         line("name", "Item", most=LONGEST_NAME + len(" (100)")),
         whole("count", "Units", 1, least=1),
@@ -85,25 +87,28 @@ def _lots(label: str, hold: Hold) -> Blank:
 
 
 def _restock(hold: Hold, wanted: list[Values]) -> None:
-    """Lots that keep their names stay as they are, so that orders still name them."""
-    former, added = {lot.name: lot for lot in hold.lots}, []
+    """A row with a lot's name, or else with all its figures, is still that lot."""
+    former, added = list(hold.lots), []
+    rows_before = [lot.model_dump() for lot in former]
+    places = matched(rows_before, wanted, ["name"], ["count", "influence", "crafted"])
     hold.lots.clear()
-    for row in wanted:
+    for row, place in zip(wanted, places, strict=True):
         if row["crafted"] and row["count"] > 1:
             raise Refusal(
                 f"Crafted items do not stack. Give each {row['name']} a row.", Rule.INVENTORY
             )
-        if lot := former.pop(row["name"], None):
-            hold.lots.append(lot.model_copy(update=row))
-        else:
+        if place is None:
             added.append(new_lot(**row))
+        else:
+            renamed = {"kind": row["name"]} if row["name"] != former[place].name else {}
+            hold.lots.append(former[place].model_copy(update=row | renamed))
+    distinct((lot.name for lot in hold.lots), "the items")
     for lot in added:
         Manifest().add(hold, lot)
     order = hold.owner.order_in_hand if hold.owner else None
-    for name, count in order.goods.items() if order else ():
-        lot = hold.find(name)
-        if lot is None or lot.name != name or lot.count < count:
-            raise Refusal(f"This turn's order needs {count:,} × {name}.", Rule.ORDERS)
+    for given, count in order.goods.items() if order else ():
+        if (kept := hold.find(given)) is None or kept.count < count:
+            raise Refusal(f"This turn's order needs {count:,} × {label(given)}.", Rule.ORDERS)
 
 
 def _creator(state: State, creator: Creator) -> Sheet:

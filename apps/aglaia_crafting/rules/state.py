@@ -17,11 +17,13 @@ from apps.engine.calendars import next_weekly
 from apps.engine.context import Context
 from apps.engine.desk import TurnState
 from apps.engine.events import Term
+from apps.engine.text import fold
 
 
 class Lot(BaseModel):
     """One slot's worth: a crafted item, or a stack of like units."""
 
+    id: str  # unique in its hold, and kept when units move to another
     name: str  # unique in its hold: "Rock (2)"
     kind: str  # the name that it stacks by: "Rock"
     count: int
@@ -60,13 +62,22 @@ class Order(BaseModel):
     action: Action
     skill: str
     item: str = ""  # what is to be crafted, or searched for
-    goods: dict[str, int] = {}  # units put in, by their name in the inventory
+    goods: dict[str, int] = {}  # units put in, by their lot, pinned
     test: bool = False
-    text: str = ""
+    story: str = ""  # the key of the posts that tell of it
+    by_standing: bool = False  # the site gave it, for a creator who gave none
     modifier: int = 0
     modifier_reason: str = ""
     returned: str = ""  # the GM's reason; a returned order no longer stands
     draft: Draft | None = None
+
+    @property
+    def substance(self) -> tuple[str, str, dict[str, int]]:
+        return self.action, fold(self.item), self.goods
+
+    def is_much_like(self, other: "Order") -> bool:
+        """What was wrong with making a thing stays wrong with other materials."""
+        return self.substance == other.substance or "" != fold(self.item) == fold(other.item)
 
 
 class Creator(BaseModel):
@@ -81,6 +92,7 @@ class Creator(BaseModel):
     inventory: list[Lot] = []
     order: Order | None = None
     standing_order: Order | None = None  # given for them in any turn that they miss
+    sent_back: list[Order] = []  # this turn's
     last_result: Result | None = None
     failed_item: str = ""
     failures: int = 0  # running, at `failed_item`
@@ -91,6 +103,16 @@ class Creator(BaseModel):
     @property
     def order_in_hand(self) -> Order | None:
         return None if self.order is None or self.order.returned else self.order
+
+    @property
+    def insists(self) -> bool:
+        """Whether their order is much the same as one that a GM sent back."""
+        order = self.order_in_hand
+        return order is not None and any(map(order.is_much_like, self.sent_back))
+
+    @property
+    def is_aboard(self) -> bool:
+        return not (self.out or self.ashore)
 
 
 class World(BaseModel):
@@ -110,9 +132,10 @@ class State(TurnState):
     world: int = 1
     turn: int = 1
     worlds: list[World]
+    coming_worlds: list[World] = []  # between cycles, those of the next
     creators: list[Creator] = []  # in the order made, which is the order of the dice
     storage: list[Lot] = []
-    claimed_by: dict[str, str] = {}  # this turn's claims: folded item name to creator's name
+    claimed_by: dict[str, SeatId] = {}  # this turn's claims, by the item's folded name
 
     def next_lock(self, context: Context) -> datetime:
         return next_weekly(
@@ -124,6 +147,27 @@ class State(TurnState):
 
     def count_orders(self, *, returned: bool = False) -> int:
         return sum(bool(c.order and bool(c.order.returned) == returned) for c in self.creators)
+
+    def count_fresh_orders(self) -> int:
+        return sum(not order.by_standing for _, order in self.orders_in_hand())
+
+    def drop_stand_ins(self) -> None:
+        for creator, order in self.orders_in_hand():
+            creator.order = None if order.by_standing else order
+
+    @property
+    def needs_a_person(self) -> bool:
+        return self.phase != "rolled" and any(creator.insists for creator in self.creators)
+
+    @property
+    def is_adrift(self) -> bool:
+        """Whether nobody is left who could give an order in this cycle."""
+        return self.phase == "orders" and not any(each.is_aboard for each in self.creators)
+
+    @property
+    def chart(self) -> list[World]:
+        """The worlds that are shown, and that a GM can edit."""
+        return self.coming_worlds or self.worlds
 
     @property
     def here(self) -> World:

@@ -6,7 +6,8 @@ from apps.aglaia_crafting.rules import attempt, results, rewards, voyage
 from apps.aglaia_crafting.rules.anchors import DESK_PAGE, Rule
 from apps.aglaia_crafting.rules.holds import Manifest
 from apps.aglaia_crafting.rules.numbers import DIE
-from apps.aglaia_crafting.rules.orders import follow_standing_orders
+from apps.aglaia_crafting.rules.orders import describe_order
+from apps.aglaia_crafting.rules.standing_orders import for_the_silent, for_those_sent_back
 from apps.aglaia_crafting.rules.state import Creator, Die, Draft, Order, State
 from apps.engine.context import Context
 from apps.engine.desk import TURN_POSTED, Desk
@@ -36,14 +37,27 @@ def _roll(state: State, context: Context) -> None:
         draw_reward_dice(creator, order, order.draft, context)
 
 
+def _is_struck_out(creator: Creator) -> bool:
+    return bool(creator.order and creator.order.returned and creator.order.draft)
+
+
 def _publish(state: State, context: Context) -> Iterator[Event]:
     sleepers = [
         creator.name
         for creator in state.creators
-        if not (creator.order_in_hand or creator.out or creator.ashore)
+        if creator.is_aboard and not (creator.order_in_hand or _is_struck_out(creator))
+    ]
+    struck_out = [
+        Card(
+            title=f"{creator.name}'s order to {describe_order(creator.order)}",
+            verdict="Struck out after the roll",
+            lines=(creator.order.returned,),
+        )
+        for creator in state.creators
+        if creator.order and _is_struck_out(creator)
     ]
     manifest = Manifest()
-    cards = list(results.settle_orders(state, manifest).values())
+    cards = [*results.settle_orders(state, manifest).values(), *struck_out]
     if sleepers:
         cards.append(Card(title=f"{listed(sleepers)} slept", verdict="No order"))
     yield Event(
@@ -55,7 +69,7 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
         facts=manifest.facts,
     )
     for creator in state.creators:
-        creator.order = None
+        creator.order, creator.sent_back = None, []
         creator.standing_by_turn.append(creator.standing)
     state.claimed_by = {}
     state.adopt_coming_rules()
@@ -69,5 +83,6 @@ DESK = Desk(
     Rule.ROLL,
     roll=_roll,
     publish=_publish,
-    fill_in=follow_standing_orders,
+    fill_in=for_the_silent,
+    last_call=for_those_sent_back,
 )

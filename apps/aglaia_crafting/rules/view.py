@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from apps.aglaia_crafting.rules import attempt, results, rulings, voyage
 from apps.aglaia_crafting.rules.equipment import awaits_test
-from apps.aglaia_crafting.rules.holds import Hold, Manifest, inventory, storage
+from apps.aglaia_crafting.rules.holds import Hold, Manifest, by_label, inventory, storage
 from apps.aglaia_crafting.rules.numbers import (
     ACTIONS,
     SLOTS,
@@ -17,20 +17,28 @@ from apps.aglaia_crafting.rules.numbers import (
     Result,
 )
 from apps.aglaia_crafting.rules.odds import odds
-from apps.aglaia_crafting.rules.orders import bored_of, describe_order, describe_standing_order
+from apps.aglaia_crafting.rules.orders import bored_of, describe_order
+from apps.aglaia_crafting.rules.standing_orders import describe_standing_order
 from apps.aglaia_crafting.rules.state import Creator, Critical, Order, State, World
 from apps.engine.audiences import SeatId, Viewer
 from apps.engine.desk import Phase
 from apps.engine.events import Card
+from apps.engine.ids import pin
 from apps.engine.protocol import copied
+from apps.engine.wording import posted
 
 
 class LotView(BaseModel):
+    id: str
     name: str
     count: int
     influence: int
     crafted: bool
     reserved: int
+
+    @property
+    def pinned(self) -> str:
+        return pin(self)
 
 
 class SkillView(BaseModel):
@@ -65,6 +73,7 @@ class CreatorView(BaseModel):
     tests_due: list[Action]
     inventory: dict[str, LotView]
     order: OrderView | None
+    insists: bool  # on an order that was sent back
     standing_order: str
     last_result: Result | None
     bored_of: str
@@ -104,6 +113,7 @@ class View(BaseModel):
     cycle: int
     world: int
     turn: int
+    adrift: bool
     lock_at: datetime | None
     post_at: datetime | None
     worlds: dict[int, WorldView]
@@ -124,6 +134,7 @@ def build_view(state: State, viewer: Viewer) -> View:
         cycle=state.cycle,
         world=state.world,
         turn=state.turn,
+        adrift=state.is_adrift,
         lock_at=state.lock_at,
         post_at=state.post_at,
         worlds={
@@ -134,7 +145,7 @@ def build_view(state: State, viewer: Viewer) -> View:
                 description=world.description,
                 difficulty=world.difficulty,
             )
-            for number, world in enumerate(state.worlds, start=1)
+            for number, world in enumerate(state.chart, start=1)
         },
         creators={
             each.seat: _creator(each, state.here, places[each.seat]) for each in state.creators
@@ -148,6 +159,7 @@ def build_view(state: State, viewer: Viewer) -> View:
 def _lots(hold: Hold) -> dict[str, LotView]:
     return {
         lot.name: LotView(
+            id=lot.id,
             name=lot.name,
             count=lot.count,
             influence=lot.influence,
@@ -171,9 +183,9 @@ def _order(creator: Creator, order: Order, world: World) -> OrderView:
         summary=describe_order(order),
         item=order.item,
         skill=order.skill,
-        goods=order.goods,
+        goods=by_label(order.goods),
         test=order.test,
-        text=order.text,
+        text=posted(order.story) if order.story else "",
         modifier=order.modifier,
         modifier_reason=order.modifier_reason,
         returned=order.returned,
@@ -194,6 +206,7 @@ def _creator(creator: Creator, world: World, place: int) -> CreatorView:
         tests_due=[action for action in ACTIONS if awaits_test(creator, action)],
         inventory=_lots(inventory(creator)),
         order=_order(creator, creator.order, world) if creator.order else None,
+        insists=creator.insists,
         standing_order=describe_standing_order(creator),
         last_result=creator.last_result,
         bored_of=bored_of(creator),

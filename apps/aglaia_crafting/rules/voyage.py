@@ -75,6 +75,7 @@ def _landfall(state: State) -> Event:
 
 def _dock(state: State) -> Iterator[Event]:
     state.phase, state.lock_at, state.post_at = "ended", None, None
+    state.coming_worlds = propose_worlds(route_seed=state.route_seed, cycle=state.cycle + 1)
     places = standings(state)
     news = f"Cycle {state.cycle} is over. {first_place(state)}"
     yield Event(
@@ -125,6 +126,21 @@ class Start(Move):
         yield from _set_sail(state, context, self.text)
 
 
+class EndCycle(Move):
+    """Once every creator is out or ashore, no turn can pass."""
+
+    needs = "gm"
+    text: Prose = ""
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        if not state.is_adrift:
+            raise Refusal("A cycle ends early only if nobody is left to give an order.", Rule.CYCLE)
+        state.adopt_coming_rules()
+        text = "With nobody left to give an order, the Aglaia turns for home."
+        yield Event(kind="end_cycle", text=text, prose=self.text, rule=Rule.CYCLE)
+        yield from _dock(state)
+
+
 class NextCycle(Move):
     needs = "gm"
     text: Prose = ""
@@ -133,7 +149,7 @@ class NextCycle(Move):
         if state.phase != "ended":
             raise Refusal("The next cycle can start once this one has ended.", Rule.CYCLE)
         state.cycle, state.world, state.turn = state.cycle + 1, 1, 1
-        state.worlds = propose_worlds(route_seed=state.route_seed, cycle=state.cycle)
+        state.worlds, state.coming_worlds = state.coming_worlds, []
         for creator in state.creators:
             creator.standing, creator.out = 0, False
         yield from _set_sail(state, context, self.text)
@@ -151,13 +167,10 @@ class EditWorld(Move):
         if self.theme is not None and self.theme not in THEMES:
             raise Refusal(f"The themes are {listed(sorted(THEMES))}.", Rule.CYCLE)
         changes = self.model_dump(exclude={"world"}, exclude_none=True)
-        world = state.worlds[self.world - 1] = state.worlds[self.world - 1].model_copy(
-            update=changes
-        )
+        world = state.chart[self.world - 1] = state.chart[self.world - 1].model_copy(update=changes)
         # A change underfoot affects orders, so it is announced. Charting ahead is not news.
-        underfoot = self.world == state.world and state.phase != "waiting"
-        yield Event(
-            kind="edit_world",
-            text=f"World {self.world} is now {world.name}, of difficulty {world.difficulty}.",
-            quiet=not underfoot,
-        )
+        underfoot = self.world == state.world and state.phase not in ("waiting", "ended")
+        text = f"World {self.world} is now {world.name}, of difficulty {world.difficulty}."
+        if underfoot and state.phase == "rolled":
+            text += " This turn is rolled already, with the difficulty that it had then."
+        yield Event(kind="edit_world", text=text, quiet=not underfoot)

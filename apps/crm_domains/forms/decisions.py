@@ -1,4 +1,4 @@
-"""The forms of the storyteller's queues. What is left empty stays as each row has it."""
+"""The forms of the storyteller's queues."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar
@@ -13,14 +13,15 @@ from apps.crm_domains.rules.numbers import LARGEST_STUNT, TRAITS
 from apps.engine.moves import Move, parse
 from apps.kit import WholeNumberField, reason_field
 
-TOLD = "The player will see it."
+TOLD = "Only the player and the GMs will see it."
 
 
 class Decision(forms.Form):
     verdicts: ClassVar[dict[str, tuple[str, str]]]  # each button's label, and what it has done
 
     def __init__(self, data: QueryDict | None, rows: Sequence[Waiting]) -> None:
-        terms = rows[0].terms if len(rows) == 1 else {}
+        self.alone = len(rows) == 1
+        terms = rows[0].terms if self.alone else {}
         super().__init__(data, initial=terms | terms.get("traits", {}))
 
     @staticmethod
@@ -31,7 +32,9 @@ class Decision(forms.Form):
         given = {
             name: value for name, value in self.cleaned_data.items() if value not in (None, "")
         }
-        return self.ruling(verdict, row.terms | given)
+        # One row's own figures were in the form, so a box that is now empty means zero.
+        emptied = {name: 0 for name in ("harder", "stunt") if self.alone and name in self.fields}
+        return self.ruling(verdict, row.terms | emptied | given)
 
 
 class ApplicationDecision(Decision):
@@ -47,10 +50,9 @@ class ApplicationDecision(Decision):
     @staticmethod
     def ruling(verdict: str, terms: dict[str, Any]) -> Move:
         which = {name: terms.get(name, "") for name in ("domain", "number", "reason")}
-        if verdict != "approve":
-            return parse(founding.ReturnApplication, which)
         traits = {trait: terms.get(trait, terms["traits"][trait]) for trait in TRAITS}
-        return parse(founding.Approve, which | {"traits": traits})
+        kind = founding.Approve if verdict == "approve" else founding.ReturnApplication
+        return parse(kind, which | {"traits": traits})
 
 
 class WorkDecision(Decision):

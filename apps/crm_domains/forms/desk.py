@@ -9,9 +9,11 @@ from apps import kit
 from apps.crm_domains import queues
 from apps.crm_domains.rules import heroes, rulings, turn
 from apps.crm_domains.rules.moves import plays
+from apps.crm_domains.rules.naming import named_scheme
 from apps.crm_domains.rules.numbers import LARGEST_STUNT
-from apps.crm_domains.rules.state import STORYTELLER, State
+from apps.crm_domains.rules.state import STORYTELLER, Intervention, State
 from apps.crm_domains.rules.view import ClaimantView, DomainView, View
+from apps.engine.ids import pin
 from apps.engine.moves import Move, parse
 from apps.engine.text import counted
 from apps.kit import WholeNumberField, addressed_to, line_field
@@ -26,13 +28,20 @@ class DeskForm(kit.DeskForm[State, View]):
             f"{d.number}-{seat}": (d, each) for d in living for seat, each in d.claimants.items()
         }
 
+    @property
+    def _blows(self) -> list[Intervention]:
+        """Those that have landed, and that this GM may decide."""
+        state, wounds = self.table.state, self.view.draft.wounds if self.view.draft else []
+        landed = (each for each in state.interventions if each.number in wounds)
+        return [e for e in landed if not heroes.why_not_decide_blow(state, self.table.context, e)]
+
     def row_fields(self) -> dict[str, dict[str, forms.Field]]:
         rows = {row: dict(self._order_fields(each)) for row, (_, each) in self._claims().items()}
-        for each in self.view.interventions:
-            if self.view.draft and each.number in self.view.draft.wounds:
-                label = f"{each.hero}'s blow lowers the {each.trait.title()} of {each.domain}"
-                field = forms.BooleanField(label=label, initial=each.confirmed, required=False)
-                rows[f"hero{each.number}"] = {"confirm": field}
+        for each in self._blows:
+            seen = named_scheme(self.table.state, each)
+            label = f"{seen.hero}'s blow lowers the {each.trait.title()} of {seen.domain}"
+            field = forms.BooleanField(label=label, initial=each.confirmed, required=False)
+            rows[f"hero{each.number}"] = {"confirm": field}
         return rows
 
     def _order_fields(self, claimant: ClaimantView) -> Iterator[tuple[str, forms.Field]]:
@@ -121,9 +130,19 @@ class DeskForm(kit.DeskForm[State, View]):
 
     def warnings(self) -> Iterator[str]:
         yield from super().warnings()
-        last_chance = self.state.phase == "locked" and self.locks_first
-        if last_chance and (due := rulings.waiting_for(self.table.state, self.table.viewer)):
+        state = self.table.state
+        due = rulings.waiting_for(state, self.table.viewer)
+        if state.phase == "locked" and self.locks_first and due:
             yield f"You have {counted(due, 'ruling')} to make, and can make none after the roll."
+        if self.view.draft is None:
+            return
+        if lapsing := sum(each.status == "pending" for each in state.schemes):
+            yield f"{counted(lapsing, 'plan')} would lapse, for want of a ruling."
+        if unrated := len(list(rulings.unrated(state))):
+            yield f"{counted(unrated, 'Work')} would not be rolled, for want of a difficulty."
+        for each in state.interventions:
+            if each.number in self.view.draft.wounds and not each.confirmed:
+                yield f"{state.hero(each.hero).name}'s blow is not confirmed, so it does no harm."
 
     def own_domains(self) -> list[DomainView]:
         return [domain for domain, each in self._claims().values() if each.seat == STORYTELLER]
@@ -136,7 +155,7 @@ class DeskForm(kit.DeskForm[State, View]):
         if row not in self._claims():
             return
         domain, claimant = self._claims()[row]
-        whose = {"domain": domain.name, "claimant": claimant.seat}
+        whose = {"domain": pin(domain), "claimant": claimant.seat}
         if values.get("returned"):
             yield parse(rulings.ReturnOrder, whose | {"reason": values["returned"]})
             return

@@ -23,6 +23,7 @@ from apps.crm_domains.rules.numbers import (
 from apps.crm_domains.rules.odds import Outlook, outlook
 from apps.crm_domains.rules.state import LeaderAction, Order, Sheet, Work
 from apps.engine.events import Refusal
+from apps.engine.ids import pin
 from apps.engine.moves import Move, parse
 from apps.engine.text import LONGEST_REASON
 from apps.kit import LineField, Pick, PickNumber, ProseField, WholeNumberField
@@ -93,7 +94,6 @@ def _going_on(work: Work) -> str:
 
 class PlannerForm(MandateForm):
     preview_template = "crm_domains/outlook.html"
-    done = "Your order is sealed. You can change it until orders lock."
     dragons_at_war = _number("Dragons at war")
     text = ProseField(
         label="A few words for the report",
@@ -107,6 +107,8 @@ class PlannerForm(MandateForm):
         self.state = self.table.state
         domain, claimant = claim_of(self.state, self.table.context, self.fixed["domain"])
         self.domain, self.claimant = domain, claimant
+        may_change = " You can change it until orders lock."
+        self.done = "Your order is sealed." + may_change * (self.state.phase == "orders")
         self.order = claimant.order or orders.going_on(self.state, domain, claimant)
         self.initial = {
             "dragons_at_war": self.order.dragons_at_war or None,
@@ -134,16 +136,19 @@ class PlannerForm(MandateForm):
         offers = self.table.view.domains[self.domain.name].offers
         return {
             "": "Nothing",
-            **{_choice_of(work): works.describe(work) for work in legal},
-            **{_going_on(work): f"Go on with: {works.describe(work)}" for work in self._begun()},
+            **{_choice_of(work): works.describe(self.state, work) for work in legal},
             **{
-                f"accept|{o.ours}|{o.theirs}|{o.partner}": (
+                _going_on(work): f"Go on with: {works.describe(self.state, work)}"
+                for work in self._begun()
+            },
+            **{
+                f"accept|{o.ours}|{o.theirs}|{o.number}": (
                     f"Accept {o.partner}'s Route: {o.ours} for us, {o.theirs} for them"
                 )
                 for o in offers
             },
             **{
-                f"route|{other.name}": (
+                f"route|{other.id}": (
                     f"Route with {other.name} (up to {works.route_cap(self.domain, other)})"
                 )
                 for other in self.state.living
@@ -163,7 +168,9 @@ class PlannerForm(MandateForm):
     def _add_works(self) -> None:
         listed, choices = self.order.works, self._work_choices()
         choices |= {
-            _choice_of(w): works.describe(w) for w in listed if _choice_of(w) not in choices
+            _choice_of(w): works.describe(self.state, w)
+            for w in listed
+            if _choice_of(w) not in choices
         }
         self.work_rows = self._rows(
             "w", max(len(listed), self.domain.traits["magnitude"]) + SPARE_ROWS
@@ -220,15 +227,16 @@ class PlannerForm(MandateForm):
 
     def _add_tribute(self) -> None:
         self.payees = {}
-        for number, other in enumerate(self.state.domains, start=1):
+        for other in self.state.domains:
+            number = other.number
             if other is not self.domain and (
                 not other.destroyed or self.data.get(f"tribute.{number}")
             ):
-                owed = self.domain.tribute_owed.get(other.name)
-                self.payees[f"tribute.{number}"] = other.name
+                owed = self.domain.tribute_owed.get(other.id)
+                self.payees[f"tribute.{number}"] = pin(other)
                 self.fields[f"tribute.{number}"] = _number(
                     f"To {other.name}" + (f" (owed {owed})" if owed else ""),
-                    initial=self.order.tribute.get(other.name),
+                    initial=self.order.tribute.get(other.id),
                 )
 
     def _group(self, row: str) -> dict[str, forms.BoundField]:
@@ -281,7 +289,8 @@ class PlannerForm(MandateForm):
                 )
             elif kind == "again":
                 kind, _, parts["what"] = subject.partition("|")
-            aim = {"improve": {"trait": subject}, "route": {"partner": subject}}.get(kind, {})
+            partner = next((pin(e) for e in self.state.domains if e.id == subject), "")
+            aim = {"improve": {"trait": subject}, "route": {"partner": partner}}.get(kind, {})
             listed[number] = {"kind": kind, **parts, **aim}
         for _, kind, _, parts in self._chosen("a", self.action_rows):
             if "work" in parts:  # empty rows are left out, so the rest move up
@@ -291,7 +300,7 @@ class PlannerForm(MandateForm):
         return parse(
             orders.Order,
             {
-                "domain": self.domain.name,
+                "domain": pin(self.domain),
                 "works": list(listed.values()),
                 "more_actions": actions,
                 "tribute": {

@@ -13,8 +13,9 @@ from apps.crm_domains.rules.moves import domain_named
 from apps.crm_domains.rules.numbers import GEAR_VALUES, GRADES, TOP_TRAIT, TRAITS, title
 from apps.crm_domains.rules.state import STORYTELLER
 from apps.engine.events import Refusal
+from apps.engine.ids import label, pin
 from apps.engine.moves import Move, parse
-from apps.engine.text import signed
+from apps.engine.text import counted, signed
 from apps.kit import (
     LineField,
     Pick,
@@ -30,7 +31,7 @@ class OnDomainForm(MandateForm):
     title = ""  # with a gap for the Domain's name
 
     def prepare(self) -> None:
-        self.domain = self.table.view.domains[self.fixed["domain"]]
+        self.domain = self.table.view.domains[label(self.fixed["domain"])]
         self.heading = self.title.format(self.domain.name)
         self.fit()
 
@@ -38,9 +39,9 @@ class OnDomainForm(MandateForm):
         """Fit the fields to the Domain."""
 
 
-def _steps(label: str, names: dict[int, str]) -> forms.TypedChoiceField:
+def _steps(heading: str, names: dict[int, str]) -> forms.TypedChoiceField:
     choices = [(n, f"{name} ({signed(-n)} Magnitude)" if n else name) for n, name in names.items()]
-    return forms.TypedChoiceField(label=label, choices=choices, coerce=int)
+    return forms.TypedChoiceField(label=heading, choices=choices, coerce=int)
 
 
 class MusterForm(OnDomainForm):
@@ -65,6 +66,26 @@ class MusterForm(OnDomainForm):
             }
         except Refusal as refusal:
             return {"hitch": refusal}
+
+
+class DragonsForm(OnDomainForm):
+    move, title, button = realm.KeepDragons, "The Dragons of {}", "Keep these"
+    drastic = True
+
+    dragons = Pick(many=True, label="Keep")
+
+    def fit(self) -> None:
+        serving, surplus = self.domain.improved_dragons, self.domain.surplus_dragons
+        self.intro = (
+            f"The army now has room for {counted(self.domain.dragons, 'Dragon')}. The rest are "
+            "disbanded. If you do not choose before the roll, those improved first are kept."
+        )
+        self.initial["dragons"] = [each.name for each in serving]
+        grades = "{0.name}: {1} troops, {2} gear".format
+        self.offer(
+            "dragons",
+            {d.name: grades(d, GRADES[d.train], GRADES[d.equip]) for d in (*serving, *surplus)},
+        )
 
 
 class AccountForm(OnDomainForm):
@@ -135,12 +156,8 @@ class PactForm(OnDomainForm):
     partner = Pick(label="With")
 
     def fit(self) -> None:
-        others = (
-            d.name
-            for d in self.table.view.domains.values()
-            if not d.destroyed and d is not self.domain
-        )
-        self.offer("partner", {name: name for name in others})
+        others = (d for d in self.table.view.domains.values() if d is not self.domain)
+        self.offer("partner", {pin(d): d.name for d in others if not d.destroyed})
 
 
 class TributeForm(PactForm):
@@ -190,7 +207,7 @@ class ClaimantsForm(OnDomainForm):
 
 class DestroyForm(OnDomainForm):
     move, title, button, drastic = storytelling.Destroy, "Destroy {}", "Destroy it", True
-    intro, shows_effect = "Its Routes, Works and debts end with it.", True
+    intro, shows_effect = "Its Routes, Works, wars and debts end with it.", True
     reason = reason_field()
 
 
@@ -207,7 +224,7 @@ class EventForm(MandateForm):
 
     def prepare(self) -> None:
         self.offer(
-            "domains", {d.name: d.name for d in self.table.view.domains.values() if not d.destroyed}
+            "domains", {pin(d): d.name for d in self.table.view.domains.values() if not d.destroyed}
         )
         for trait in TRAITS:
             self.fields[trait] = WholeNumberField(

@@ -9,9 +9,9 @@ from apps.crm_domains.page_types import MandateForm
 from apps.crm_domains.rules import charms, heroes, works
 from apps.crm_domains.rules.moves import called, speaks_for
 from apps.crm_domains.rules.numbers import TOP_SCORE, TRAITS, title
-from apps.crm_domains.rules.orders import why_not_plan
 from apps.crm_domains.rules.state import Work
 from apps.crm_domains.rules.view import DomainView, View
+from apps.engine.ids import label, pin
 from apps.engine.moves import Move, parse
 from apps.kit import LineField, Pick, WholeNumberField, line_field
 
@@ -23,7 +23,7 @@ def _known_works(domain: DomainView) -> dict[str, str]:
     usual = [Work(kind="improve", trait=trait) for trait in TRAITS if trait != "corruption"]
     usual += [Work(kind="reduce_corruption"), *(domain.order.works if domain.order else ())]
     seen = {key: work.label for key, work in domain.works.items()}
-    return {work.key: works.describe(work) for work in usual} | seen
+    return {work.key: works.title_of(work) for work in usual} | seen
 
 
 class AimedForm(MandateForm):
@@ -40,24 +40,20 @@ class AimedForm(MandateForm):
         raise NotImplementedError
 
     def offer_aims(self, **more: str) -> None:
-        if refusal := why_not_plan(self.table.state):
-            self.why_not = refusal.text
         self.offer(
             "aim",
             {
-                f"{domain.number}|{aim}": f"{domain.name}: {self.table.worded(label)}"
+                f"{domain.number}|{aim}": f"{domain.name}: {self.table.worded(words)}"
                 for domain in self.view.domains.values()
                 if not domain.destroyed
-                for aim, label in self.aims(domain).items()
+                for aim, words in self.aims(domain).items()
             }
             | more,
         )
 
     def aimed(self) -> tuple[str, str]:
         number, _, aim = self.cleaned_data["aim"].partition("|")
-        return next(
-            (d.name for d in self.view.domains.values() if str(d.number) == number), ""
-        ), aim
+        return next((pin(d) for d in self.view.domains.values() if d.id == number), ""), aim
 
 
 class InterventionForm(AimedForm):
@@ -74,7 +70,7 @@ class InterventionForm(AimedForm):
         }
 
     def prepare(self) -> None:
-        sheet = self.view.heroes[self.fixed["hero"]].sheet
+        sheet = self.view.heroes[label(self.fixed["hero"])].sheet
         self.heading = f"{sheet.name} intervenes"
         self.intro = "If the Work that you name is not attempted this season, nothing comes of it."
         for name, choices in zip(
@@ -124,12 +120,8 @@ class InvocationForm(AimedForm):
         charm = next(each for each in self.view.charms if each.name == self.fixed["charm"])
         self.effect, self.heading, self.quote = charm.effect, f"Invoke {charm.name}", charm.text
         self.intro = f"Essence {charm.essence}. {charms.EFFECTS[charm.effect]}."
-        mine = (
-            name
-            for name, hero in self.view.heroes.items()
-            if speaks_for(self.table.viewer, hero.seat)
-        )
-        self.offer_aims(**{f"|{name}": name for name in mine if self.effect == "attention"})
+        mine = (e for e in self.view.heroes.values() if speaks_for(self.table.viewer, e.seat))
+        self.offer_aims(**{f"|{pin(e)}": e.name for e in mine if self.effect == "attention"})
 
     def moves(self) -> Sequence[Move]:
         domain, aim = self.aimed()

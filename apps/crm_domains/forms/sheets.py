@@ -22,6 +22,7 @@ from apps.crm_domains.rules.numbers import (
 )
 from apps.crm_domains.rules.state import Domain, Sheet
 from apps.engine.events import Refusal
+from apps.engine.ids import find, label
 from apps.engine.moves import Move, parse
 from apps.kit import LineField, ProseField, WholeNumberField
 
@@ -170,7 +171,7 @@ class LeaderForm(SheetForm):
 
     def prepare(self) -> None:
         super().prepare()
-        claimant = self.table.view.domains[self.fixed["domain"]].claimants.get(
+        claimant = self.table.view.domains[label(self.fixed["domain"])].claimants.get(
             self.fixed["claimant"]
         )
         self.show(claimant.leader if claimant else None)
@@ -188,8 +189,8 @@ class HeroForm(SheetForm):
 
     def prepare(self) -> None:
         super().prepare()
-        for number, hero in enumerate(self.table.view.heroes.values(), start=1):
-            self.show(hero.sheet if number == self.fixed.get("hero") else None)
+        if hero := find(self.table.view.heroes.values(), self.fixed.get("hero", "")):
+            self.show(hero.sheet)
 
     def moves(self) -> Sequence[Move]:
-        return [parse(self.move, {"sheet": self.sheet()})]
+        return [parse(self.move, self.fixed | {"sheet": self.sheet()})]

@@ -5,6 +5,8 @@ from enum import StrEnum
 DESK_PAGE = "crm_domains:desk"
 DOMAINS = "crm_domains:domains"
 FOUNDING_FORM = "crm_domains:apply"
+SCHEMES = "crm_domains:schemes"
+ARMY_FORM = "crm_domains:keep_dragons"
 PLANNER = "crm_domains:planner"
 
 

@@ -1,9 +1,11 @@
 """Income, upkeep, each claimant's share, and cutting an order to fit it."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from apps.crm_domains.rules import works
+from apps.crm_domains.rules.naming import by_domain_name
 from apps.crm_domains.rules.numbers import (
     CORRUPTION_UPKEEP,
     TALENTS_PER_POWER,
@@ -15,6 +17,7 @@ from apps.crm_domains.rules.state import (
     CharmEffect,
     Claimant,
     Domain,
+    DomainId,
     Invocation,
     Order,
     State,
@@ -29,13 +32,18 @@ def in_force(charms: Sequence[Invocation], effect: CharmEffect, domain: Domain) 
     return [
         each
         for each in charms
-        if each.status == "allowed" and (each.charm.effect, each.domain) == (effect, domain.name)
+        if each.status == "allowed" and (each.charm.effect, each.domain) == (effect, domain.id)
     ]
 
 
 def seeming(domain: Domain, trait: Trait, charms: Sequence[Invocation]) -> int:
     """A Trait with this season's phantom changes. Upkeep and difficulties go by the real one."""
-    phantom = sum(each.amount for each in beliefs(domain, trait, charms))
+    asked, essence = Counter[str](), {}
+    for each in beliefs(domain, trait, charms):
+        asked[each.charm.id] += each.amount
+        essence[each.charm.id] = each.charm.essence
+    # However often it is invoked, one Charm sways a Trait by no more than its Essence.
+    phantom = sum(max(-essence[charm], min(n, essence[charm])) for charm, n in asked.items())
     return max(domain.traits[trait] + phantom, lowest(trait))
 
 
@@ -128,21 +136,23 @@ def order_in_effect(state: State, domain: Domain, claimant: Claimant) -> Order:
 class Ledger:
     """An order as far as its Talents go. War is paid first, then tribute, then Works in order."""
 
+    state: State
     purse: list[Term]
     dragons: int
     war: int
-    tribute: dict[str, int]
+    tribute: dict[DomainId, int]
     works: list[Work]
     short: int  # ordered, but not there to spend
 
     @property
     def terms(self) -> list[Term]:
-        spent = {
-            "Dragons at war": self.war,
-            **{f"Tribute to {name}": paid for name, paid in self.tribute.items()},
-            **{works.describe(work): work.talents for work in self.works},
-        }
-        return [*self.purse, *(Term(label=label, value=-n) for label, n in spent.items() if n)]
+        tribute = by_domain_name(self.state, self.tribute)
+        spent = [
+            ("Dragons at war", self.war),
+            *((f"Tribute to {name}", paid) for name, paid in tribute.items()),
+            *((works.describe(self.state, work), work.talents) for work in self.works),
+        ]
+        return [*self.purse, *(Term(label=what, value=-n) for what, n in spent if n)]
 
     def as_asked(self, order: Order) -> "Ledger":
         return replace(self, war=order.dragons_at_war, tribute=order.tribute, works=order.works)
@@ -163,6 +173,11 @@ def ledger(state: State, order: Order, purse: list[Term], *, dragons_free: int) 
 
     dragons = min(order.dragons_at_war, dragons_free)
     war = pay(dragons)
-    tribute = {name: pay(n) for name, n in sorted(order.tribute.items()) if state.find(name)}
+    payees = sorted(
+        (each for each in state.living if each.id in order.tribute), key=lambda e: e.name
+    )
+    tribute = {each.id: pay(order.tribute[each.id]) for each in payees}
     funded = [work.model_copy(update={"talents": pay(work.talents)}) for work in order.works]
-    return Ledger(purse, dragons, war, tribute, funded, short=max(spending(order) - start, 0))
+    return Ledger(
+        state, purse, dragons, war, tribute, funded, short=max(spending(order) - start, 0)
+    )

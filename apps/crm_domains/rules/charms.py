@@ -8,7 +8,15 @@ from pydantic import Field
 from apps.crm_domains.rules import works
 from apps.crm_domains.rules.anchors import DESK_PAGE, Rule
 from apps.crm_domains.rules.heroes import own_hero
-from apps.crm_domains.rules.moves import claim_of, domain_named, for_owner, judges_of, plays
+from apps.crm_domains.rules.moves import (
+    AboutDomains,
+    claim_of,
+    domain_named,
+    for_owner,
+    judges_of,
+    plays,
+)
+from apps.crm_domains.rules.naming import named_scheme, work_key
 from apps.crm_domains.rules.numbers import TOP_SCORE, title
 from apps.crm_domains.rules.orders import why_not_plan
 from apps.crm_domains.rules.rulings import require_sight, ruling
@@ -16,8 +24,9 @@ from apps.crm_domains.rules.state import STORYTELLER, Charm, CharmEffect, Invoca
 from apps.engine.audiences import SeatId
 from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal, WriteWiki
+from apps.engine.ids import find
 from apps.engine.moves import Count, Move
-from apps.engine.text import Line, Name, counted, figure, fold, literal, signed
+from apps.engine.text import Key, Line, Name, counted, figure, fold, literal, signed
 
 STRONGEST, MOST_ACTIONS, MOST_INVOCATIONS_EACH = 100, 4, 12
 Strength = Annotated[int, Field(strict=True, ge=-STRONGEST, le=STRONGEST)]
@@ -38,7 +47,12 @@ def _on_the_wiki(charm: Charm, text: str) -> WriteWiki:
     return WriteWiki(page_title(charm), text, protection="gms")
 
 
-def describe(each: Invocation) -> str:
+def describe(state: State, each: Invocation) -> str:
+    return use_of(named_scheme(state, each))
+
+
+def use_of(each: Invocation) -> str:
+    """Of an invocation that has its Domain and its Hero by name."""
     amount, whom = each.amount, each.hero or f"the Leader of {each.domain}"
     return {
         "belief": f"{signed(amount)} {title(each.trait or '')} of {each.domain}",
@@ -52,7 +66,7 @@ def rulings_for_the_wiki(state: State) -> Iterator[WriteWiki]:
     for each in (*state.invocations, *state.called_off):
         if each.status != "pending":
             off = "It was called off." if each in state.called_off else ""
-            news = literal(f"{describe(each)}. {each.reason} {off}")
+            news = literal(f"{describe(state, each)}. {each.reason} {off}")
             yield _on_the_wiki(each.charm, f"- Season {state.season}, **{each.status}:** {news}")
 
 
@@ -86,11 +100,11 @@ def _check_amount(charm: Charm, amount: int) -> None:
         raise Refusal(f"{charm.name} takes an amount {span}.", Rule.CHARMS)
 
 
-class Invoke(Move):
+class Invoke(AboutDomains):
     charm: Line
     amount: Strength = 1
     domain: Line = ""
-    work: Line = ""
+    work: Key = ""
     trait: Literal["power", "magnitude", "corruption"] | None = None
     drain: SeatId = ""
     gain: SeatId = ""
@@ -98,27 +112,27 @@ class Invoke(Move):
     text: Line = ""
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        charm = next((each for each in state.charms if fold(each.name) == fold(self.charm)), None)
+        if refusal := why_not_plan(state):
+            raise refusal
+        charm = find(state.charms, self.charm)
         seat = context.actor or "" if plays(state, context.actor) else STORYTELLER
         if charm is None or (seat == STORYTELLER and not context.by_gm):
             raise Refusal(
                 "It takes a listed Charm, and a Domain or a Hero of your own.", Rule.CHARMS
             )
-        if refusal := why_not_plan(state):
-            raise refusal
         if sum(each.seat == seat for each in state.invocations) >= MOST_INVOCATIONS_EACH:
             raise Refusal(
                 f"Invoke at most {MOST_INVOCATIONS_EACH} Charms in a season.", Rule.CHARMS
             )
         _check_amount(charm, self.amount)
-        each = Invocation(
-            number=state.next_number(), seat=seat, charm=charm, amount=self.amount, text=self.text
-        )
+        asked = {"seat": seat, "charm": charm, "amount": self.amount, "text": self.text}
+        each = Invocation(number=state.next_number(), id="", **asked)
         self._aim(state, context, each)
+        each.id = state.scheme_id(each.seat)
         state.invocations.append(each)
         yield Event(
             kind="invoke",
-            text=f"{charm.name} is invoked: {describe(each)}.",
+            text=f"{charm.name} is invoked: {describe(state, each)}.",
             audience=for_owner(each.seat, context),
             effects=(
                 Notify(judges_of(state, context, each.seat), "A Charm needs a ruling.", DESK_PAGE),
@@ -129,16 +143,16 @@ class Invoke(Move):
         effect = each.charm.effect
         if effect == "attention" and self.hero:
             hero = own_hero(state, context, self.hero)
-            each.hero, each.seat = hero.sheet.name, hero.seat
+            each.hero, each.seat = hero.id, hero.seat
             return
         domain = domain_named(state, self.domain)
-        each.domain, seats = domain.name, [claimant.seat for claimant in domain.claimants]
+        each.domain, seats = domain.id, [claimant.seat for claimant in domain.claimants]
         if effect == "attention":
             each.seat = claim_of(state, context, self.domain)[1].seat
         elif effect == "belief" and self.trait:
             each.trait = self.trait
         elif effect in ("speed", "corruption") and self.work:
-            each.work = self.work
+            each.work = work_key(state, self.work)
         elif effect == "loyalty" and (drain := self.drain or seats[0]) in seats:
             if self.gain and (self.gain not in seats or self.gain == drain):
                 raise Refusal("Drained Talents can go only to a rival claimant.", Rule.CHARMS)
@@ -163,5 +177,5 @@ class RuleCharm(Move):
         each.amount = each.amount if self.amount is None else self.amount
         _check_amount(each.charm, each.amount)
         each.status, each.reason = "allowed" if self.allow else "denied", self.reason
-        text = f"{each.charm.name} is {each.status}: {describe(each)}. {self.reason}"
+        text = f"{each.charm.name} is {each.status}: {describe(state, each)}. {self.reason}"
         yield ruling(state, context, each.seat, text.strip())

@@ -72,8 +72,13 @@ def check_name(state: State, name: str, *, but: Application | Domain | None) -> 
 def admit(state: State, domain: Domain) -> None:
     if state.phase == "rolled":
         raise Refusal("The season is rolled. Post it before a new Domain enters.", Rule.SEASON)
+    domain.number = state.count("domain")
     domain.history = [] if state.phase == "waiting" else [domain.traits]
     state.domains.append(domain)
+
+
+def application_key(application: Application) -> str:
+    return f"application/{application.seat}/"
 
 
 def _enter(state: State, domain: Domain, text: str, *effects: Notify) -> Event:
@@ -90,6 +95,10 @@ class Apply(Move):
     backgrounds: Annotated[int, Field(strict=True, ge=0, le=MOST_BACKGROUNDS)] = 0
     traits: SomeTraits = {}
     leader: Sheet
+
+    @property
+    def slot(self) -> str:
+        return "application"
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         seat, traits = context.actor, from_ones(self.traits)
@@ -133,6 +142,10 @@ class Answer(Move):
         raise Refusal(f"That application for {self.domain} is no longer waiting.", Rule.FOUNDING)
 
 
+def _adjustments(applied: Application, traits: Traits) -> str:
+    return listed([f"{title(t)} {traits[t]}" for t in TRAITS if traits[t] != applied.traits[t]])
+
+
 class Approve(Answer):
     traits: SomeTraits = {}  # an adjustment, which the points do not bind
     reason: Line = ""
@@ -141,24 +154,34 @@ class Approve(Answer):
         applied = self.application(state)
         state.applications.remove(applied)
         traits = checked(applied.traits | self.traits)
-        changes = [f"{title(t)} {traits[t]}" for t in TRAITS if traits[t] != applied.traits[t]]
+        changes = _adjustments(applied, traits)
         text = f"{applied.name} is founded, under {applied.leader.name} ({named(applied.seat)})."
-        text += f" The storyteller adjusts it to {listed(changes)}." if changes else ""
-        text = f"{text} {self.reason}".strip()
+        text += f" The storyteller adjusts it to {changes}." if changes else ""
         claimant = Claimant(seat=applied.seat, leader=applied.leader)
         domain = Domain(
             name=applied.name, description=applied.description, traits=traits, claimants=[claimant]
         )
-        yield _enter(state, domain, text, Notify(only(applied.seat), text, DOMAINS))
+        told = Notify(only(applied.seat), f"{text} {self.reason}".strip(), DOMAINS)
+        founded = _enter(state, domain, text, told)
+        yield founded.model_copy(update={"settles": (application_key(applied),)})
+        if self.reason:
+            yield Event(
+                kind="ruling",
+                text=f"The storyteller, on approving {applied.name}: {self.reason}",
+                audience=Audience(gms=True, seats=(applied.seat,)),
+            )
 
 
 class ReturnApplication(Answer):
+    traits: SomeTraits = {}  # what the storyteller would have instead
     reason: Reason
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         applied = self.application(state)
-        applied.returned = self.reason
-        text = f"The application for {applied.name} is returned: {self.reason}"
+        changes = _adjustments(applied, checked(applied.traits | self.traits))
+        wish = f" The storyteller suggests {changes}." if changes else ""
+        applied.returned, applied.traits = self.reason + wish, applied.traits | self.traits
+        text = f"The application for {applied.name} is returned: {applied.returned}"
         yield Event(
             kind="return_application",
             text=text,

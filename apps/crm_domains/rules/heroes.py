@@ -2,8 +2,18 @@
 
 from collections.abc import Iterator
 
-from apps.crm_domains.rules.anchors import DESK_PAGE, Rule
-from apps.crm_domains.rules.moves import called, domain_named, for_owner, judges_of, speaks_for
+from apps.crm_domains.rules.anchors import DESK_PAGE, SCHEMES, Rule
+from apps.crm_domains.rules.moves import (
+    AboutDomains,
+    called,
+    domain_named,
+    drop_schemes,
+    for_owner,
+    judges_of,
+    scheme_key,
+    speaks_for,
+)
+from apps.crm_domains.rules.naming import work_key
 from apps.crm_domains.rules.numbers import Ability, Attribute, Trait, title
 from apps.crm_domains.rules.orders import why_not_plan
 from apps.crm_domains.rules.rulings import Harder, Stunt, describe_edge, require_sight, ruling
@@ -19,8 +29,9 @@ from apps.crm_domains.rules.state import (
 from apps.engine.audiences import only
 from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
+from apps.engine.ids import find, label
 from apps.engine.moves import Count, Move
-from apps.engine.text import Line, fold
+from apps.engine.text import Key, Line
 
 MOST_HEROES_EACH = 12
 EFFECTS: dict[HeroEffect, str] = {
@@ -31,61 +42,74 @@ EFFECTS: dict[HeroEffect, str] = {
 }
 
 
-def own_hero(state: State, context: Context, name: str) -> Hero:
-    for hero in state.heroes:
-        if fold(hero.sheet.name) == fold(name) and speaks_for(context.viewer, hero.seat):
-            return hero
-    raise Refusal(f"You have no Hero called {name}.", Rule.HEROES)
+def own_hero(state: State, context: Context, given: str) -> Hero:
+    hero = find(state.heroes, given)
+    if hero is None or not speaks_for(context.viewer, hero.seat):
+        raise Refusal(f"You have no Hero called {label(given)}.", Rule.HEROES)
+    return hero
 
 
-class CreateHero(Move):
-    """A storyteller's Heroes are run by any GM. Filing the same name again updates the sheet."""
+def why_not_decide_blow(state: State, context: Context, each: Intervention) -> Refusal | None:
+    stakes = {each.seat, *(claimant.seat for claimant in state.domain(each.domain).claimants)}
+    if context.actor in stakes and context.roster.gms - stakes:
+        return Refusal("You have a stake in that blow, so another GM decides it.", Rule.HEROES)
+    return None
+
+
+class CreateHero(AboutDomains):
+    """A storyteller's Heroes are run by any GM. A GM can change any Hero's sheet."""
 
     sheet: Sheet
+    hero: Line = ""  # the one to change or rename; by default, any of the sheet's own name
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         seat, name = STORYTELLER if context.by_gm else context.actor or "", self.sheet.name
-        former = next((each for each in state.heroes if fold(each.sheet.name) == fold(name)), None)
-        if former and not context.by_gm:
+        former = find(state.heroes, self.hero or name)
+        if self.hero and former is None:
+            raise Refusal(f"There is no Hero called {label(self.hero)} now.", Rule.HEROES)
+        if (former and not context.by_gm) or find(state.heroes, name) not in (None, former):
             raise Refusal(f"{name} is filed already. Only a GM can change the sheet.", Rule.HEROES)
         if former:
-            former.sheet = self.sheet.model_copy(update={"name": former.sheet.name})
-            yield Event(
-                kind="create_hero", text=f"The storyteller updates {former.sheet.name}'s sheet."
-            )
+            was = former.name
+            former.sheet = self.sheet if self.hero else self.sheet.model_copy(update={"name": was})
+            text = f"The storyteller updates {was}'s sheet."
+            text += f" They are now called {name}." if former.name != was else ""
+            told = Notify(only(former.seat), text, SCHEMES)
+            yield Event(kind="create_hero", text=text, effects=(told,))
             return
         if (
             not context.by_gm
             and sum(each.seat == seat for each in state.heroes) >= MOST_HEROES_EACH
         ):
             raise Refusal(f"A player can have at most {MOST_HEROES_EACH} Heroes.", Rule.HEROES)
-        state.heroes.append(Hero(seat=seat, sheet=self.sheet))
+        state.heroes.append(Hero(id=str(state.count("hero")), seat=seat, sheet=self.sheet))
         yield Event(kind="create_hero", text=f"A Hero appears: {name}, played by {called(seat)}.")
 
 
-class Intervene(Move):
+class Intervene(AboutDomains):
     hero: Line
     domain: Line
     effect: HeroEffect
-    work: Line = ""  # its key, such as improve_military
+    work: Key = ""  # its key, such as improve_military
     trait: Trait = "power"  # to damage, and to roll against unless the storyteller names another
     attribute: Attribute
     ability: Ability
     text: Line = ""
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        hero, domain = own_hero(state, context, self.hero), domain_named(state, self.domain)
-        name = hero.sheet.name
         if refusal := why_not_plan(state):
             raise refusal
+        hero, domain = own_hero(state, context, self.hero), domain_named(state, self.domain)
+        name = hero.name
         if self.effect != "damage" and not self.work:
             raise Refusal("Say which Work the Hero means to affect.", Rule.HEROES)
-        divided = (c for c in state.invocations if c.hero == name and c.status != "denied")
-        made = sum(each.hero == name and each.status != "denied" for each in state.interventions)
+        divided = (c for c in state.invocations if c.hero == hero.id and c.status != "denied")
+        made = sum(e.hero == hero.id and e.status != "denied" for e in state.interventions)
         if made > sum(charm.amount for charm in divided):
             raise Refusal(f"{name} has intervened this season. Call that off first.", Rule.HEROES)
-        terms = self.model_dump() | {"hero": name, "domain": domain.name, "seat": hero.seat}
-        terms["work"] = "" if self.effect == "damage" else self.work
+        terms = self.model_dump() | {"hero": hero.id, "domain": domain.id, "seat": hero.seat}
+        terms["work"] = "" if self.effect == "damage" else work_key(state, self.work)
+        terms["id"] = state.scheme_id(hero.seat)
         state.interventions.append(
             Intervention(number=state.next_number(), against=self.trait, **terms)
         )
@@ -106,20 +130,25 @@ class Intervene(Move):
 class CallOff(Move):
     """Take back an intervention or an invocation."""
 
-    number: Count
+    scheme: Line = ""  # its id
+    number: Count | None = None  # or else its number
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         if refusal := why_not_plan(state):
             raise refusal
-        owners = {each.number: each.seat for each in state.interventions}
-        owners |= {each.number: each.seat for each in state.invocations}
-        if self.number not in owners or not speaks_for(context.viewer, owners[self.number]):
+        own = (each for each in state.schemes if speaks_for(context.viewer, each.seat))
+        off = next((e for e in own if e.id == self.scheme or e.number == self.number), None)
+        if off is None:
             raise Refusal("You have no such plan to call off.", Rule.HEROES)
-        state.interventions = [each for each in state.interventions if each.number != self.number]
-        state.called_off += [each for each in state.invocations if each.number == self.number]
-        state.invocations = [each for each in state.invocations if each.number != self.number]
-        audience = for_owner(owners[self.number], context)
-        yield Event(kind="call_off", text="A plan is called off.", audience=audience, quiet=True)
+        state.called_off += [each for each in state.invocations if each is off]
+        drop_schemes(state, lambda each: each is off)
+        yield Event(
+            kind="call_off",
+            text="A plan is called off.",
+            audience=for_owner(off.seat, context),
+            quiet=True,
+            settles=(scheme_key(off),),
+        )
 
 
 class OnIntervention(Move):
@@ -151,7 +180,7 @@ class RuleIntervention(OnIntervention):
             if self.allow
             else ""
         )
-        text = f"{each.hero}'s intervention is {each.status}{terms}. {self.reason}"
+        text = f"{state.hero(each.hero).name}'s intervention is {each.status}{terms}. {self.reason}"
         yield ruling(state, context, each.seat, text.strip())
 
 
@@ -162,11 +191,10 @@ class ConfirmDamage(OnIntervention):
         each = self.find(state, context)
         if each.effect != "damage":
             raise Refusal("That intervention does no damage.", Rule.HEROES)
-        stakes = {each.seat, *(c.seat for c in domain_named(state, each.domain).claimants)}
-        if context.actor in stakes and context.roster.gms - stakes:
-            raise Refusal("You have a stake in that blow, so another GM decides it.", Rule.HEROES)
-        each.confirmed = self.confirm
-        text = f"Damage by {each.hero} is {'confirmed' if self.confirm else 'not confirmed'}."
+        if refusal := why_not_decide_blow(state, context, each):
+            raise refusal
+        each.confirmed, hero = self.confirm, state.hero(each.hero).name
+        text = f"Damage by {hero} is {'confirmed' if self.confirm else 'not confirmed'}."
         yield Event(
             kind="confirm_damage", text=text, audience=only(context.actor or ""), quiet=True
         )

@@ -1,19 +1,48 @@
 """What all moves of the Mandate share: who may make them, and who may know what."""
 
+from collections.abc import Callable, Collection, Sequence
+
 from apps.crm_domains.rules.anchors import Rule
+from apps.crm_domains.rules.naming import route_keys
 from apps.crm_domains.rules.numbers import TOP_TRAIT, TRAITS, lowest, title
-from apps.crm_domains.rules.state import STORYTELLER, Claimant, Domain, State, Traits
+from apps.crm_domains.rules.state import (
+    STORYTELLER,
+    Claimant,
+    Domain,
+    Hero,
+    Intervention,
+    Invocation,
+    Scheme,
+    State,
+    Traits,
+)
 from apps.engine.audiences import GMS, Audience, SeatId, Viewer, only
 from apps.engine.context import Context
 from apps.engine.events import Refusal
+from apps.engine.ids import Named, find, label
+from apps.engine.moves import Move
 from apps.engine.wording import named
 
 
-def domain_named(state: State, name: str) -> Domain:
-    domain = state.find(name)
+def domain_named(state: State, given: str) -> Domain:
+    domain = find(state.living, given)
     if domain is None:
-        raise Refusal(f"No Domain called {name} stands.", Rule.FOUNDING)
+        raise Refusal(f"No Domain called {label(given)} stands.", Rule.FOUNDING)
     return domain
+
+
+class AboutDomains(Move):
+    """Its arguments of these names, if it has them, hold the names of Domains or of a Hero."""
+
+    def refers_to(self, state: State, context: Context) -> dict[str, Sequence[Named]]:
+        among: dict[str, Sequence[Named]] = {
+            **dict.fromkeys(["domain", "domains", "partner", "tribute"], state.living),
+            **dict.fromkeys(["work", "progress"], route_keys(state)),
+            "works.partner": state.living,
+            "hero": state.heroes,
+        }
+        fields = type(self).model_fields
+        return {path: things for path, things in among.items() if path.split(".")[0] in fields}
 
 
 def plays(state: State, seat: SeatId | None) -> bool:
@@ -84,3 +113,28 @@ def checked(traits: Traits) -> Traits:
     if fault := fault_in(traits):
         raise Refusal(fault, Rule.TRAITS)
     return traits
+
+
+def addressed(*owners: SeatId) -> Audience:
+    """Any GM answers for what is the storyteller's."""
+    return Audience(gms=STORYTELLER in owners, seats=tuple(sorted({*owners} - {STORYTELLER})))
+
+
+def claimants_of(*domains: Domain) -> Audience:
+    return addressed(*(claimant.seat for domain in domains for claimant in domain.claimants))
+
+
+def scheme_key(scheme: Scheme) -> str:
+    return f"scheme/{scheme.id}/"
+
+
+def drop_schemes(state: State, doomed: Callable[[Intervention | Invocation], bool]) -> None:
+    state.interventions = [each for each in state.interventions if not doomed(each)]
+    state.invocations = [each for each in state.invocations if not doomed(each)]
+
+
+def dismiss_heroes(state: State, heroes: Collection[Hero]) -> None:
+    gone = {hero.id for hero in heroes}
+    state.heroes = [each for each in state.heroes if each.id not in gone]
+    state.called_off = [each for each in state.called_off if each.hero not in gone]
+    drop_schemes(state, lambda each: each.hero in gone)

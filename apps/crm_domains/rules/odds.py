@@ -1,7 +1,7 @@
 """The exact chances of an order, from the same plan that the roll uses. No dice are drawn.
 
-They count what its giver can know: their own Leader, Heroes and allowed Charms. They suppose that
-each Route's partner agrees, and adds nothing.
+They count what its giver can know: their own Leader, Heroes and Charms. They suppose that each
+Charm is allowed, and that each Route's partner agrees and adds nothing.
 """
 
 from collections import defaultdict
@@ -13,6 +13,7 @@ from math import prod
 from apps.crm_domains.rules import pools, works
 from apps.crm_domains.rules.budget import Ledger
 from apps.crm_domains.rules.numbers import TOP_TRAIT, TRAITS
+from apps.crm_domains.rules.orders import is_agreed, own_charms
 from apps.crm_domains.rules.plan import Boosts, Check, Effort, Plan, total
 from apps.crm_domains.rules.season import corruption_pools
 from apps.crm_domains.rules.state import Claimant, Domain, Order, State, Work
@@ -32,6 +33,7 @@ class WorkOdds:
     finish: Fraction = Fraction(0)
     expected: Fraction = Fraction(0)  # more progress, not counting any that would be lost
     replaces: int | None = None  # this Domain's side of the Route that it has now
+    awaits: str = ""  # the partner of a Route, who has not ordered it
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Outlook:
 
 def _as_known(state: State, domain: Domain, seat: str, order: Order) -> State:
     known = copied(state)
-    known.invocations = [each for each in known.invocations if each.seat == seat]
+    known.invocations = own_charms(known, seat)
     known.interventions = [
         e for e in known.interventions if e.seat == seat and e.effect != "damage"
     ]
@@ -51,8 +53,8 @@ def _as_known(state: State, domain: Domain, seat: str, order: Order) -> State:
         work.partner: works.mirrored(domain, work) for work in order.works if work.kind == "route"
     }
     for owner, claimant in known.claims():
-        accepts = [offers[owner.name]] if owner.name in offers else []
-        mine = (owner.name, claimant.seat) == (domain.name, seat)
+        accepts = [offers[owner.id]] if owner.id in offers else []
+        mine = (owner.id, claimant.seat) == (domain.id, seat)
         claimant.order = order if mine else Order(works=accepts)
     return known
 
@@ -121,7 +123,7 @@ def _rise(state: State, domain: Domain, finishing: list[tuple[Work, Fraction]]) 
 def outlook(state: State, domain: Domain, claimant: Claimant, order: Order) -> Outlook:
     plan = Plan(_as_known(state, domain, claimant.seat, order))
     domain, _, _, ledger = next(
-        e for e in plan.ledgers if (e[0].name, e[1].seat) == (domain.name, claimant.seat)
+        e for e in plan.ledgers if (e[0].id, e[1].seat) == (domain.id, claimant.seat)
     )
     efforts = [effort for effort in plan.efforts if effort.domain is domain]
     finish, expected, rise = (
@@ -144,18 +146,20 @@ def outlook(state: State, domain: Domain, claimant: Claimant, order: Order) -> O
                 finish[effort] += p * gains[left]
                 expected[effort] += p * sum(gain * q for gain, q in gains.items())
         rise += p * _rise(plan.state, domain, finishing)
-    return Outlook(ledger, [_row(plan, e, finish[e], expected[e]) for e in efforts], rise)
+    return Outlook(ledger, [_row(state, plan, e, finish[e], expected[e]) for e in efforts], rise)
 
 
-def _row(plan: Plan, effort: Effort, finish: Fraction, expected: Fraction) -> WorkOdds:
-    label, target = works.describe(effort.work), works.target(effort.domain, effort.work)
+def _row(
+    state: State, plan: Plan, effort: Effort, finish: Fraction, expected: Fraction
+) -> WorkOdds:
+    domain, work = effort.domain, effort.work
+    label, target = works.describe(state, work), works.target(domain, work)
     if effort.hitch or target is None:
         return WorkOdds(label, effort.hitch)
-    dice, progress = (
-        max(total(plan.pool(effort, Boosts())), 0),
-        works.progress_on(effort.domain, effort.work),
-    )
-    old = effort.domain.routes.get(effort.work.partner)
+    dice, progress = max(total(plan.pool(effort, Boosts())), 0), works.progress_on(domain, work)
+    old, awaits = domain.routes.get(work.partner), ""
+    if work.kind == "route" and not is_agreed(state, domain, work):
+        awaits = state.domain(work.partner).name
     return WorkOdds(
-        label, "", dice, target.difficulty, progress, target.need, finish, expected, old
+        label, "", dice, target.difficulty, progress, target.need, finish, expected, old, awaits
     )

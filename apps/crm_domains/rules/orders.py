@@ -8,23 +8,30 @@ from pydantic import Field
 
 from apps.crm_domains.rules import budget, works
 from apps.crm_domains.rules.anchors import DESK_PAGE, DOMAINS, Rule
-from apps.crm_domains.rules.moves import claim_of, domain_named, for_owner, judges_of
+from apps.crm_domains.rules.moves import (
+    AboutDomains,
+    claim_of,
+    claimants_of,
+    domain_named,
+    for_owner,
+    judges_of,
+)
 from apps.crm_domains.rules.numbers import PENALTY_NEEDING_EXPLANATION, penalty, title
-from apps.crm_domains.rules.plan import leader_name, purged
+from apps.crm_domains.rules.plan import actions_allowed, leader_name, purged
 from apps.crm_domains.rules.state import (
-    STORYTELLER,
     Claimant,
     Domain,
+    DomainId,
     Invocation,
     LeaderAction,
     State,
     Work,
 )
 from apps.crm_domains.rules.state import Order as Given
-from apps.engine.audiences import Audience
 from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
-from apps.engine.moves import Amount, Move
+from apps.engine.ids import label
+from apps.engine.moves import Amount
 from apps.engine.text import Line, Prose, counted, fold
 
 MOST_WORKS = 30
@@ -44,8 +51,25 @@ def why_not_order(state: State, claimant: Claimant) -> Refusal | None:
 
 
 def own_charms(state: State, seat: str) -> list[Invocation]:
-    """A rival's Charms are as secret as their orders, so they play no part until the roll."""
-    return [each for each in state.invocations if each.seat == seat]
+    """As their owner hopes. A rival's are secret, so they play no part until the roll.
+
+    One that awaits its ruling counts, since that may come only after the lock.
+    """
+    hoped = (each for each in state.invocations if each.seat == seat and each.status != "denied")
+    return [each.model_copy(update={"status": "allowed"}) for each in hoped]
+
+
+def routes_offered(state: State) -> Iterator[tuple[Domain, Work]]:
+    """Each Route that a Domain has ordered, or would go on with."""
+    for domain, claimant in state.claims():
+        for work in budget.order_in_effect(state, domain, claimant).works:
+            if work.kind == "route":
+                yield domain, work
+
+
+def is_agreed(state: State, domain: Domain, route: Work) -> bool:
+    theirs = (work for owner, work in routes_offered(state) if owner.id == route.partner)
+    return any(works.same_terms(work, works.mirrored(domain, route)) for work in theirs)
 
 
 def check_budget(state: State, domain: Domain, claimant: Claimant, order: Given) -> None:
@@ -71,17 +95,32 @@ def going_on(state: State, domain: Domain, claimant: Claimant) -> Given:
 def trouble_with(state: State, domain: Domain, claimant: Claimant, order: Given) -> str:
     if order.returned:
         return f"Your order was sent back: {order.returned}"
-    for name in (*order.tribute, *(work.partner for work in order.works if work.kind == "route")):
-        if state.find(name) is None:
+    for which in (*order.tribute, *(work.partner for work in order.works if work.partner)):
+        if (gone := state.domain(which)).destroyed:
             return (
-                f"Your order deals with {name}, which is destroyed. Take out that Route or tribute."
+                f"Your order deals with {gone.name}, which is destroyed. Take out that Route or "
+                "tribute."
             )
     try:
-        _check_works(state, domain, claimant, order.works, order.actions)
+        _check_order(state, domain, claimant, order)
         check_budget(state, domain, claimant, order)
     except Refusal as refusal:
         return f"Your order for {domain.name} no longer fits, and will be cut. {refusal.text}"
     return ""
+
+
+def _check_order(state: State, domain: Domain, claimant: Claimant, order: Given) -> None:
+    _check_works(state, domain, claimant, order.works, order.actions)
+    for action in order.actions:
+        _checked_action(domain, action, order.works)
+    if len(order.actions) > actions_hoped_for(state, domain, claimant):
+        raise Refusal(
+            "A Leader takes one action, unless a Charm divides their attention.", Rule.CHARMS
+        )
+    if order.dragons_at_war > works.army(domain):
+        raise Refusal(
+            f"{domain.name} has only {counted(works.army(domain), 'Dragon')}.", Rule.ARMIES
+        )
 
 
 def _check_works(
@@ -129,7 +168,7 @@ def _checked_action(domain: Domain, action: LeaderAction, listed: list[Work]) ->
     return action.model_copy(update={"trait": None})
 
 
-class Order(Move):
+class Order(AboutDomains):
     domain: Line
     works: Annotated[list[Work], Field(max_length=MOST_WORKS)] = []
     leader: LeaderAction | None = None
@@ -138,26 +177,22 @@ class Order(Move):
     dragons_at_war: Amount = 0
     text: Annotated[Prose, Field(max_length=LONGEST_FLAVOUR)] = ""
 
+    @property
+    def slot(self) -> str:
+        return f"order/{label(self.domain)}"
+
     def given(self, state: State, domain: Domain, claimant: Claimant) -> Given:
         """The order as it would stand, checked in all but its cost."""
         listed = [works.tidied(state, domain, work) for work in self.works]
         asked = [action for action in (self.leader, *self.more_actions) if action]
         _check_works(state, domain, claimant, listed, asked)
         actions = [_checked_action(domain, action, listed) for action in asked]
-        if len(actions) > actions_hoped_for(state, domain, claimant):
-            raise Refusal(
-                "A Leader takes one action, unless a Charm divides their attention.", Rule.CHARMS
-            )
-        if self.dragons_at_war > works.army(domain):
-            raise Refusal(
-                f"{domain.name} has only {counted(works.army(domain), 'Dragon')}.", Rule.ARMIES
-            )
-        tribute = Counter[str]()
+        tribute = Counter[DomainId]()
         for name, talents in self.tribute.items():
-            tribute[domain_named(state, name).name] += talents
-        if domain.name in tribute:
+            tribute[domain_named(state, name).id] += talents
+        if domain.id in tribute:
             raise Refusal("Tribute is paid to another Domain.", Rule.BUDGET)
-        return Given(
+        order = Given(
             serial=state.orders_given + 1,
             works=listed,
             actions=actions,
@@ -166,6 +201,8 @@ class Order(Move):
             dragons_at_war=self.dragons_at_war,
             text=self.text,
         )
+        _check_order(state, domain, claimant, order)
+        return order
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         domain, claimant = claim_of(state, context, self.domain)
@@ -185,24 +222,19 @@ class Order(Move):
 
 
 def actions_hoped_for(state: State, domain: Domain, claimant: Claimant) -> int:
-    """Counting Charms that the storyteller has yet to rule on."""
-    hoped = (c for c in own_charms(state, claimant.seat) if c.status != "denied")
-    return 1 + sum(
-        c.amount for c in hoped if (c.charm.effect, c.domain) == ("attention", domain.name)
-    )
+    return actions_allowed(own_charms(state, claimant.seat), claimant.seat, domain=domain.id)
 
 
 def _word_of(
     state: State, domain: Domain, claimant: Claimant, work: Work, context: Context
 ) -> Iterator[Event]:
     if work.kind == "route":
-        seats = {each.seat for each in domain_named(state, work.partner).claimants}
-        partners = Audience(gms=STORYTELLER in seats, seats=tuple(sorted(seats)))
+        partner = state.domain(work.partner)
         text = (
-            f"{domain.name} offers {work.partner} a Route: "
+            f"{domain.name} offers {partner.name} a Route: "
             f"{work.theirs} for you, {work.ours} for them."
         )
-        notice = Notify(partners, text, DOMAINS)
+        notice = Notify(claimants_of(partner), text, DOMAINS)
     elif works.target(domain, work) is None:
         text = "A Work needs a difficulty."
         notice = Notify(judges_of(state, context, claimant.seat), text, DESK_PAGE)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from apps.crm_domains.rules.charms import EFFECTS
-from apps.crm_domains.rules.moves import called
+from apps.crm_domains.rules.moves import called, dismiss_heroes
 from apps.crm_domains.rules.numbers import ABILITIES, ATTRIBUTES, TOP_SCORE, title
 from apps.crm_domains.rules.state import STORYTELLER, Charm, Claimant, Domain, Hero, State
 from apps.crm_domains.rules.state import Sheet as Scores
 from apps.engine.audiences import SeatId
 from apps.engine.context import Context
 from apps.engine.events import Refusal
-from apps.engine.sheets import Blank, Sheet, Values, choice, distinct, line, rename, rows, whole
+from apps.engine.sheets import Blank, Sheet, Values, choice, distinct, line, rows, whole
 from apps.engine.text import LONGEST_REASON
 
 
@@ -29,17 +29,19 @@ def _scores(scores: Scores | None) -> list[Blank]:
     ]
 
 
-def _scored(values: Values) -> Scores:
+def _scored(values: Values, was: Scores | None) -> Scores:
+    """A score at its lowest is left out, unless it was written down before."""
     if not values["name"]:
         raise Refusal("They need a name.")
+    listed = {*was.attributes, *was.abilities} if was else set()
     return Scores(
         name=values["name"],
-        attributes={name: values[name] for name in ATTRIBUTES if values[name] > 1},
-        abilities={name: values[name] for name in ABILITIES if values[name]},
+        attributes={n: values[n] for n in ATTRIBUTES if values[n] > 1 or n in listed},
+        abilities={n: values[n] for n in ABILITIES if values[n] or n in listed},
     )
 
 
-def leaders_of(state: State, domain: Domain, number: int, context: Context) -> Iterator[Sheet]:
+def leaders_of(state: State, domain: Domain, context: Context) -> Iterator[Sheet]:
     def sheet(claimant: Claimant, *, new: bool) -> Sheet:
         def check_claims() -> None:
             if state.phase == "rolled":
@@ -53,7 +55,8 @@ def leaders_of(state: State, domain: Domain, number: int, context: Context) -> I
                     raise Refusal(f"They have a claim to {domain.name} already.")
                 claimant.order = None
             claimant.seat, claimant.share = values["seat"], values["share"]
-            claimant.leader, claimant.dragons_at_war = _scored(values), values["dragons_at_war"]
+            claimant.leader = _scored(values, claimant.leader)
+            claimant.dragons_at_war = values["dragons_at_war"]
             domain.claimants += [claimant] if new else []
 
         def remove() -> None:
@@ -68,7 +71,7 @@ def leaders_of(state: State, domain: Domain, number: int, context: Context) -> I
         ]
         name = claimant.leader.name if claimant.leader else called(claimant.seat)
         return Sheet(
-            f"leader-{number}-{'new' if new else claimant.seat}",
+            f"leader-{domain.id}-{'new' if new else claimant.seat}",
             domain.name,
             f"another claimant to {domain.name}" if new else f"{name}, Leader of {domain.name}",
             blanks,
@@ -85,22 +88,24 @@ def leaders_of(state: State, domain: Domain, number: int, context: Context) -> I
 def _hero(state: State, hero: Hero | None, context: Context) -> Sheet:
     def remove() -> None:
         assert hero is not None
-        busy = {each.hero for each in state.interventions} | {e.hero for e in state.invocations}
-        if hero.sheet.name in busy:
+        if any(each.hero == hero.id for each in state.schemes):
             raise Refusal("Wait until the season is posted.")
-        state.heroes.remove(hero)
+        dismiss_heroes(state, [hero])
 
     def save(values: Values) -> None:
-        saved = Hero(seat=values["seat"], sheet=_scored(values))
+        which = hero.id if hero else str(state.count("hero"))
+        saved = Hero(
+            id=which, seat=values["seat"], sheet=_scored(values, hero.sheet if hero else None)
+        )
+        if hero and saved.seat != hero.seat and any(e.hero == which for e in state.schemes):
+            raise Refusal("Wait until the season is posted, to change who plays them.")
         state.heroes = [saved if each is hero else each for each in state.heroes]
         state.heroes += [] if hero else [saved]
-        distinct((each.sheet.name for each in state.heroes), "the Heroes")
-        if hero:
-            rename(state, hero.sheet.name, saved.sheet.name, fields=["hero"])
+        distinct((each.name for each in state.heroes), "the Heroes")
 
     seat = hero.seat if hero else STORYTELLER
     return Sheet(
-        f"hero-{state.heroes.index(hero) + 1 if hero else 'new'}",
+        f"hero-{hero.id if hero else 'new'}",
         "Heroes and Charms",
         hero.sheet.name if hero else "a Hero",
         [

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from apps.crm_domains.rules import budget, works
 from apps.crm_domains.rules.budget import Ledger, in_force, seeming
 from apps.crm_domains.rules.moves import called, fault_in
-from apps.crm_domains.rules.numbers import Ability, Attribute, penalty, title
+from apps.crm_domains.rules.numbers import TRAITS, Ability, Attribute, penalty, title
 from apps.crm_domains.rules.state import (
     Claimant,
     Domain,
@@ -22,7 +22,7 @@ from apps.crm_domains.rules.state import (
     Work,
 )
 from apps.engine.events import Term
-from apps.engine.text import counted
+from apps.engine.text import counted, signed
 
 
 @dataclass(eq=False)
@@ -126,6 +126,24 @@ class Plan:
         for domain, claimant, order, _ in self.ledgers:
             self._leader_checks(domain, claimant, order)
         self._hero_checks()
+        self._idle_charms()
+
+    def _idle_charms(self) -> None:
+        """The report must not credit a Charm with more than it did."""
+        for domain in self.state.living:
+            charms = self.state.invocations
+            under_way = [e.work for e in self.efforts if e.domain is domain and not e.hitch]
+            for each in (
+                *in_force(charms, "speed", domain),
+                *in_force(charms, "corruption", domain),
+            ):
+                if not any(work.is_called(each.work) for work in under_way):
+                    self.notes.append((domain, f"{each.charm.name} finds no such Work under way."))
+            for trait in TRAITS:
+                asked = sum(each.amount for each in budget.beliefs(domain, trait, charms))
+                if asked != (swayed := seeming(domain, trait, charms) - domain.traits[trait]):
+                    note = f"Belief can sway {title(trait)} by only {signed(swayed)}."
+                    self.notes.append((domain, note))
 
     def _budget(self, domain: Domain) -> None:
         purses, dragons = budget.purses(domain, self.state.invocations), works.army(domain)
@@ -153,13 +171,13 @@ class Plan:
             )
         for asked, funded in zip(order.works, ledger.works, strict=True):
             if asked.talents and not funded.talents and claimant.order_in_hand:
-                yield f"{who} has no Talents left for “{works.describe(asked)}”."
+                yield f"{who} has no Talents left for “{works.describe(self.state, asked)}”."
         if len(self._actions(domain, claimant, order)) < len(order.actions):
             yield f"{who} takes fewer actions than ordered, for want of an allowed Charm."
 
     def _actions(self, domain: Domain, claimant: Claimant, order: Order) -> list[LeaderAction]:
         return order.actions[
-            : actions_allowed(self.state.invocations, claimant.seat, domain=domain.name)
+            : actions_allowed(self.state.invocations, claimant.seat, domain=domain.id)
         ]
 
     def _purge(self, domain: Domain, claimant: Claimant, order: Order) -> None:
@@ -172,21 +190,20 @@ class Plan:
 
     def _hitch(self, effort: Effort) -> str:
         work, domain = effort.work, effort.domain
+        needs_its_subject = work.kind in ("route", "train", "equip")
+        if needs_its_subject and (refusal := works.why_not(self.state, domain, work)):
+            return refusal.text
         if work.kind == "route":
-            if refusal := works.why_not(self.state, domain, work):
-                return refusal.text
-            theirs = (e.work for e in self.efforts if e.domain.name == work.partner)
+            theirs = (e.work for e in self.efforts if e.domain.id == work.partner)
             if not any(works.same_terms(each, works.mirrored(domain, work)) for each in theirs):
-                return f"{work.partner} did not order it on those terms."
+                return f"{self.state.domain(work.partner).name} did not order it on those terms."
         if works.target(domain, work) is None:
             return "The storyteller has not set its difficulty."
         if work.talents:
             return ""
-        return (
-            f"It is agreed, and left to {work.partner}."
-            if work.kind == "route"
-            else "It has no Talents."
-        )
+        if work.kind == "route":
+            return f"It is agreed, and left to {self.state.domain(work.partner).name}."
+        return "It has no Talents."
 
     def _leader_checks(self, domain: Domain, claimant: Claimant, order: Order) -> None:
         own = [e for e in self.efforts if e.domain is domain and e.seat == claimant.seat]
@@ -203,10 +220,10 @@ class Plan:
                 Check(
                     kind=action.action,
                     who=leader_name(claimant),
-                    doing=f"assists “{works.describe(effort.work)}”"
+                    doing=f"assists “{works.describe(self.state, effort.work)}”"
                     if effort
                     else "fights Corruption",
-                    purpose=f"{domain.name}|{claimant.seat}|Leader's action {number + 1}",
+                    purpose=f"{domain.id}|{claimant.seat}|Leader's action {number + 1}",
                     domain=domain,
                     effort=effort,
                     pool=_pool(claimant.leader, action.attribute, action.ability, edge),
@@ -215,17 +232,13 @@ class Plan:
             )
 
     def _hero_checks(self) -> None:
-        made, heroes = Counter[str](), {hero.sheet.name: hero for hero in self.state.heroes}
+        made = Counter[str]()
         for domain in self.state.living:
             for each in self.state.interventions:
                 most = actions_allowed(self.state.invocations, each.seat, hero=each.hero)
-                if (
-                    each.domain == domain.name
-                    and each.status == "allowed"
-                    and made[each.hero] < most
-                ):
+                if each.domain == domain.id and each.status == "allowed" and made[each.hero] < most:
                     made[each.hero] += 1
-                    self._hero_check(domain, each, heroes[each.hero].sheet)
+                    self._hero_check(domain, each, self.state.hero(each.hero).sheet)
 
     def _hero_check(self, domain: Domain, each: Intervention, sheet: Sheet) -> None:
         under_way = [e for e in self.efforts if e.domain is domain and not e.hitch]
@@ -233,16 +246,16 @@ class Plan:
         under_way.sort(key=lambda e: (e.seat == each.seat) == (each.effect == "remove_dice"))
         effort = next((e for e in under_way if e.work.is_called(each.work)), None)
         if effort is None and each.effect != "damage":
-            self.notes.append((domain, f"{each.hero} finds no such Work under way."))
+            self.notes.append((domain, f"{sheet.name} finds no such Work under way."))
             return
-        aim = works.describe(effort.work) if effort else title(each.trait)
+        aim = works.describe(self.state, effort.work) if effort else title(each.trait)
         verb = {"remove_dice": "hinders", "damage": "strikes at"}.get(each.effect, "helps")
         self.checks.append(
             Check(
                 kind=each.effect,
-                who=each.hero,
+                who=sheet.name,
                 doing=f"{verb} “{aim}”" if effort else f"{verb} {aim}",
-                purpose=f"{domain.name}|{each.seat}|intervention {each.number}",
+                purpose=f"{domain.id}|{each.seat}|intervention {each.id}",
                 domain=domain,
                 effort=effort,
                 pool=_pool(sheet, each.attribute, each.ability, each.edge),
@@ -258,11 +271,16 @@ class Plan:
             [each for each in in_force(charms, effect, domain) if effort.work.is_called(each.work)]
             for effect in ("speed", "corruption")
         )
-        suffered = max(seeming(domain, "corruption", charms) + sum(c.amount for c in taint), 0)
-        swayed = [*budget.beliefs(domain, "corruption", charms), *taint]
+        believed = budget.seeming_term(domain, "corruption", charms)
+        suffered = believed.value + sum(each.amount for each in taint)
+        swayed = taint or budget.beliefs(domain, "corruption", charms)
+        corruption = [
+            *([Term(label=believed.label, value=-believed.value)] if suffered or swayed else []),
+            *(Term(label=each.charm.name, value=-each.amount) for each in taint),
+        ]
         extras = {
-            budget.under("Corruption", swayed): -suffered,
-            "Corruption lifted": min(suffered, boosts.fight + boosts.lift_corruption),
+            "Corruption is never below 0": min(suffered, 0),
+            "Corruption lifted": min(max(suffered, 0), boosts.fight + boosts.lift_corruption),
             "Heroes' help": boosts.add_dice,
             "Heroes' hindrance": -boosts.remove_dice,
         }
@@ -270,5 +288,6 @@ class Plan:
             Term(label="Talents", value=effort.work.talents),
             budget.seeming_term(domain, "magnitude", charms),
             *(Term(label=each.charm.name, value=each.amount) for each in speed),
+            *corruption,
             *(Term(label=label, value=value) for label, value in extras.items() if value),
         ]

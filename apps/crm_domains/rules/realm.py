@@ -10,14 +10,13 @@ from pydantic import Field
 from apps.crm_domains.rules import numbers, works
 from apps.crm_domains.rules.anchors import DOMAINS, Rule
 from apps.crm_domains.rules.founding import Description
-from apps.crm_domains.rules.moves import claim_of, domain_named
-from apps.crm_domains.rules.state import STORYTELLER, Domain, Sheet, State
+from apps.crm_domains.rules.moves import AboutDomains, claim_of, claimants_of, domain_named
+from apps.crm_domains.rules.state import STORYTELLER, Domain, Dragon, Sheet, State
 from apps.crm_domains.rules.state import Muster as Steps
 from apps.engine.audiences import SeatId, only
 from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
-from apps.engine.moves import Move
-from apps.engine.text import Line, Reason, counted
+from apps.engine.text import Line, Reason, counted, fold, listed
 from apps.engine.wording import named
 
 MOST_INTIMACIES = 12
@@ -74,7 +73,7 @@ def _tended(state: State, context: Context, name: str) -> Domain:
     return domain_named(state, name) if context.by_gm else claim_of(state, context, name)[0]
 
 
-class Muster(Move):
+class Muster(AboutDomains):
     domain: Line
     troops: Grade = 0
     gear: Grade = 0
@@ -102,7 +101,52 @@ class Muster(Move):
         )
 
 
-class DescribeDomain(Move):
+def surplus(domain: Domain) -> list[Dragon]:
+    return domain.dragons[works.army(domain) :]
+
+
+def fit_musters(state: State) -> Iterator[Event]:
+    """An army that has shrunk cannot give up steps of Magnitude that it no longer has."""
+    for domain in state.living:
+        if sum(domain.muster.model_dump().values()) > host(domain, Steps()).magnitude:
+            domain.muster = Steps()
+            text = f"The army of {domain.name} is too small for its muster, and is Normal again."
+            told = Notify(claimants_of(domain), text, DOMAINS)
+            yield Event(kind="muster", text=text, rule=Rule.ARMIES, effects=(told,))
+
+
+def disband(domain: Domain, dragons: list[Dragon]) -> Event:
+    domain.dragons = [each for each in domain.dragons if each not in dragons]
+    names = {fold(each.name) for each in dragons}
+    domain.progress = [
+        each
+        for each in domain.progress
+        if not (each.work.kind in works.PARTS and fold(each.work.what) in names)
+    ]
+    text = f"{domain.name} disbands {listed([each.name for each in dragons])}."
+    told = Notify(claimants_of(domain), text, DOMAINS)
+    return Event(kind="disband", text=text, rule=Rule.ARMIES, effects=(told,))
+
+
+class KeepDragons(AboutDomains):
+    """Choose among the improved Dragons, when Military has fallen too low for all of them."""
+
+    domain: Line
+    dragons: list[Line]
+
+    def play(self, state: State, context: Context) -> Iterator[Event]:
+        domain = _tended(state, context, self.domain)
+        if not surplus(domain):
+            raise Refusal(f"{domain.name} has room for all its Dragons.", Rule.ARMIES)
+        if state.phase == "rolled":
+            raise Refusal("The season is rolled, so it is too late to choose.", Rule.SEASON)
+        lost = [each for each in domain.dragons if fold(each.name) not in map(fold, self.dragons)]
+        if len(lost) != len(surplus(domain)):
+            raise Refusal(f"Keep exactly {counted(works.army(domain), 'Dragon')}.", Rule.ARMIES)
+        yield disband(domain, lost)
+
+
+class DescribeDomain(AboutDomains):
     domain: Line
     description: Description | None = None
     intimacies: Annotated[list[Reason], Field(max_length=MOST_INTIMACIES)] | None = None
@@ -125,7 +169,7 @@ class DescribeDomain(Move):
         )
 
 
-class FileSheet(Move):
+class FileSheet(AboutDomains):
     """A new claimant files theirs once. After that, changes are the storyteller's."""
 
     domain: Line

@@ -1,11 +1,14 @@
 """The Creation-Ruling Mandate, as the site sees it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from random import Random
 from typing import Any
 
 from apps.crm_domains.rules import (
+    agenda,
     charms,
+    checks,
     founding,
     heroes,
     orders,
@@ -14,10 +17,13 @@ from apps.crm_domains.rules import (
     storytelling,
     turn,
 )
-from apps.crm_domains.rules.anchors import DESK_PAGE, FOUNDING_FORM, PLANNER, Rule
+from apps.crm_domains.rules.anchors import Rule
+from apps.crm_domains.rules.hints import hints
 from apps.crm_domains.rules.moves import plays, why_not_modify
+from apps.crm_domains.rules.pending import pending
 from apps.crm_domains.rules.sheets import sheets
-from apps.crm_domains.rules.state import STORYTELLER, HouseRules, State
+from apps.crm_domains.rules.state import HouseRules, State
+from apps.crm_domains.rules.upgrades import UPGRADES
 from apps.crm_domains.rules.view import View, build_view
 from apps.engine.audiences import Roster, SeatId, Viewer
 from apps.engine.calendars import describe_days
@@ -26,24 +32,26 @@ from apps.engine.desk import TurnClock
 from apps.engine.desk_moves import DESK_MOVES
 from apps.engine.events import Event
 from apps.engine.moves import Move, by_name
-from apps.engine.protocol import Duty, Fate, Outcome, Stage, on_a_copy
+from apps.engine.pending import Pending
+from apps.engine.protocol import Duty, Fate, Outcome, Stage, Step, on_a_copy
 from apps.engine.sheets import Sheet
-from apps.engine.text import counted
 
 MOVES: list[type[Move]] = [
     *(founding.Apply, founding.Approve, founding.ReturnApplication, founding.CreateDomain),
     *(turn.Start, orders.Order, rulings.RuleLeader, rulings.ReturnOrder, rulings.RateWork),
     *(heroes.CreateHero, heroes.Intervene, heroes.CallOff, heroes.RuleIntervention),
     *(heroes.ConfirmDamage, charms.DefineCharm, charms.Invoke, charms.RuleCharm),
-    *(realm.Muster, realm.DescribeDomain, realm.FileSheet),
+    *(realm.Muster, realm.KeepDragons, realm.DescribeDomain, realm.FileSheet),
     *(storytelling.Correct, storytelling.GrantRaid, storytelling.SetTribute),
     *(storytelling.SetRoute, storytelling.SetClaimants, storytelling.Destroy),
     storytelling.Happening,
 ]
-# These could change a pool or a difficulty. A Hero's damage has to be confirmed by someone.
-MODIFIERS = {heroes.CreateHero, realm.FileSheet, *(m for m in MOVES if m.needs == "gm")} - {
-    heroes.ConfirmDamage
-}
+# These could change a pool or a difficulty.
+MODIFIERS: tuple[type[Move], ...] = (
+    heroes.CreateHero,
+    realm.FileSheet,
+    *[m for m in MOVES if m.needs == "gm"],
+)
 
 
 class Mandate(TurnClock[State]):
@@ -51,85 +59,63 @@ class Mandate(TurnClock[State]):
     sends_back = (rulings.ReturnOrder,)
     gm_title, gm_rule = "storyteller", Rule.STORYTELLER
     state_type = State
-    state_version = 2
+    state_version = 3
     house_rules_type = HouseRules
     moves = by_name([*MOVES, *DESK_MOVES])
 
     def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
-        return stored | {"coming_rules": None}
+        return UPGRADES[version](stored)
+
+    def pending(self, state: State) -> Iterable[Pending]:
+        return pending(state)
+
+    def faults(self, state: State) -> Iterable[str]:
+        return checks.faults(state)
+
+    def audit(self, before: State, after: State, step: Step) -> Iterable[str]:
+        return checks.audit(before, after, step)
+
+    def hints(self, state: State, seat: SeatId, pick: Random) -> dict[str, Sequence[Any]]:
+        return hints(state, seat, pick)
 
     def apply(self, state: State, move: Move, context: Context) -> Outcome[State]:
-        if type(move) in MODIFIERS and (refusal := why_not_modify(state, context)):
+        # A Hero's damage has to be confirmed by someone.
+        modifies = isinstance(move, MODIFIERS) and not isinstance(move, heroes.ConfirmDamage)
+        if modifies and (refusal := why_not_modify(state, context)):
             raise refusal
         return super().apply(state, move, context)
 
     def afterwards(self, state: State, context: Context) -> Iterator[Event]:
         if state.phase == "rolled":  # a ruling may call for more dice
             turn.draw_dice(state, context)
-        return super().afterwards(state, context)
+        yield from realm.fit_musters(state)
+        yield from super().afterwards(state, context)
 
     def reseat(self, state: State, context: Context) -> Outcome[State]:
         return on_a_copy(state, context, founding.follow_roster, self.afterwards)
 
     def rewind(self, *, past: State, present: State) -> State:
         state = super().rewind(past=past, present=present)
-        return state.model_copy(update={"last_number": present.last_number})
+        return state.model_copy(update=present.model_dump(include={"last_number", "last"}))
+
+    def why_not_rewind(self, *, past: State, present: State, viewer: Viewer) -> str:
+        has_read = present.phase in ("locked", "rolled")
+        could_order = past.season < present.season or past.phase in ("waiting", "orders")
+        if has_read and could_order and (plays(past, viewer.seat) or plays(present, viewer.seat)):
+            return (
+                "You play, and the lock has shown you your rivals' plans. Post the season first, "
+                "or ask a GM who does not play to rewind."
+            )
+        return ""
 
     def view(self, state: State, viewer: Viewer) -> View:
         return build_view(state, viewer)
 
     def stage(self, state: State) -> Stage:
-        if state.phase == "waiting":
-            return Stage("Founding", "Domains are being founded.", "0", started=False)
-        claimants = [claimant for _, claimant in state.claims()]
-        awaited = [each for each in claimants if each.seat != STORYTELLER] or claimants
-        ordered = sum(each.order is not None for each in awaited)
-        doing = {
-            "orders": f"Orders are open: {ordered} of {len(awaited)} in.",
-            "locked": "Orders are locked, and the storyteller is ruling on them.",
-        }.get(state.phase, "The dice are rolled, and the report is being written.")
-        return Stage(f"Season {state.season}", doing, str(state.season))
+        return agenda.stage(state)
 
     def duties(self, state: State, roster: Roster) -> list[Duty]:
-        owed = list(self._owed_by_players(state, roster))
-        ordering = any(duty.page == PLANNER for duty in owed)
-        for seat in sorted(roster.gms):
-            if rulings_due := rulings.waiting_for(state, Viewer(seat, is_gm=True)):
-                text = f"{counted(rulings_due, 'ruling')} to make."
-                owed.append(Duty(seat, text, DESK_PAGE, "Open the desk", private=True))
-            elif state.phase == "waiting" and state.living:
-                owed.append(Duty(seat, "Start the first season.", DESK_PAGE, "Open the desk"))
-            elif text := self.desk.owed_by_gms(state, waiting_for_players=ordering):
-                early = state.phase == "orders"
-                owed.append(Duty(seat, text, DESK_PAGE, "Open the desk", optional=early))
-        return owed
-
-    def _owed_by_players(self, state: State, roster: Roster) -> Iterator[Duty]:
-        applied = {each.seat: each.returned for each in state.applications}
-        for seat in sorted(roster.seats):
-            if applied.get(seat):
-                text = f"Your application was returned: {applied[seat]}"
-                yield Duty(seat, text, FOUNDING_FORM, "Apply again", private=True)
-            elif not (seat in applied or seat in roster.gms or plays(state, seat)):
-                yield Duty(
-                    seat, "Found your Domain.", FOUNDING_FORM, "Found a Domain", private=True
-                )
-        for domain, claimant in state.claims():
-            order, number = claimant.order, (state.domains.index(domain) + 1,)
-            if claimant.seat not in roster.seats or orders.why_not_order(state, claimant):
-                continue
-            if order is None:
-                yield Duty(
-                    claimant.seat,
-                    f"Plan {domain.name}'s season.",
-                    PLANNER,
-                    "Open the planner",
-                    number,
-                )
-            elif trouble := orders.trouble_with(state, domain, claimant, order):
-                yield Duty(
-                    claimant.seat, trouble, PLANNER, "Open the planner", number, private=True
-                )
+        return agenda.duties(state, roster)
 
     def characters(self, state: State) -> dict[SeatId, str]:
         names = {hero.seat: hero.sheet.name for hero in reversed(state.heroes)}
@@ -138,7 +124,8 @@ class Mandate(TurnClock[State]):
         }
 
     def sealed_rolls(self, state: State) -> frozenset[int]:
-        return frozenset(each.roll for drawn in state.dice.values() for each in drawn)
+        drawn = (each.roll for rolls in state.dice.values() for each in rolls)
+        return frozenset({*drawn, *state.still_sealed})
 
     def change_house_rules(self, state: State, house_rules: HouseRules) -> State:
         field = "house_rules" if state.phase == "waiting" else "coming_rules"

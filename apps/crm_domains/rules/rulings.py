@@ -7,14 +7,20 @@ from pydantic import Field
 
 from apps.crm_domains.rules import works
 from apps.crm_domains.rules.anchors import DOMAINS, Rule
-from apps.crm_domains.rules.moves import domain_named, for_owner, knows_plans_of, too_late_to_rule
+from apps.crm_domains.rules.moves import (
+    AboutDomains,
+    domain_named,
+    for_owner,
+    knows_plans_of,
+    too_late_to_rule,
+)
 from apps.crm_domains.rules.numbers import LARGEST_STUNT
 from apps.crm_domains.rules.plan import leader_name
 from apps.crm_domains.rules.state import Claimant, Domain, Edge, Order, Project, State, Work
 from apps.engine.audiences import GMS, SeatId, Viewer, only
 from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
-from apps.engine.moves import Count, Move
+from apps.engine.moves import Count
 from apps.engine.text import Line, Reason
 
 MOST_ADDED_DIFFICULTY = 50
@@ -48,7 +54,7 @@ def describe_edge(edge: Edge) -> str:
     return f"difficulty +{edge.harder}, stunt +{edge.stunt}"
 
 
-class OnOrder(Move):
+class OnOrder(AboutDomains):
     needs = "gm"
     domain: Line
     claimant: SeatId | None = None  # needed only where there are several
@@ -116,14 +122,13 @@ def may_rule_on(state: State, viewer: Viewer, owner: SeatId) -> bool:
 
 def waiting_for(state: State, viewer: Viewer) -> int:
     """How many rulings this GM has to make."""
-    owners = [each.seat for each in state.interventions if each.status == "pending"]
-    owners += [each.seat for each in state.invocations if each.status == "pending"]
+    owners = [each.seat for each in state.schemes if each.status == "pending"]
     owners += [claimant.seat for _, claimant, _ in unrated(state)]
     applications = sum(not each.returned for each in state.applications)
     return applications + sum(may_rule_on(state, viewer, owner) for owner in owners)
 
 
-class RateWork(Move):
+class RateWork(AboutDomains):
     """Set, or change, the terms of a change to the world."""
 
     needs = "gm"

@@ -12,6 +12,7 @@ from apps.crm_domains.rules import budget, pools, works
 from apps.crm_domains.rules.anchors import Rule
 from apps.crm_domains.rules.charms import describe
 from apps.crm_domains.rules.moves import called
+from apps.crm_domains.rules.naming import by_domain_name
 from apps.crm_domains.rules.numbers import (
     DIE,
     TOP_TRAIT,
@@ -23,7 +24,7 @@ from apps.crm_domains.rules.numbers import (
 from apps.crm_domains.rules.plan import Boosts, Check, Effort, Plan, leader_name, total
 from apps.crm_domains.rules.state import STORYTELLER, Domain, Drawn, State, Work
 from apps.engine.dice import Dice
-from apps.engine.events import Card, Term, Working
+from apps.engine.events import Card, Term, Working, at_least
 from apps.engine.text import counted, fold, listed
 
 BOTCH = "A botch, for the storyteller to tell."
@@ -56,7 +57,7 @@ def corruption_pools(state: State, domain: Domain) -> tuple[list[Term], list[Ter
 class Season:
     def __init__(self, state: State, dice: Dice | None = None) -> None:
         """Resolves `state` in place. Without `dice`, those already drawn must be enough."""
-        self.opening = {domain.name: domain.traits for domain in state.living}
+        self.opening = {domain.id: domain.traits for domain in state.living}
         self.state, self.dice, self.plan = state, dice, Plan(state)
         self.reports: defaultdict[str, Report] = defaultdict(Report)
         self.boosts = {effort: Boosts() for effort in self.plan.efforts}
@@ -73,7 +74,7 @@ class Season:
             self._corruption(domain)
 
     def card(self, domain: Domain) -> Card:
-        report, was, now = self.reports[domain.name], self.opening[domain.name], domain.traits
+        report, was, now = self.reports[domain.id], self.opening[domain.id], domain.traits
         changes = [
             f"{title(t)} {'rises' if now[t] > was[t] else 'falls'} to {now[t]}"
             for t in TRAITS
@@ -92,7 +93,9 @@ class Season:
             assert self.dice is not None
             domain, seat, what = purpose.rsplit("|", 2)
             seated = None if seat in ("", STORYTELLER) else seat
-            roll = self.dice.roll(sides=DIE, count=missing, label=f"{domain}: {what}", seat=seated)
+            what = "an intervention" if what.startswith("intervention") else what
+            label = f"{self.state.domain(domain).name}: {what}"
+            roll = self.dice.roll(sides=DIE, count=missing, label=label, seat=seated)
             drawn = self.state.dice[purpose] = [
                 *drawn,
                 Drawn(roll=roll.number, faces=list(roll.faces)),
@@ -110,20 +113,20 @@ class Season:
         got = pools.successes(faces) + sure
         terms = [Term(label=f"Rolled on {len(faces)}d{DIE}", value=got - sure, roll=roll)]
         terms += [Term(label="Dice that the Leader made sure of", value=sure)] if sure else []
-        self.reports[domain.name].workings += [
-            Working(heading=label, label="Pool", terms=tuple(pool), total=size, rule=rule),
+        self.reports[domain.id].workings += [
+            Working(heading=label, label="Pool", terms=at_least(0, pool), total=size, rule=rule),
             Working(label="Successes", terms=tuple(terms), total=got, faces=tuple(faces)),
         ]
         return Throw(got, botch=not got and 1 in faces)
 
     def _say(self, domain: Domain, line: str, throw: Throw | None = None) -> None:
-        report, botch = self.reports[domain.name], bool(throw and throw.botch)
+        report, botch = self.reports[domain.id], bool(throw and throw.botch)
         report.lines.append(f"{line} {BOTCH}" if botch else line)
         report.flags += [f"A botch: {line}"] if botch else []
 
     def _budget(self) -> None:
         for domain, claimant, order, ledger in self.plan.ledgers:
-            report, who = self.reports[domain.name], leader_name(claimant)
+            report, who = self.reports[domain.id], leader_name(claimant)
             if claimant.order_in_hand is None and claimant.seat != STORYTELLER:
                 self._say(domain, f"No order came from {who}, so things go on as before.")
             elif order.text:
@@ -154,10 +157,9 @@ class Season:
         for domain, note in self.plan.notes:
             self._say(domain, note)
         for each in self.state.invocations:
-            if each.status == "allowed" and (target := self.state.find(each.domain)):
-                self._say(
-                    target, f"{called(each.seat)} invokes {each.charm.name}: {describe(each)}."
-                )
+            if each.status == "allowed" and (target := self.state.standing(each.domain)):
+                use = describe(self.state, each)
+                self._say(target, f"{called(each.seat)} invokes {each.charm.name}: {use}.")
 
     def tribute_from(self, domain: Domain) -> Counter[str]:
         ledgers = (ledger for owner, _, _, ledger in self.plan.ledgers if owner is domain)
@@ -165,21 +167,16 @@ class Season:
 
     def _tribute(self, domain: Domain) -> Iterator[str]:
         paid = self.tribute_from(domain)
-        if paid:
-            yield (
-                f"Tribute paid: {listed([f'{n:,} to {name}' for name, n in sorted(paid.items())])}."
-            )
-        if unpaid := Counter(domain.tribute_owed) - paid:
-            yield (
-                "Owed and unpaid: "
-                f"{listed([f'{n:,} to {name}' for name, n in sorted(unpaid.items())])}."
-            )
+        unpaid = Counter(domain.tribute_owed) - paid
+        for heading, sums in (("Tribute paid", paid), ("Owed and unpaid", unpaid)):
+            if payees := by_domain_name(self.state, sums).items():
+                yield f"{heading}: {listed([f'{n:,} to {name}' for name, n in payees])}."
 
     def _check(self, check: Check) -> None:
         domain, difficulty = check.domain, total(check.difficulty)
         rule = Rule.HEROES if check.intervention else Rule.LEADERS
         throw = self._throw(domain, f"{check.who} {check.doing}", check.purpose, check.pool, rule)
-        self.reports[domain.name].workings.append(
+        self.reports[domain.id].workings.append(
             Working(label="Difficulty", terms=tuple(check.difficulty), total=difficulty)
         )
         beyond = max(throw.successes - difficulty, 0)
@@ -230,14 +227,14 @@ class Season:
     def _roll_work(self, effort: Effort) -> bool:
         """Returns whether it was rolled and, if a purchase, met its difficulty."""
         domain, work, boosts = effort.domain, effort.work, self.boosts[effort]
-        label, target = works.describe(work), works.target(domain, work)
+        label, target = works.describe(self.state, work), works.target(domain, work)
         if len(domain.claimants) > 1 and (claimant := domain.claimant(effort.seat)):
             label += f" ({leader_name(claimant)})"
         if effort.hitch or target is None:
             if work.talents or work.kind == "route":
                 self._say(domain, f"{label}: not rolled. {effort.hitch}")
             return False
-        purpose = f"{domain.name}|{effort.seat}|Work {effort.rank[1]}"
+        purpose = f"{domain.id}|{effort.seat}|Work {effort.rank[1]}"
         throw = self._throw(
             domain, label, purpose, self.plan.pool(effort, boosts), Rule.WORKS, boosts.assist
         )
@@ -270,34 +267,33 @@ class Season:
             domain, work = effort.domain, effort.work
             if work.kind != "purchase" and self.is_finished(domain, work):
                 continue  # by a partner, or by a rival claimant
-            if partner := self.state.find(work.partner):
-                theirs = works.route_news(partner, works.mirrored(domain, work))
-                self.reports[partner.name].highlights.append(theirs)
+            if partner := self.state.standing(work.partner):
+                theirs = works.route_news(self.state, partner, works.mirrored(domain, work))
+                self.reports[partner.id].highlights.append(theirs)
             news = works.finish(self.state, domain, work)
             if news is None:
-                self._say(
-                    domain, f"{works.describe(work)} cannot take effect, and keeps its progress."
-                )
+                what = works.describe(self.state, work)
+                self._say(domain, f"{what} cannot take effect, and keeps its progress.")
                 continue
             self.finished.append(effort)
             if work.kind in ("improve", "reduce_corruption"):
                 self._say(domain, f"{news}.")  # the headline has each Trait's net change
             else:
-                self.reports[domain.name].highlights.append(news)
+                self.reports[domain.id].highlights.append(news)
 
     def is_finished(self, domain: Domain, work: Work) -> bool:
         return any(
             (each.domain is domain and each.work.is_called(work.key))
             or (
                 work.kind == each.work.kind == "route"
-                and (each.domain.name, each.work.partner) == (work.partner, domain.name)
+                and (each.domain.id, each.work.partner) == (work.partner, domain.id)
             )
             for each in self.finished
         )
 
     def _corruption(self, domain: Domain) -> None:
         tempting, resisting = (
-            self._throw(domain, label, f"{domain.name}||{label}", pool, Rule.CORRUPTION).successes
+            self._throw(domain, label, f"{domain.id}||{label}", pool, Rule.CORRUPTION).successes
             for label, pool in zip(
                 ("Temptation", "Resistance"), corruption_pools(self.state, domain), strict=True
             )

@@ -6,7 +6,8 @@ from functools import partial
 from statistics import median_low
 
 from apps.crm_domains.rules import founding, works
-from apps.crm_domains.rules.moves import checked, plays, why_not_modify
+from apps.crm_domains.rules.moves import checked, domain_named, plays, why_not_modify
+from apps.crm_domains.rules.naming import by_domain_name, named_work
 from apps.crm_domains.rules.numbers import GRADES, TOP_TRAIT, TRAITS, lowest, title
 from apps.crm_domains.rules.people_sheets import leaders_of, people, seat_names
 from apps.crm_domains.rules.realm import Muster
@@ -16,7 +17,7 @@ from apps.crm_domains.rules.state import Sheet as Scores
 from apps.crm_domains.rules.storytelling import LARGEST_WINDFALL, end_domain
 from apps.engine.audiences import SeatId
 from apps.engine.context import Context
-from apps.engine.events import Refusal
+from apps.engine.events import Notify, Refusal
 from apps.engine.sheets import (
     Blank,
     Sheet,
@@ -27,7 +28,6 @@ from apps.engine.sheets import (
     line,
     lines,
     prose,
-    rename,
     rows,
     tick,
     whole,
@@ -35,7 +35,6 @@ from apps.engine.sheets import (
 from apps.engine.text import LONGEST_REASON, fold
 
 GRADE_NAMES = {str(steps): name for steps, name in enumerate(GRADES)}
-HOLD_A_DOMAINS_NAME = ("routes", "tribute", "tribute_owed", "tribute_paid", "partner", "domain")
 OWN_WORKS: dict[str, str] = {
     **{str(trait): f"Improve {title(trait)}" for trait in TRAITS if trait != "corruption"},
     "reduce_corruption": "Reduce Corruption",
@@ -57,11 +56,11 @@ def _refuse(refusal: Refusal, values: Values) -> None:
 def _sheets(state: State, context: Context) -> Iterator[Sheet]:
     season = whole("season", "Season", state.season, least=1)
     yield Sheet("calendar", "The calendar", "the calendar", [season], partial(copy_into, state))
-    for number, domain in enumerate(state.domains, start=1):
-        yield _domain(state, domain, number)
+    for domain in state.domains:
+        yield _domain(state, domain)
         if not domain.destroyed:
-            yield from (_works(state, domain, number), _pacts(state, domain, number))
-            yield from leaders_of(state, domain, number, context)
+            yield from (_works(state, domain), _pacts(state, domain))
+            yield from leaders_of(state, domain, context)
     for seat in sorted(context.roster.seats - context.roster.gms):
         yield from [] if plays(state, seat) else [_new_domain(state, seat, context)]
     yield _new_domain(state, STORYTELLER, context)
@@ -110,26 +109,24 @@ def _new_domain(state: State, seat: SeatId, context: Context) -> Sheet:
     )
 
 
-def _domain(state: State, domain: Domain, number: int) -> Sheet:
-    def save(values: Values) -> None:
-        old, new = domain.name, values["name"]
-        founding.check_name(state, new, but=domain)
-        if state.phase == "rolled" and (new, values["destroyed"]) != (old, domain.destroyed):
-            raise Refusal(
-                "The season is rolled. Post it before a Domain is renamed, ends or returns."
-            )
-        if values["destroyed"] and not domain.destroyed:
-            end_domain(state, domain)
+def _domain(state: State, domain: Domain) -> Sheet:
+    def save(values: Values) -> list[Notify]:
+        founding.check_name(state, values["name"], but=domain)
+        if state.phase == "rolled" and values["destroyed"] != domain.destroyed:
+            raise Refusal("The season is rolled. Post it before a Domain ends or returns.")
+        ends = values["destroyed"] and not domain.destroyed
         copy_into(domain, values)
         domain.traits = checked({trait: values[trait] for trait in TRAITS})
         steps = {name: values[name] for name in ("troops", "gear", "value")}
         if steps != domain.muster.model_dump():
-            domain.muster = Muster(domain=new, **steps).steps(domain)
+            domain.muster = Muster(domain=domain.name, **steps).steps(domain)
         distinct((row["name"] for row in values["dragons"]), "the Dragons")
         domain.dragons = [Dragon.model_validate(row) for row in values["dragons"]]
         for name in ("purchases", "achievements", "intimacies"):
             setattr(domain, name, values[name])
-        rename(state, old, new, fields=HOLD_A_DOMAINS_NAME)
+        if domain.destroyed and not ends and (domain.raids or domain.tribute_received):
+            raise Refusal("A destroyed Domain has no raids and no tribute.")
+        return [end_domain(state, domain)] if ends else []
 
     muster, top = domain.muster, len(GRADES) - 1
     blanks = [
@@ -153,7 +150,7 @@ def _domain(state: State, domain: Domain, number: int) -> Sheet:
         tick("destroyed", "Destroyed", domain.destroyed),
     ]
     return Sheet(
-        f"domain-{number}",
+        f"domain-{domain.id}",
         domain.name,
         domain.name,
         blanks,
@@ -176,25 +173,28 @@ def _sides() -> list[Blank]:
     ]
 
 
-def _works(state: State, domain: Domain, number: int) -> Sheet:
+def _works(state: State, domain: Domain) -> Sheet:
     """Only those with some progress: the terms set for a secret order are secret too."""
 
     def save(values: Values) -> None:
         wanted = [(_own_work(row), row["successes"]) for row in values["own"]]
         for row in values["routes"]:
-            terms = {name: row[name] for name in ("partner", "ours", "theirs")}
-            wanted.append((Work(kind="route", **terms), row["successes"]))
+            partner = domain_named(state, row["partner"]).id
+            route = Work(kind="route", partner=partner, ours=row["ours"], theirs=row["theirs"])
+            wanted.append((route, row["successes"]))
         for row in values["changes"]:
             others = (each for each in domain.projects if fold(each.what) != fold(row["what"]))
             domain.projects = [*others, Project.model_validate(row)]
             wanted.append((Work(kind="change", what=row["what"]), row["successes"]))
-        distinct((work.key.replace("_", " ") for work, _ in wanted), "the Works")
+        keys = (named_work(state, work).key.replace("_", " ") for work, _ in wanted)
+        distinct(keys, "the Works")
         had = [(each.work, each.successes) for each in domain.progress]
         dropped = [(work, 0) for work, successes in had if (work, successes) not in wanted]
         for work, successes in [*dropped, *(each for each in wanted if each not in had)]:
             works.set_progress(state, domain, work, successes)
 
-    progress = sorted(((e.work, e.successes) for e in domain.progress), key=lambda e: e[0].key)
+    begun = ((named_work(state, each.work), each.successes) for each in domain.progress)
+    progress = sorted(begun, key=lambda each: each[0].key)
     done = whole("successes", "Successes so far", 1, least=1)
     changes = ((works.project_for(domain, w), n) for w, n in progress if w.kind == "change")
     blanks = [
@@ -229,7 +229,7 @@ def _works(state: State, domain: Domain, number: int) -> Sheet:
         ),
     ]
     heading = f"the half-built Works of {domain.name}"
-    return Sheet(f"works-{number}", domain.name, heading, blanks, save, seats=_seats(domain))
+    return Sheet(f"works-{domain.id}", domain.name, heading, blanks, save, seats=_seats(domain))
 
 
 def _own_work(row: Values) -> Work:
@@ -240,41 +240,42 @@ def _own_work(row: Values) -> Work:
     return Work(kind=row["work"], what="" if row["work"] == "reduce_corruption" else row["what"])
 
 
-def _pacts(state: State, domain: Domain, number: int) -> Sheet:
+def _pacts(state: State, domain: Domain) -> Sheet:
     def save(values: Values) -> None:
         for name in ("routes", "tribute_owed", "tribute_paid"):
             distinct((row["partner"] for row in values[name]), "those rows")
-        routes = {row["partner"]: row for row in values["routes"] if row["ours"] or row["theirs"]}
-        domain.routes = {name: row["ours"] for name, row in routes.items()}
+        ids = {each.name: each.id for each in state.living}
+        routes = {ids[r["partner"]]: r for r in values["routes"] if r["ours"] or r["theirs"]}
+        domain.routes = {which: row["ours"] for which, row in routes.items()}
         for other in state.living:
-            other.routes.pop(domain.name, None)
-            if other.name in routes:
-                other.routes[domain.name] = routes[other.name]["theirs"]
+            other.routes.pop(domain.id, None)
+            if other.id in routes:
+                other.routes[domain.id] = routes[other.id]["theirs"]
         for name in ("tribute_owed", "tribute_paid"):
-            setattr(domain, name, {row["partner"]: row["talents"] for row in values[name]})
+            setattr(domain, name, {ids[row["partner"]]: row["talents"] for row in values[name]})
 
     partner, talents = _partners(state, domain), whole("talents", "Talents", 1, least=1)
     open_routes = (
-        (other.name, domain.routes[other.name], other.routes[domain.name])
+        (other.name, domain.routes[other.id], other.routes[domain.id])
         for other in state.living
-        if other.name in domain.routes
+        if other.id in domain.routes
     )
     blanks = [
         rows("routes", "Open Routes", open_routes, partner, *_sides()),
         rows(
             "tribute_owed",
             "Tribute owed each season",
-            sorted(domain.tribute_owed.items()),
+            by_domain_name(state, domain.tribute_owed).items(),
             partner,
             talents,
         ),
         rows(
             "tribute_paid",
             "Tribute paid last season",
-            sorted(domain.tribute_paid.items()),
+            by_domain_name(state, domain.tribute_paid).items(),
             partner,
             talents,
         ),
     ]
     heading = f"the Routes and tribute of {domain.name}"
-    return Sheet(f"pacts-{number}", domain.name, heading, blanks, save, seats=_seats(domain))
+    return Sheet(f"pacts-{domain.id}", domain.name, heading, blanks, save, seats=_seats(domain))

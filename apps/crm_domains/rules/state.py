@@ -18,11 +18,13 @@ from apps.engine.audiences import SeatId
 from apps.engine.calendars import WallTime, Weekday, next_monthly, next_weekly
 from apps.engine.context import Context
 from apps.engine.desk import LONGEST_WAIT_HOURS, TurnState
+from apps.engine.ids import id_from
 from apps.engine.moves import Arguments, Count
 from apps.engine.text import Line, Name, fold
 
 STORYTELLER = "storyteller"  # in place of a seat, for what any GM runs
 
+DomainId = str
 Traits = dict[Trait, int]
 Status = Literal["pending", "allowed", "denied"]
 CharmEffect = Literal["speed", "belief", "corruption", "loyalty", "attention"]
@@ -56,7 +58,7 @@ class Work(Arguments):
     trait: Trait | None = None
     what: Line = ""  # the Dragon, the purchase, or the change to the world
     resources: int = Field(default=CHEAPEST_PURCHASE, strict=True, ge=CHEAPEST_PURCHASE, le=20)
-    partner: Line = ""
+    partner: Line = ""  # a Domain: its id in the state, and its name in a move or a view
     ours: RouteValue = 0
     theirs: RouteValue = 0
 
@@ -91,7 +93,7 @@ class Order(BaseModel):
     works: list[Work] = []
     actions: list[LeaderAction] = []
     edges: list[Edge] = []  # one for each action
-    tribute: dict[str, int] = {}
+    tribute: dict[DomainId, int] = {}
     dragons_at_war: int = 0
     text: str = ""
     returned: str = ""
@@ -152,24 +154,29 @@ class Muster(BaseModel):
 
 
 class Domain(BaseModel):
+    number: int = 0  # given as it enters the game, and never again
     name: str
     description: str = ""
     traits: Traits
     claimants: list[Claimant]
-    routes: dict[str, int] = {}  # this Domain's side of each, by partner
+    routes: dict[DomainId, int] = {}  # this Domain's side of each, by partner
     progress: list[Progress] = []
     projects: list[Project] = []
     raids: int = 0  # this season's
     tribute_received: int = 0  # last season's, to spend in this
-    tribute_paid: dict[str, int] = {}  # last season's
-    tribute_owed: dict[str, int] = {}  # each season
-    dragons: list[Dragon] = []
+    tribute_paid: dict[DomainId, int] = {}  # last season's
+    tribute_owed: dict[DomainId, int] = {}  # each season
+    dragons: list[Dragon] = []  # any beyond the size of the army wait to be disbanded
     muster: Muster = Muster()
     purchases: list[str] = []
     achievements: list[str] = []
     intimacies: list[str] = []
     history: list[Traits] = []  # at the opening of each of the latest seasons
     destroyed: bool = False
+
+    @property
+    def id(self) -> DomainId:
+        return str(self.number)
 
     @property
     def trade(self) -> int:
@@ -191,24 +198,35 @@ class Application(BaseModel):
 
 
 class Hero(BaseModel):
+    id: str
     seat: SeatId
     sheet: Sheet
 
+    @property
+    def name(self) -> str:
+        return self.sheet.name
 
-class Intervention(BaseModel):
-    number: int
-    hero: str
+
+class Scheme(BaseModel):
+    """An intervention or an invocation. Its Domain and its Hero are ids, or names in a view."""
+
+    number: int  # counts everyone's, so only a GM who sees them all may know it
+    id: str  # counts only its owner's
     seat: SeatId
-    domain: str
+    domain: DomainId = ""
+    hero: str = ""
+    work: str = ""  # a Work's key
+    text: str = ""
+    status: Status = "pending"
+    reason: str = ""
+
+
+class Intervention(Scheme):
     effect: HeroEffect
-    work: str = ""
     trait: Trait  # that damage lowers
     against: Trait  # that sets the difficulty
     attribute: Attribute
     ability: Ability
-    text: str = ""
-    status: Status = "pending"
-    reason: str = ""
     edge: Edge = Edge()
     confirmed: bool = False  # the damage
 
@@ -219,21 +237,18 @@ class Charm(BaseModel):
     effect: CharmEffect
     text: str = ""
 
+    @property
+    def id(self) -> str:
+        """A Charm is its name: listing the same one again revises it."""
+        return id_from(fold(self.name))
 
-class Invocation(BaseModel):
-    number: int
-    seat: SeatId
+
+class Invocation(Scheme):
     charm: Charm
-    domain: str = ""
-    work: str = ""
     trait: Trait | None = None
     amount: int
     drain: SeatId = ""  # the claimant who loses Talents
     gain: SeatId = ""  # and the rival who gets them
-    hero: str = ""
-    text: str = ""
-    status: Status = "pending"
-    reason: str = ""
 
 
 class Drawn(BaseModel):
@@ -254,7 +269,8 @@ class State(TurnState):
     called_off: list[Invocation] = []  # this season's, kept for their rulings
     dice: dict[str, list[Drawn]] = {}  # this season's, by what they were drawn for
     amendments: list[str] = []  # rulings made after the roll, for the report to own up to
-    last_number: int = 0
+    last_number: int = 0  # of applications and schemes
+    last: dict[str, int] = {}  # the last number of a Domain, of a Hero, and of each seat's schemes
 
     def next_lock(self, context: Context) -> datetime:
         rules = self.house_rules
@@ -274,10 +290,27 @@ class State(TurnState):
     def claims(self) -> list[tuple[Domain, Claimant]]:
         return [(domain, claimant) for domain in self.living for claimant in domain.claimants]
 
-    def find(self, name: str) -> Domain | None:
-        wanted = fold(name)
-        return next((domain for domain in self.living if fold(domain.name) == wanted), None)
+    @property
+    def schemes(self) -> list[Intervention | Invocation]:
+        return [*self.interventions, *self.invocations]
+
+    def domain(self, which: DomainId) -> Domain:
+        """It may have been destroyed."""
+        return next(each for each in self.domains if each.id == which)
+
+    def standing(self, which: DomainId) -> Domain | None:
+        return next((each for each in self.living if each.id == which), None)
+
+    def hero(self, which: str) -> Hero:
+        return next(each for each in self.heroes if each.id == which)
+
+    def count(self, of: str) -> int:
+        self.last[of] = self.last.get(of, 0) + 1
+        return self.last[of]
 
     def next_number(self) -> int:
         self.last_number += 1
         return self.last_number
+
+    def scheme_id(self, seat: SeatId) -> str:
+        return id_from((seat, self.count(f"scheme/{seat}")))

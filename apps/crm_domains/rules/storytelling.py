@@ -8,15 +8,24 @@ from pydantic import Field
 from apps.crm_domains.rules import works
 from apps.crm_domains.rules.anchors import DOMAINS, Rule
 from apps.crm_domains.rules.founding import SomeTraits
-from apps.crm_domains.rules.moves import called, checked, domain_named
+from apps.crm_domains.rules.moves import (
+    AboutDomains,
+    called,
+    checked,
+    claimants_of,
+    dismiss_heroes,
+    domain_named,
+    drop_schemes,
+)
+from apps.crm_domains.rules.naming import ROUTE, work_key
 from apps.crm_domains.rules.numbers import TRAITS, title
-from apps.crm_domains.rules.orders import trouble_with
 from apps.crm_domains.rules.state import STORYTELLER, Claimant, Domain, RouteValue, State, Traits
-from apps.engine.audiences import EVERYONE, SeatId, only
+from apps.engine.audiences import EVERYONE, SeatId
 from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
-from apps.engine.moves import Amount, Move
-from apps.engine.text import Line, Name, Prose, Reason, counted, listed
+from apps.engine.ids import label
+from apps.engine.moves import Amount
+from apps.engine.text import Key, Line, Name, Prose, Reason, counted, listed
 
 LARGEST_WINDFALL = 10_000
 Windfall = Annotated[int, Field(strict=True, ge=0, le=LARGEST_WINDFALL)]
@@ -27,45 +36,40 @@ def _set_traits(domain: Domain, traits: Traits) -> list[str]:
     return [f"{title(t)} from {before[t]} to {traits[t]}" for t in TRAITS if before[t] != traits[t]]
 
 
-def _news(state: State, domain: Domain, kind: str, text: str) -> Iterator[Event]:
-    """Tell a Domain's claimants, and each apart if their order no longer fits."""
-    everyone = only(*(claimant.seat for claimant in domain.claimants))
+def _news(state: State, kind: str, text: str, *domains: Domain) -> Event:
+    """Tell these Domains' claimants. After the roll, the report owns up to it too."""
     if state.phase == "rolled":
         state.amendments.append(text)
-    warnings = [
-        Notify(only(claimant.seat), trouble, DOMAINS)
-        for claimant in domain.claimants
-        if (order := claimant.order_in_hand)
-        and (trouble := trouble_with(state, domain, claimant, order))
-    ]
-    effects = (Notify(everyone, text, DOMAINS), *warnings)
-    yield Event(kind=kind, text=text, rule=Rule.STORYTELLER, effects=effects)
+    told = Notify(claimants_of(*domains), text, DOMAINS)
+    return Event(kind=kind, text=text, rule=Rule.STORYTELLER, effects=(told,))
 
 
-class OnDomain(Move):
+class OnDomain(AboutDomains):
     needs = "gm"
     domain: Line
 
 
 class Correct(OnDomain):
+    sets_outright = True
+
     traits: SomeTraits = {}
-    progress: dict[Line, Amount] = {}  # by the key of a Work that has some
+    progress: dict[Key, Amount] = {}  # by the key of a Work that has some
     reason: Reason
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         domain = domain_named(state, self.domain)
         changes = _set_traits(domain, domain.traits | self.traits)
-        for key, successes in self.progress.items():
+        for given, successes in self.progress.items():
+            key = work_key(state, given)
             work = next((each.work for each in domain.progress if each.work.is_called(key)), None)
             if work is None:
-                raise Refusal(f"{domain.name} has no progress on {key}.", Rule.WORKS)
-            changes.append(f"progress on “{works.describe(work)}” to {successes}")
+                raise Refusal(f"{domain.name} has no progress on {label(given)}.", Rule.WORKS)
+            changes.append(f"progress on “{works.describe(state, work)}” to {successes}")
             works.set_progress(state, domain, work, successes)
         if not changes:
             raise Refusal(f"That is how {domain.name} stands already.", Rule.STORYTELLER)
-        yield from _news(
-            state, domain, "correct", f"{domain.name}: {listed(changes)}. Reason: {self.reason}"
-        )
+        text = f"{domain.name}: {listed(changes)}. Reason: {self.reason}"
+        yield _news(state, "correct", text, domain)
 
 
 class GrantRaid(OnDomain):
@@ -79,7 +83,7 @@ class GrantRaid(OnDomain):
             f"Raids bring {domain.name} {counted(self.talents, 'Talent')} "
             f"this season. {self.reason}"
         )
-        yield from _news(state, domain, "grant_raid", text.strip())
+        yield _news(state, "grant_raid", text.strip(), domain)
 
 
 class Pact(OnDomain):
@@ -98,10 +102,11 @@ class SetTribute(Pact):
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         domain, partner = self.pair(state)
-        owed = domain.tribute_owed | {partner.name: self.talents}
-        domain.tribute_owed = {name: talents for name, talents in owed.items() if talents}
-        text = f"{domain.name} owes {partner.name} {counted(self.talents, 'Talent')} a season."
-        yield from _news(state, domain, "set_tribute", f"{text} Reason: {self.reason}")
+        owed = domain.tribute_owed | {partner.id: self.talents}
+        domain.tribute_owed = {payee: talents for payee, talents in owed.items() if talents}
+        what = f"{counted(self.talents, 'Talent')} a season" if self.talents else "no tribute"
+        text = f"{domain.name} now owes {partner.name} {what}. Reason: {self.reason}"
+        yield _news(state, "set_tribute", text, domain, partner)
 
 
 class SetRoute(Pact):
@@ -110,15 +115,11 @@ class SetRoute(Pact):
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         domain, partner = self.pair(state)
-        domain.routes[partner.name], partner.routes[domain.name] = self.ours, self.theirs
+        domain.routes[partner.id], partner.routes[domain.id] = self.ours, self.theirs
         if not (self.ours or self.theirs):
-            del domain.routes[partner.name], partner.routes[domain.name]
+            del domain.routes[partner.id], partner.routes[domain.id]
         text = f"The Route now brings {domain.name} {self.ours} and {partner.name} {self.theirs}."
-        yield from _news(state, domain, "set_route", f"{text} Reason: {self.reason}")
-        yield from (
-            each.model_copy(update={"quiet": True})
-            for each in _news(state, partner, "set_route", text)
-        )
+        yield _news(state, "set_route", f"{text} Reason: {self.reason}", domain, partner)
 
 
 class SetClaimants(OnDomain):
@@ -133,6 +134,7 @@ class SetClaimants(OnDomain):
             raise Refusal("Give a share to at least one person at this table.", Rule.CLAIMANTS)
         if state.phase == "rolled":
             raise Refusal("The season is rolled. Post it first.", Rule.SEASON)
+        former = claimants_of(domain)
         recalled = sum(each.dragons_at_war for each in domain.claimants if each.seat not in shares)
         newcomers = [Claimant(seat=seat) for seat in shares if not domain.claimant(seat)]
         domain.claimants = [*(each for each in domain.claimants if each.seat in shares), *newcomers]
@@ -145,20 +147,29 @@ class SetClaimants(OnDomain):
         text = f"{domain.name} now heeds {held}."
         text += f" That recalls {counted(recalled, 'Dragon')} from war." if recalled else ""
         text += f" Reason: {self.reason}" if self.reason else ""
-        yield from _news(state, domain, "set_claimants", text)
+        told = Notify(former | claimants_of(domain), text, DOMAINS)
+        yield Event(kind="set_claimants", text=text, rule=Rule.STORYTELLER, effects=(told,))
 
 
-def end_domain(state: State, domain: Domain) -> None:
-    """Its Routes, Works and debts end with it."""
+def end_domain(state: State, domain: Domain) -> Notify:
+    """Its Routes, Works, wars and debts end with it. Returns word of that for its partners."""
+    partners = [
+        other
+        for other in state.living
+        if domain.id in {*other.routes, *other.tribute_owed} or other.id in domain.tribute_owed
+    ]
     domain.destroyed, domain.routes, domain.progress = True, {}, []
+    domain.raids, domain.tribute_received, domain.tribute_owed, domain.tribute_paid = 0, 0, {}, {}
     for claimant in domain.claimants:
-        claimant.order = None
+        claimant.order, claimant.unfinished, claimant.dragons_at_war = None, [], 0
     for other in state.living:
-        for by_name in (other.routes, other.tribute_owed, other.tribute_paid):
-            by_name.pop(domain.name, None)
-        other.progress = [each for each in other.progress if each.work.partner != domain.name]
-    state.interventions = [each for each in state.interventions if each.domain != domain.name]
+        for dealings in (other.routes, other.tribute_owed, other.tribute_paid):
+            dealings.pop(domain.id, None)
+        other.progress = [each for each in other.progress if each.work.partner != domain.id]
+    drop_schemes(state, lambda each: each.domain == domain.id or each.work == ROUTE + domain.id)
     state.orders_given += 1
+    text = f"Your Route or tribute with {domain.name} has ended with it."
+    return Notify(claimants_of(*partners), text, DOMAINS)
 
 
 def retire(seat: SeatId, state: State, context: Context) -> Iterator[Event]:
@@ -168,22 +179,12 @@ def retire(seat: SeatId, state: State, context: Context) -> Iterator[Event]:
     for domain in (each for each in state.living if each.claimant(seat)):
         if others := [each for each in domain.claimants if each.seat != seat]:
             domain.claimants, state.orders_given = others, state.orders_given + 1
-            yield from _news(state, domain, "retire", f"A claim to {domain.name} is given up.")
-            continue
-        partners = [
-            d
-            for d in state.living
-            if domain.name in {*d.routes, *d.tribute_owed} or d.name in domain.tribute_owed
-        ]
-        told = only(*{each.seat for partner in partners for each in partner.claimants})
-        end_domain(state, domain)
-        text = f"{domain.name} fades from the story, and its Routes and tribute end."
-        yield Event(kind="retire", text=text, effects=(Notify(told, text, DOMAINS),))
-    state.heroes = [each for each in state.heroes if each.seat != seat]
-    state.interventions = [each for each in state.interventions if each.seat != seat]
-    state.invocations = [
-        each for each in state.invocations if seat not in (each.seat, each.drain, each.gain)
-    ]
+            yield _news(state, "retire", f"A claim to {domain.name} is given up.", domain)
+        else:
+            text = f"{domain.name} fades from the story, and its Routes and tribute end."
+            yield Event(kind="retire", text=text, effects=(end_domain(state, domain),))
+    dismiss_heroes(state, [each for each in state.heroes if each.seat == seat])
+    drop_schemes(state, lambda each: each.seat == seat)
 
 
 class Destroy(OnDomain):
@@ -191,13 +192,11 @@ class Destroy(OnDomain):
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         domain = domain_named(state, self.domain)
-        end_domain(state, domain)
-        yield from _news(
-            state, domain, "destroy", f"{domain.name} is destroyed. Reason: {self.reason}"
-        )
+        news = _news(state, "destroy", f"{domain.name} is destroyed. Reason: {self.reason}", domain)
+        yield news.model_copy(update={"effects": (*news.effects, end_domain(state, domain))})
 
 
-class Happening(Move):
+class Happening(AboutDomains):
     """An event in the story, with what it does to any Domains."""
 
     needs = "gm"
@@ -214,7 +213,7 @@ class Happening(Move):
         struck = list(
             {each.name: each for each in (domain_named(state, n) for n in self.domains)}.values()
         )
-        cards, effects = [], [Notify(EVERYONE, self.title)]
+        cards = []
         for domain in struck:
             try:
                 changes = _set_traits(
@@ -223,13 +222,13 @@ class Happening(Move):
             except Refusal as refusal:
                 raise Refusal(f"For {domain.name}: {refusal.text}", refusal.rule) from None
             cards.append(Card(title=domain.name, verdict=listed(changes)))
-            for news in _news(state, domain, "event", f"{self.title}: {domain.name}."):
-                effects += [each for each in news.effects[1:] if isinstance(each, Notify)]
+            if state.phase == "rolled":
+                state.amendments.append(f"{self.title}: {domain.name}.")
         yield Event(
             kind="event",
             text=self.title,
             headline=True,
             prose=self.text,
             cards=tuple(cards),
-            effects=tuple(effects),
+            effects=(Notify(EVERYONE, self.title),),
         )

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from apps.crm_domains.rules import charms
+from apps.crm_domains.rules import charms, realm
 from apps.crm_domains.rules.anchors import DESK_PAGE, Rule
+from apps.crm_domains.rules.moves import addressed
+from apps.crm_domains.rules.naming import scheme_title
 from apps.crm_domains.rules.season import Season
-from apps.crm_domains.rules.state import STORYTELLER, State
-from apps.engine.audiences import EVERYONE, GMS, only
+from apps.crm_domains.rules.state import State
+from apps.engine.audiences import EVERYONE
 from apps.engine.context import Context
 from apps.engine.desk import TURN_POSTED, Desk
 from apps.engine.events import Card, Event, Notify, Refusal
@@ -25,6 +27,7 @@ def draw_dice(state: State, context: Context) -> None:
 
 
 def _publish(state: State, context: Context) -> Iterator[Event]:
+    doomed = [(domain, realm.surplus(domain)) for domain in state.living]
     season = Season(state)
     cards = [season.card(domain) for domain in state.living]
     if state.amendments:
@@ -38,6 +41,10 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
         effects=tuple(charms.rulings_for_the_wiki(state)),
     )
     yield from _lapsed(state)
+    for domain, dragons in doomed:  # nobody chose in time, and the army has not grown back
+        if lost := [each for each in dragons if each in realm.surplus(domain)]:
+            yield realm.disband(domain, lost)
+    yield from realm.fit_musters(state)
     received = Counter[str]()
     for domain in state.living:
         domain.tribute_paid = dict(season.tribute_from(domain))
@@ -46,7 +53,7 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
         ongoing = (work for work in order.works if work.kind != "purchase")
         claimant.unfinished = [work for work in ongoing if not season.is_finished(domain, work)]
         claimant.dragons_at_war, claimant.order, claimant.ruled = ledger.dragons, None, []
-        domain.raids, domain.tribute_received = 0, received[domain.name]
+        domain.raids, domain.tribute_received = 0, received[domain.id]
     state.interventions, state.invocations, state.dice, state.amendments = [], [], {}, []
     state.season, state.called_off = state.season + 1, []
     state.adopt_coming_rules()
@@ -55,15 +62,10 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
 
 def _lapsed(state: State) -> Iterator[Event]:
     """Told to their owners alone, since a plot that never happened should stay secret."""
-    plans = [
-        (e.seat, f"{e.hero}'s intervention") for e in state.interventions if e.status == "pending"
-    ]
-    plans += [
-        (e.seat, f"The Charm {e.charm.name}") for e in state.invocations if e.status == "pending"
-    ]
-    for seat, plan in plans:
+    for each in (each for each in state.schemes if each.status == "pending"):
+        plan = scheme_title(state, each)
         text = f"{plan} was not ruled on before the report, so it did not happen."
-        audience = GMS if seat == STORYTELLER else only(seat)
+        audience = addressed(each.seat)
         yield Event(kind="lapsed", text=text, audience=audience, effects=(Notify(audience, text),))
 
 
@@ -85,4 +87,12 @@ class Start(Move):
         yield _open_season(state, context, news="The first season begins.", prose=self.text)
 
 
-DESK = Desk("season", DESK_PAGE, Rule.SEASON, Rule.SEASON, roll=draw_dice, publish=_publish)
+DESK = Desk(
+    "season",
+    DESK_PAGE,
+    Rule.SEASON,
+    Rule.SEASON,
+    roll=draw_dice,
+    publish=_publish,
+    secret_orders=True,
+)

@@ -5,8 +5,10 @@ from datetime import datetime
 from pydantic import BaseModel
 
 from apps.crm_domains.rules import budget, realm, works
-from apps.crm_domains.rules.moves import knows_plans_of, own_claim, speaks_for
+from apps.crm_domains.rules.moves import knows_plans_of, own_claim, plays, speaks_for
+from apps.crm_domains.rules.naming import by_domain_name, named_order, named_scheme, named_work
 from apps.crm_domains.rules.numbers import NATIONS, REBELLION_GAP, TRAITS
+from apps.crm_domains.rules.orders import routes_offered
 from apps.crm_domains.rules.season import Season
 from apps.crm_domains.rules.state import (
     Application,
@@ -45,6 +47,7 @@ class ClaimantView(BaseModel):
 
 
 class Offer(BaseModel):
+    number: int  # the partner's
     partner: str
     ours: int
     theirs: int
@@ -67,6 +70,7 @@ class DomainView(BaseModel):
     dragons: int
     dragons_at_war: int
     improved_dragons: list[Dragon]
+    surplus_dragons: list[Dragon]
     lifestyle: int
     discontent: int
     rebellious: bool | None  # a warning for GMs
@@ -74,6 +78,7 @@ class DomainView(BaseModel):
     routes: dict[str, int]
     tribute_owed: dict[str, int]
     tribute_paid: dict[str, int]
+    tribute_due: dict[str, int]  # to it, each season
     works: dict[str, WorkView]
     purchases: list[str]
     achievements: list[str]
@@ -82,6 +87,10 @@ class DomainView(BaseModel):
     mine: bool
     order: Order | None
     offers: list[Offer]
+
+    @property
+    def id(self) -> str:
+        return str(self.number)
 
 
 class Draft(BaseModel):
@@ -105,25 +114,33 @@ class View(BaseModel):
 
 
 def build_view(state: State, viewer: Viewer) -> View:
+    # Numbers count everyone's plans, so they would show how many rivals have made.
+    sees_all = viewer.is_gm and not (state.phase == "orders" and plays(state, viewer.seat))
+    unnumbered = {} if sees_all else {"number": 0}
+    unconfirmed = {} if viewer.is_gm else {"confirmed": False}
     return View(
         phase=state.phase,
         season=state.season,
         lock_at=state.lock_at,
         post_at=state.post_at,
-        domains={
-            d.name: _domain(state, d, n, viewer) for n, d in enumerate(state.domains, start=1)
-        },
+        domains={domain.name: _domain(state, domain, viewer) for domain in state.domains},
         applications=[
-            each for each in state.applications if viewer.is_gm or each.seat == viewer.seat
+            each.model_copy(update=unnumbered)
+            for each in state.applications
+            if viewer.is_gm or each.seat == viewer.seat
         ],
-        heroes={hero.sheet.name: hero for hero in state.heroes},
+        heroes={hero.name: hero for hero in state.heroes},
         charms=state.charms,
         interventions=[
-            each.model_copy(update={"confirmed": each.confirmed and viewer.is_gm})
+            named_scheme(state, each).model_copy(update=unnumbered | unconfirmed)
             for each in state.interventions
             if _known(state, viewer, each.seat)
         ],
-        invocations=[each for each in state.invocations if _known(state, viewer, each.seat)],
+        invocations=[
+            named_scheme(state, each).model_copy(update=unnumbered)
+            for each in state.invocations
+            if _known(state, viewer, each.seat)
+        ],
         draft=_draft(state) if viewer.is_gm and state.phase == "rolled" else None,
     )
 
@@ -137,7 +154,7 @@ def _draft(state: State) -> Draft:
     season = Season(copied(state))
     return Draft(
         cards={domain.name: season.card(domain) for domain in season.state.living},
-        flags={name: report.flags for name, report in season.reports.items()},
+        flags={state.domain(each).name: report.flags for each, report in season.reports.items()},
         wounds=season.wounds,
     )
 
@@ -145,29 +162,26 @@ def _draft(state: State) -> Draft:
 def _order(state: State, viewer: Viewer, claimant: Claimant) -> Order | None:
     if claimant.order is None or not knows_plans_of(state, viewer, claimant.seat):
         return None
-    return (
-        claimant.order
-        if _known(state, viewer, claimant.seat)
-        else claimant.order.model_copy(update={"edges": []})
-    )
+    order = named_order(state, claimant.order)
+    return order if _known(state, viewer, claimant.seat) else order.model_copy(update={"edges": []})
 
 
 def offers_to(state: State, domain: Domain, own: Order) -> list[Offer]:
     return [
         Offer(
+            number=other.number,
             partner=other.name,
             ours=work.theirs,
             theirs=work.ours,
             accepted=any(works.same_terms(each, works.mirrored(other, work)) for each in own.works),
-            replaces=domain.routes.get(other.name),
+            replaces=domain.routes.get(other.id),
         )
-        for other, claimant in state.claims()
-        for work in budget.order_in_effect(state, other, claimant).works
-        if work.kind == "route" and work.partner == domain.name
+        for other, work in routes_offered(state)
+        if work.partner == domain.id
     ]
 
 
-def _domain(state: State, domain: Domain, number: int, viewer: Viewer) -> DomainView:
+def _domain(state: State, domain: Domain, viewer: Viewer) -> DomainView:
     mine = None if domain.destroyed else own_claim(domain, viewer)
     claimants = {
         each.seat: ClaimantView(
@@ -187,9 +201,10 @@ def _domain(state: State, domain: Domain, number: int, viewer: Viewer) -> Domain
         for each in domain.claimants
     )
     at_war = min(at_war, works.army(domain))
+    due = {e.id: e.tribute_owed[domain.id] for e in state.living if domain.id in e.tribute_owed}
     targets = ((each, works.target(domain, each.work)) for each in domain.progress)
     return DomainView(
-        number=number,
+        number=domain.number,
         name=domain.name,
         description=domain.description,
         destroyed=domain.destroyed,
@@ -202,17 +217,19 @@ def _domain(state: State, domain: Domain, number: int, viewer: Viewer) -> Domain
         upkeep=budget.peacetime_upkeep(domain) + at_war,
         dragons=works.army(domain),
         dragons_at_war=at_war,
-        improved_dragons=domain.dragons,
+        improved_dragons=works.serving(domain),
+        surplus_dragons=realm.surplus(domain),
         lifestyle=realm.lifestyle(domain),
         discontent=realm.discontent(domain),
         rebellious=realm.discontent(domain) >= REBELLION_GAP if viewer.is_gm else None,
         intimacies=domain.intimacies,
-        routes=dict(sorted(domain.routes.items())),
-        tribute_owed=dict(sorted(domain.tribute_owed.items())),
-        tribute_paid=dict(sorted(domain.tribute_paid.items())),
+        routes=by_domain_name(state, domain.routes),
+        tribute_owed=by_domain_name(state, domain.tribute_owed),
+        tribute_paid=by_domain_name(state, domain.tribute_paid),
+        tribute_due=by_domain_name(state, due),
         works={
-            each.work.key: WorkView(
-                label=works.describe(each.work),
+            named_work(state, each.work).key: WorkView(
+                label=works.describe(state, each.work),
                 progress=each.successes,
                 difficulty=target.difficulty,
                 need=target.need,

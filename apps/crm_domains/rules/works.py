@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from apps.crm_domains.rules.anchors import Rule
 from apps.crm_domains.rules.moves import domain_named, fault_in
+from apps.crm_domains.rules.naming import named_work
 from apps.crm_domains.rules.numbers import (
     DRAGON_WORKS,
     DRAGONS_BY_MILITARY,
@@ -29,7 +30,12 @@ def army(domain: Domain) -> int:
     return DRAGONS_BY_MILITARY[domain.traits["military"] - 1]
 
 
-def describe(work: Work) -> str:
+def describe(state: State, work: Work) -> str:
+    return title_of(named_work(state, work))
+
+
+def title_of(work: Work) -> str:
+    """Of a Work that has its partner by name."""
     return {
         "improve": f"Improve {title(work.trait or '')}",
         "reduce_corruption": "Reduce Corruption",
@@ -55,8 +61,12 @@ def name_of(key: str) -> str:
     }.get(kind, key)
 
 
+def serving(domain: Domain) -> list[Dragon]:
+    return domain.dragons[: army(domain)]
+
+
 def _dragon(domain: Domain, name: str) -> Dragon | None:
-    return next((each for each in domain.dragons if fold(each.name) == fold(name)), None)
+    return next((each for each in serving(domain) if fold(each.name) == fold(name)), None)
 
 
 def project_for(domain: Domain, work: Work) -> Project | None:
@@ -85,7 +95,7 @@ def same_terms(one: Work, other: Work) -> bool:
 
 def mirrored(domain: Domain, route: Work) -> Work:
     """A Route as its partner would order it."""
-    return Work(kind="route", partner=domain.name, ours=route.theirs, theirs=route.ours)
+    return Work(kind="route", partner=domain.id, ours=route.theirs, theirs=route.ours)
 
 
 def progress_on(domain: Domain, work: Work) -> int:
@@ -95,7 +105,7 @@ def progress_on(domain: Domain, work: Work) -> int:
 def set_progress(state: State, domain: Domain, work: Work, successes: int) -> None:
     """Partners share one total for their Route. New terms start it afresh."""
     sides = [(domain, work)]
-    if work.kind == "route" and (partner := state.find(work.partner)):
+    if work.kind == "route" and (partner := state.standing(work.partner)):
         sides.append((partner, mirrored(domain, work)))
     for owner, own in sides:
         owner.progress = [each for each in owner.progress if not each.work.is_called(own.key)]
@@ -110,7 +120,7 @@ def route_cap(*domains: Domain) -> int:
 
 
 def tidied(state: State, domain: Domain, work: Work) -> Work:
-    """With only the fields that its kind uses, and names spelt as the game has them."""
+    """With only the fields that its kind uses, its partner by id, and the game's own spelling."""
     used = {
         "improve": {"trait"},
         "reduce_corruption": set(),
@@ -119,7 +129,7 @@ def tidied(state: State, domain: Domain, work: Work) -> Work:
     }.get(work.kind, {"what"})
     kept = work.model_dump(include={"kind", "talents", *used})
     if "partner" in used:
-        kept["partner"] = domain_named(state, work.partner).name
+        kept["partner"] = domain_named(state, work.partner).id
     known = (each.work.what for each in domain.progress if each.work.is_called(work.key))
     return Work.model_validate(kept | ({"what": next(known, work.what)} if "what" in used else {}))
 
@@ -154,13 +164,13 @@ def _why_not(domain: Domain, work: Work) -> str:
 
 
 def _why_no_route(state: State, domain: Domain, work: Work) -> str:
-    partner = state.find(work.partner)
+    partner = state.standing(work.partner)
     if partner is None or partner is domain:
         return "A Route needs another Domain as its partner."
     cap = route_cap(domain, partner)
     if not 1 <= max(work.ours, work.theirs) <= cap:
         return f"A Route with {partner.name} can be worth from 1 to {cap} a side."
-    if (domain.routes.get(partner.name), partner.routes.get(domain.name)) == (
+    if (domain.routes.get(partner.id), partner.routes.get(domain.id)) == (
         work.ours,
         work.theirs,
     ):
@@ -177,10 +187,11 @@ def traits_after(traits: Traits, work: Work) -> Traits | None:
     return None if fault_in(after) else after
 
 
-def route_news(domain: Domain, route: Work) -> str:
+def route_news(state: State, domain: Domain, route: Work) -> str:
+    partner = state.domain(route.partner).name
     if (old := domain.routes.get(route.partner)) is None:
-        return f"The Route with {route.partner} opens"
-    return f"The Route with {route.partner} now brings {route.ours}, in place of {old}"
+        return f"The Route with {partner} opens"
+    return f"The Route with {partner} now brings {route.ours}, in place of {old}"
 
 
 def finish(state: State, domain: Domain, work: Work) -> str | None:
@@ -193,9 +204,9 @@ def finish(state: State, domain: Domain, work: Work) -> str | None:
     if work.kind in ("improve", "reduce_corruption"):
         return f"{title(work.trait or 'corruption')} is now {after[work.trait or 'corruption']}"
     if work.kind == "route":
-        news = route_news(domain, work)
+        news = route_news(state, domain, work)
         domain.routes[work.partner] = work.ours
-        domain_named(state, work.partner).routes[domain.name] = work.theirs
+        state.domain(work.partner).routes[domain.id] = work.theirs
         return news
     if work.kind == "purchase":
         domain.purchases.append(work.what)

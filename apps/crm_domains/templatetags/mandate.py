@@ -11,8 +11,8 @@ from apps.crm_domains.rules.view import DomainView, View
 
 register = template.Library()
 register.filter("work_name", works.name_of)
-register.filter("work_label", works.describe)
-register.filter("charm_use", charms.describe)
+register.filter("work_label", works.title_of)
+register.filter("charm_use", charms.use_of)
 register.filter("charm_page", charms.page_title)
 register.filter("charm_effect", lambda effect: charms.EFFECTS[effect])
 register.filter("hero_effect", lambda effect: heroes.EFFECTS[effect])

@@ -1,5 +1,6 @@
 """The forms for changing one rule of the Hierarchy."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -8,9 +9,23 @@ from django.utils.text import Truncator
 from apps.elemental_oblivion.forms.act import ActForm
 from apps.elemental_oblivion.forms.mages import rule_text
 from apps.elemental_oblivion.rules import limits
-from apps.elemental_oblivion.rules.charter import Law
+from apps.elemental_oblivion.rules.anchors import Topic
+from apps.elemental_oblivion.rules.changes import Change
+from apps.elemental_oblivion.rules.charter import LIVE_NUMBERS, Law
+from apps.elemental_oblivion.rules.comparison import Comparison
 from apps.elemental_oblivion.rules.hierarchy import BOTTOM, Rule
-from apps.kit import ClockTimeField, PickNumber, WeekdaysField, WholeNumberField, YesNoField
+from apps.elemental_oblivion.rules.terms import Terms
+from apps.engine.events import Refusal
+from apps.engine.moves import Move
+from apps.engine.text import listed
+from apps.kit import (
+    ClockTimeField,
+    LineField,
+    PickNumber,
+    WeekdaysField,
+    WholeNumberField,
+    YesNoField,
+)
 
 
 class RuleForm(ActForm):
@@ -20,11 +35,34 @@ class RuleForm(ActForm):
         self.cell: int = self.fixed["rule"]
         self.rule: Rule = self.rules.at(self.cell)
         self.heading, self.quote = f"{self.verb} rule {self.cell}", self.rule.text
+        self.fields["warned"] = LineField(required=False, widget=forms.HiddenInput, max_length=4000)
+
+    def moves(self) -> Sequence[Move]:
+        warned = self.cleaned_data.pop("warned")
+        (move,) = super().moves()
+        assert isinstance(move, Terms)
+        change = move.act(self.state, self.table.context.roster.seats)
+        assert isinstance(change, Change)
+        compared = Comparison(self.rules, change.applied(self.rules, free=self.free)[0])
+        unshown = listed(list(dict.fromkeys(compared.figures_unshown)))
+        if unshown not in ("", warned):
+            self.remember("warned", unshown)
+            raise Refusal(
+                f"The site would go by {unshown}, which your text does not say. Put that right, "
+                "or send it again as it is.",
+                Topic.LIVE_NUMBERS,
+            )
+        return [move]
 
     def add_numbers(self) -> None:
+        specs = [spec for each in self.rule.mechanisms for spec in LIVE_NUMBERS.get(each.law, ())]
         for index, label in enumerate(self.rule.number_labels):
             old = self.rule.numbers[index]
             allowed = limits.number_range(self.rules, self.cell, old, free=self.free)
+            if specs:
+                playable = range(specs[index].least, specs[index].most + 1)
+                allowed = allowed or playable
+                allowed = range(max(allowed[0], playable[0]), min(allowed.stop, playable.stop))
             self.fields[f"number:{index}"] = WholeNumberField(
                 label=label,
                 initial=old,

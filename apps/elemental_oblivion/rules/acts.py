@@ -136,7 +136,9 @@ def _trade(state: State, act: Trade, meeting: Meeting | None) -> str:
         raise Refusal("The two pawns must be of different elements.", Topic.TRADES)
     for seat, element in act.gives:
         mage = state.mage(seat)
-        if not (mage and mage.active and count(mage.pawns)[element]):
+        if not (mage and mage.active):
+            raise Refusal(f"{named(seat)} has left the World, and cannot trade.", Topic.TRADES)
+        if not count(mage.pawns)[element]:
             raise Refusal(f"{named(seat)} has no {element.title()} pawn to give.", Topic.TRADES)
     first, second = (f"{named(seat)}'s {element.title()} pawn" for seat, element in act.gives)
     return f"trade {first} for {second}"
@@ -183,14 +185,14 @@ def text_of(act: Act) -> str:
     return str(getattr(act, "text", ""))
 
 
-def lines_of(state: State, act: Act) -> tuple[str, ...]:
+def lines_of(state: State, act: Act, *, rejected: bool = False) -> tuple[str, ...]:
     """For the record: a change as its rules would come to read, not as it was typed."""
     text = text_of(act)
+    text = f"Not adopted: {text}" if rejected and text else text
     if isinstance(act, Change):
         with suppress(Refusal):
             after, _ = act.applied(state.hierarchy, free=state.phase == "break")
-            text = (
-                Comparison(state.hierarchy, after).reading
-                or after.at(after.cell_of(act.touches[0])).text
-            )
+            compared = Comparison(state.hierarchy, after)
+            text = compared.rejected if rejected else compared.proposed
+            text = text or after.at(after.cell_of(act.touches[0])).text
     return (text,) if text else ()

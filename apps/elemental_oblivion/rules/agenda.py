@@ -34,8 +34,9 @@ def deadlines(state: State) -> Iterator[Deadline]:
     for meeting in state.meetings:
         if meeting.due_at:
             label = f"Meeting {meeting.number} {'closes' if meeting.status == 'open' else 'is due'}"
+            party = only(*meeting.present)
             yield Deadline(
-                meeting.room, meeting.due_at, label, only(*meeting.present), hurries=False
+                meeting.room, meeting.due_at, label, party, hurries=False, ends_with="beat"
             )
     if state.due_at and state.phase == "heartbeat":
         yield Deadline("beat", state.due_at, "The Heart beats")

@@ -8,11 +8,10 @@ from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import ELEMENTS, POWERS, Element
 from apps.elemental_oblivion.rules.enactment import Enactment
 from apps.elemental_oblivion.rules.meetings import call_off
-from apps.elemental_oblivion.rules.moves import names
+from apps.elemental_oblivion.rules.moves import names, proposal_key
 from apps.elemental_oblivion.rules.state import OPEN, State, Transfer
-from apps.engine.audiences import EVERYONE, Viewer, only
+from apps.engine.audiences import EVERYONE
 from apps.engine.events import Card, Event, Notify, Term, Working
-from apps.engine.protocol import copied
 from apps.engine.text import counted, listed
 from apps.engine.wording import named
 
@@ -31,10 +30,11 @@ def steps(state: State) -> Iterator[Event]:
     cards = list(_transfer_strength(state))
     enactment = Enactment(state)
     powers = state.powers if state.hierarchy.has(Law.NEW_POWERS_COUNT) else former_powers
+    counted_now = [proposal for proposal in state.proposals if proposal.status == "voting"]
     cards += [
         enactment.count_vote(proposal, powers[POWERS.index(proposal.power)])
-        for proposal in state.proposals
-        if proposal.status == "voting" and proposal.power
+        for proposal in counted_now
+        if proposal.power
     ]
     cards += _departures(state)
     ending = _ending(state)
@@ -50,6 +50,7 @@ def steps(state: State) -> Iterator[Event]:
         headline=True,
         cards=tuple(cards) or (Card(title="The World is unchanged"),),
         effects=(*notices, *enactment.effects),
+        settles=tuple(map(proposal_key, counted_now)),
     )
     if ending:
         yield ending
@@ -100,15 +101,17 @@ def _ending(state: State) -> Event | None:
         return None
     _chart_mana(state)
     state.phase, state.winners, state.applicants = "break", winners, []
-    for proposal in state.proposals:
-        if proposal.status in OPEN:
-            proposal.status, proposal.request = "lapsed", None
+    lapsed = [proposal for proposal in state.proposals if proposal.status in OPEN]
+    for proposal in lapsed:
+        proposal.status, proposal.request = "lapsed", None
     text = f"Epoch {state.epoch} ends, " + (
         f"won by {names(winners)}" if winners else "with no winner"
     )
     ranked = sorted(state.active, key=lambda mage: -world.mana(state, mage.pawns))
     scores = listed([f"{named(mage.seat)} {world.mana(state, mage.pawns):,}" for mage in ranked])
-    lines = (f"Mana: {scores}.",) if scores else ()
+    lines: tuple[str, ...] = (f"Mana: {scores}.",) if scores else ()
+    if lapsed:
+        lines += (f"Lapsed with it: {listed([f'proposal {each.number}' for each in lapsed])}.",)
     return Event(
         kind="epoch_ends",
         text=text,
@@ -139,10 +142,3 @@ def begin_heartbeat(state: State) -> None:
         mage.met, mage.prophesied = False, 0
         mage.heartbeat_mana = world.mana(state, mage.pawns) if dealt else 0
     _chart_mana(state)
-
-
-def forecast(state: State, viewer: Viewer) -> tuple[State, list[Event]]:
-    """The next beat as one person can foresee it: without the Meetings that they are not in."""
-    known = [meeting for meeting in state.meetings if only(*meeting.present).admits(viewer)]
-    after = copied(state.model_copy(update={"meetings": known}))
-    return after, [event for event in steps(after) if event.audience.everyone]

@@ -34,6 +34,30 @@ class Comparison:
         return old, new
 
     @property
-    def reading(self) -> str:
-        """What there will be or, of a repeal, what goes."""
-        return "\n\n".join(rule.reading for rule in (self.new or self.old).values())
+    def adopted(self) -> str:
+        if self.new:
+            return "\n\n".join(rule.reading for rule in self.new.values())
+        return self.texts[0] and f"Repealed: {self.texts[0]}"
+
+    @property
+    def proposed(self) -> str:
+        if self.new:
+            return "\n\n".join(f"{r.text}\n(If adopted: {r.standing})" for r in self.new.values())
+        return self.texts[0] and f"It would repeal: {self.texts[0]}"
+
+    @property
+    def rejected(self) -> str:
+        old, new = self.texts
+        return f"Not adopted: {new}" if new else old and f"Not repealed: {old}"
+
+    @property
+    def figures_unshown(self) -> list[str]:
+        """The live numbers that the old text showed, and that the new one does not."""
+        shown = set().union(*(rule.tied for rule in self.old.values()))
+        return [
+            f"“{mechanism.show(slot)}”"
+            for rule in self.new.values()
+            for mechanism in rule.mechanisms
+            for slot in mechanism.slots
+            if (slot.law, slot.place) in shown - rule.tied
+        ]

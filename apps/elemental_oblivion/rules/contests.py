@@ -17,7 +17,11 @@ class Camp:
     motion: int
     backers: list[SeatId]
     weight: int
-    tie_break: int
+    primus: dict[SeatId, int]  # the pawns that count for it in a tie
+
+    @property
+    def tie_break(self) -> int:
+        return sum(self.primus.values())
 
     @property
     def rank(self) -> tuple[int, int]:
@@ -55,8 +59,8 @@ def camps(state: State, meeting: Meeting, contest: str) -> list[Camp]:
             seat for seat, side in sides.items() if not side.abstains and side.motion == number
         ]
         leaning = [seat for seat, side in sides.items() if side.abstains and side.favours == number]
-        tie_break = sum(primus[seat] for seat in backers + leaning) if breaks_ties else 0
-        found.append(Camp(number, backers, sum(weight[seat] for seat in backers), tie_break))
+        in_a_tie = {seat: primus[seat] for seat in backers + leaning if breaks_ties}
+        found.append(Camp(number, backers, sum(weight[seat] for seat in backers), in_a_tie))
     return found
 
 

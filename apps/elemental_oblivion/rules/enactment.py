@@ -16,6 +16,7 @@ from apps.elemental_oblivion.rules.moves import names
 from apps.elemental_oblivion.rules.state import NewKeeper, Overturn, Proposal, Remedy, State
 from apps.engine.audiences import SeatId
 from apps.engine.events import Card, Effect, Refusal, RewindGame, Term, Tone, Working
+from apps.engine.protocol import copied
 from apps.engine.text import sentence
 from apps.engine.wording import named
 
@@ -71,7 +72,9 @@ class Enactment:
                 proposal.verdict += f" {refusal.text}"
         if proposal.status != "passed" and isinstance(act, Change):
             self._number_as_voted_on(proposal, act)
-        lines = (enacted,) if enacted else acts.lines_of(before, act)
+        rejected = proposal.status != "passed"
+        lines = (enacted,) if enacted else acts.lines_of(before, act, rejected=rejected)
+        proposal.record = "\n".join(lines)
         return Card(
             title=f"Proposal {proposal.number}: {sentence(proposal.gist)}",
             verdict=proposal.status.title(),
@@ -108,7 +111,8 @@ class Enactment:
         state, moves = self.state, proposal.act.kind == "shift"
         most = state.hierarchy.number(Law.ONCE_A_BEAT, 0 if moves else 1)
         standing = [rule.id for rule in state.hierarchy.rules if rule.id in change.touches]
-        if most is not None and any(self.touched[rule, moves] >= most for rule in standing):
+        limited = most is not None and state.phase != "break"  # which is no heartbeat
+        if limited and any(self.touched[rule, moves] >= (most or 0) for rule in standing):
             done = "moved" if moves else "modified"
             raise Refusal(f"Its rule has been {done} as often as one beat allows.")
         after, gist = change.applied(state.hierarchy, free=state.phase == "break")
@@ -127,7 +131,7 @@ class Enactment:
                 )
         self.touched.update((rule, moves) for rule in change.touches)
         state.hierarchy = after
-        return compared.reading
+        return compared.adopted
 
     def _check_world(self, after: State) -> None:
         before = self.state.model_copy()
@@ -141,3 +145,12 @@ class Enactment:
         gifted = [seat for seat in world.winners(after) if seat not in world.winners(before)]
         if gifted and before.hierarchy.has(Law.NO_INSTANT_WIN):
             raise Refusal(f"It would hand an immediate win to {names(gifted)}.")
+
+
+def why_void(state: State, proposal: Proposal) -> str:
+    """Why it would come to nothing, were it carried now and alone."""
+    tried = proposal.model_copy(update={"verdict": ""})
+    # A change replaces the Hierarchy and never alters it, so that large part needs no copy.
+    parts = {name: list(map(copied, getattr(state, name))) for name in ("mages", "prophecies")}
+    Enactment(state.model_copy(update=parts)).settle(tried, carried=True)
+    return tried.verdict.strip() if tried.status == "void" else ""

@@ -8,9 +8,10 @@ from apps.elemental_oblivion.rules.anchors import JOIN_FORM, PROPOSALS, Topic
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import MOST_PAWNS, count, evening_out, spell
 from apps.elemental_oblivion.rules.enactment import Enactment
+from apps.elemental_oblivion.rules.moves import PROPOSAL
 from apps.elemental_oblivion.rules.proposals import vetoes_borne
 from apps.elemental_oblivion.rules.rebalancing import rebalance
-from apps.elemental_oblivion.rules.state import Mage, State
+from apps.elemental_oblivion.rules.state import Mage, Proposal, State
 from apps.engine.audiences import EVERYONE, only
 from apps.engine.calendars import next_weekly
 from apps.engine.context import Context
@@ -47,7 +48,7 @@ def meet_deadline(state: State, context: Context) -> Iterator[Event]:
     elif state.phase == "waiting":
         yield from _deal_to_the_silent(state)
     elif state.vetoing:
-        yield _count_vetoes(state)
+        yield count_vetoes(state)
         yield from _wait_for_mages(state, context)
     else:
         yield _open_vetoes(state, context)
@@ -64,27 +65,32 @@ def _beat(state: State, context: Context) -> Iterator[Event]:
         yield Event(kind="break", text=text, rule=Topic.BREAK)
 
 
+def open_to_veto(state: State) -> list[Proposal]:
+    waiting = [proposal for proposal in state.proposals if proposal.status == "modification"]
+    for proposal in waiting:
+        proposal.status, proposal.request = "vetoing", None
+    return waiting
+
+
 def _open_vetoes(state: State, context: Context) -> Event:
     state.vetoing = True
     set_clock(state, context)
     assert state.due_at is not None
-    waiting = [proposal for proposal in state.proposals if proposal.status == "modification"]
-    for proposal in waiting:
-        proposal.status = "vetoing"
+    waiting = open_to_veto(state)
     text = f"The break has {counted(len(waiting), 'proposal')}, open to veto until "
     text += f"{timed(state.due_at)}."
     effects = (Notify(EVERYONE, text, PROPOSALS),) if waiting else ()
     return Event(kind="vetoes", text=text, rule=Topic.BREAK, effects=effects)
 
 
-def _count_vetoes(state: State) -> Event:
+def count_vetoes(state: State) -> Event:
     borne, enactment, cards = vetoes_borne(state), Enactment(state), []
     for proposal in state.proposals:
         if proposal.status == "vetoing":
             vetoes = sum(map(state.is_active, proposal.votes))
             proposal.verdict = f"Vetoes: {vetoes}."
             cards.append(enactment.settle(proposal, carried=vetoes <= borne))
-    return Event(kind="break_ends", text="The break ends.", cards=tuple(cards))
+    return Event(kind="break_ends", text="The break ends.", cards=tuple(cards), settles=(PROPOSAL,))
 
 
 def must_choose(state: State) -> list[Mage]:

@@ -7,7 +7,7 @@ from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.contests import NO_ACTION, side_of
 from apps.elemental_oblivion.rules.meetings import in_room, known_meeting, open_meeting_of
-from apps.elemental_oblivion.rules.moves import names, numbered, own_mage
+from apps.elemental_oblivion.rules.moves import meeting_key, names, numbered, own_mage, settling
 from apps.elemental_oblivion.rules.state import Agreement, Meeting, Side, State
 from apps.elemental_oblivion.rules.state import Motion as Moved
 from apps.elemental_oblivion.rules.terms import Terms
@@ -219,7 +219,8 @@ class LeaveMeeting(Move):
 
 
 def leave(state: State, meeting: Meeting, seat: SeatId) -> Iterator[Event]:
-    yield in_room(meeting, "leave_meeting", f"{named(seat)} leaves. Their sides stand.")
+    text = f"{named(seat)} leaves. Their sides stand."
+    yield settling(in_room(meeting, "leave_meeting", text), meeting_key(meeting, seat))
     meeting.left.append(seat)
     yield from _close_if_done(state, meeting)
 

@@ -88,8 +88,6 @@ class SetCounter(Move):
 def _edit(state: State, edit: MinorEdit, *, for_real: bool) -> int:
     cell = state.hierarchy.cell_of(edit.rule)
     rule = state.hierarchy.at(cell)
-    if rule.text != edit.old:
-        raise Refusal(f"Rule {cell} has changed since this edit was offered.", Topic.KEEPER)
     edited = rule.model_copy(deep=True)
     edited.set_text(edit.text)
     if edit.text == edit.old or edited.numbers != rule.numbers or not rule.tied <= edited.tied:
@@ -102,6 +100,15 @@ def _edit(state: State, edit: MinorEdit, *, for_real: bool) -> int:
         )
         state.hierarchy.rules[cell - 1] = edited
     return cell
+
+
+def edit_key(edit: MinorEdit) -> str:
+    return f"edit/{edit.number}/"
+
+
+def drop_stale_edits(state: State) -> None:
+    texts = {rule.id: rule.text for rule in state.hierarchy.rules if state.edits}
+    state.edits = [edit for edit in state.edits if texts.get(edit.rule) == edit.old]
 
 
 class OfferEdit(Move):
@@ -130,9 +137,9 @@ class AnswerEdit(Move):
         edit = numbered(state.edits, self.edit, "Minor edit", Topic.KEEPER)
         state.edits.remove(edit)
         if not self.accept:
-            yield Event(
-                kind="answer_edit", text=f"The Keeper declines {named(edit.seat)}'s minor edit."
-            )
+            text = f"The Keeper declines {named(edit.seat)}'s minor edit."
+            told = Notify(only(edit.seat), text, HIERARCHY)
+            yield Event(kind="answer_edit", text=text, effects=(told,), settles=(edit_key(edit),))
             return
         cell = _edit(state, edit, for_real=True)
         text = f"The Keeper accepts {named(edit.seat)}'s minor edit to rule {cell}."
@@ -141,6 +148,7 @@ class AnswerEdit(Move):
             text=text,
             effects=(Notify(EVERYONE, text),),
             cards=(Card(title=f"Rule {cell}", lines=(f"Was: {edit.old}", f"Now: {edit.text}")),),
+            settles=(edit_key(edit),),
         )
 
 
@@ -160,6 +168,8 @@ def may_correct(state: State, viewer: Viewer) -> bool:
 
 
 class Correct(Move):
+    sets_outright = True
+
     strengths: dict[AnyCaseElement, Amount] = {}
     pawns: dict[SeatId, Pawns] = {}
     reason: Reason

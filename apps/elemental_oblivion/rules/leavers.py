@@ -25,7 +25,11 @@ def _leave_meetings(state: State, seat: SeatId) -> Iterator[Event]:
 def follow_roster(state: State, context: Context) -> Iterator[Event]:
     """Whoever leaves the table departs the World, and gives up any office."""
     seats = context.roster.seats
-    state.applicants = [each for each in state.applicants if {*each.group, *each.sponsors} <= seats]
+    state.applicants = [
+        each
+        for each in state.applicants
+        if {*each.group, *each.sponsors} <= seats and not any(map(state.is_active, each.group))
+    ]
     gone = [mage for mage in state.active if mage.seat not in seats]
     for mage in gone:
         mage.active = False

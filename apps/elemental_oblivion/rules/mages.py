@@ -14,7 +14,7 @@ from apps.elemental_oblivion.rules.elements import (
     spell,
     unevenness,
 )
-from apps.elemental_oblivion.rules.moves import names, own_mage
+from apps.elemental_oblivion.rules.moves import applicant_key, names, own_mage
 from apps.elemental_oblivion.rules.state import Applicant, Mage, State
 from apps.engine.audiences import SeatId, only
 from apps.engine.context import Context
@@ -113,7 +113,10 @@ def _break_up_groups_with(state: State, seat: SeatId) -> Iterator[Event]:
         state.applicants.remove(stranded)
         text = f"{named(seat)} enters without {named(stranded.seat)}, who must apply again."
         yield Event(
-            kind="apply_again", text=text, effects=(Notify(only(stranded.seat), text, JOIN_FORM),)
+            kind="apply_again",
+            text=text,
+            effects=(Notify(only(stranded.seat), text, JOIN_FORM),),
+            settles=(applicant_key(stranded.seat),),
         )
 
 
@@ -131,7 +134,9 @@ def _admit_if_ready(state: State, seats: list[SeatId]) -> Iterator[Event]:
         _check_group(state, group, complete=True)
     except Refusal as refusal:
         text = f"The World has changed, so {names(seats)} must apply again. {refusal.text}"
-        yield Event(kind="apply_again", text=text, effects=(Notify(only(*seats), text, JOIN_FORM),))
+        told = Notify(only(*seats), text, JOIN_FORM, even_the_actor=True)
+        keys = tuple(map(applicant_key, seats))
+        yield Event(kind="apply_again", text=text, effects=(told,), settles=keys)
         return
     for applicant in group:
         mage = Mage(seat=applicant.seat, pawns=applicant.pawns, arrived=state.beats, met=True)
@@ -142,7 +147,8 @@ def _admit_if_ready(state: State, seats: list[SeatId]) -> Iterator[Event]:
         verb = "returns to" if former else "enters"
         text = f"{named(mage.seat)} {verb} the World, with {mage.pawns}."
         yield from _break_up_groups_with(state, mage.seat)
-        yield Event(kind="enter", text=text, effects=(Notify(only(mage.seat), text, WORLD),))
+        told = Notify(only(mage.seat), text, WORLD)
+        yield Event(kind="enter", text=text, effects=(told,), settles=(applicant_key(mage.seat),))
 
 
 class Join(Move):
@@ -219,7 +225,10 @@ class Sponsor(Move):
             state.applicants.remove(applicant)
             text = f"{named(seat)} declines to sponsor {named(self.mage)}, who may ask others."
             yield Event(
-                kind="sponsor", text=text, effects=(Notify(only(self.mage), text, JOIN_FORM),)
+                kind="sponsor",
+                text=text,
+                effects=(Notify(only(self.mage), text, JOIN_FORM),),
+                settles=(applicant_key(self.mage),),
             )
             return
         applicant.vouched.append(seat)

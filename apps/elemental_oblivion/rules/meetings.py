@@ -9,11 +9,13 @@ from pydantic import AwareDatetime, Field
 from apps.elemental_oblivion.rules.anchors import MEETINGS, Topic
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.moves import (
+    meeting_key,
     names,
     numbered,
     own_mage,
     require_heartbeat,
     require_mages,
+    settling,
 )
 from apps.elemental_oblivion.rules.state import Mage, Meeting, State
 from apps.engine.audiences import SeatId, only
@@ -47,12 +49,20 @@ def _to_the_party(meeting: Meeting, kind: str, text: str, *, tell: bool = True) 
     return Event(kind=kind, text=text, audience=audience, quiet=True, effects=effects)
 
 
-def call_off(state: State, meeting: Meeting, why: str) -> Event:
+def call_off(state: State, meeting: Meeting, why: str, *, by_choice: bool = False) -> Event:
     state.meetings.remove(meeting)
-    text = f"Meeting {meeting.number} is off. {why}"
-    if meeting.status == "reported":
-        return in_room(meeting, "call_off", text, Notify(only(*meeting.present), text, MEETINGS))
-    return _to_the_party(meeting, "call_off", text)
+    text, party = f"Meeting {meeting.number} is off. {why}", only(*meeting.present)
+    called = meeting.status != "reported"
+    told = Notify(party, text, MEETINGS, urgent=called, even_the_actor=not by_choice)
+    return Event(
+        kind="call_off",
+        text=text,
+        audience=party,
+        thread=meeting.room,
+        quiet=called,
+        effects=(told,),
+        settles=(meeting_key(meeting),),
+    )
 
 
 def passes_lift_the_limit(state: State) -> bool:
@@ -207,12 +217,12 @@ class DeclineMeeting(OnCall):
 
 def decline(state: State, meeting: Meeting, seat: SeatId) -> Iterator[Event]:
     if seat == meeting.caller or len(meeting.present) == 2:
-        yield call_off(state, meeting, f"{named(seat)} will not be there.")
+        yield call_off(state, meeting, f"{named(seat)} will not be there.", by_choice=True)
         return
     meeting.declined.append(seat)
     meeting.accepted = [each for each in meeting.accepted if each != seat]
     text = f"{named(seat)} declines Meeting {meeting.number}. Its caller can begin without them."
-    yield _to_the_party(meeting, "decline_meeting", text)
+    yield settling(_to_the_party(meeting, "decline_meeting", text), meeting_key(meeting, seat))
 
 
 class CancelMeeting(Move):
@@ -226,7 +236,7 @@ class CancelMeeting(Move):
         if meeting.status == "called" and seat != meeting.caller:
             raise Refusal("Only its caller can cancel a Meeting. You can decline.", Topic.CALLING)
         verb = "cancels it" if meeting.status == "called" else "strikes out the report"
-        yield call_off(state, meeting, f"{named(seat)} {verb}.")
+        yield call_off(state, meeting, f"{named(seat)} {verb}.", by_choice=True)
 
 
 class BeginMeeting(OnCall):

@@ -6,7 +6,7 @@ from apps.elemental_oblivion.rules import acts, contests, proposals, world
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.elements import swap
 from apps.elemental_oblivion.rules.meetings import call_off, gather, put_on_record
-from apps.elemental_oblivion.rules.moves import names
+from apps.elemental_oblivion.rules.moves import meeting_key, names
 from apps.elemental_oblivion.rules.prophecies import settle_spendings
 from apps.elemental_oblivion.rules.state import Meeting, Motion, State, Trade, Transfer
 from apps.engine.audiences import EVERYONE, only
@@ -42,6 +42,7 @@ def close(state: State, meeting: Meeting) -> Iterator[Event]:
         headline=True,
         cards=(Card(title="Present, with their pawns", lines=tuple(lines)), *cards),
         effects=(Notify(told, f"The minutes of Meeting {meeting.number} are published."),),
+        settles=(meeting_key(meeting),),
     )
     yield minutes
     yield minutes.model_copy(
@@ -76,6 +77,7 @@ def _carry_out(state: State, meeting: Meeting, motion: Motion, camp: contests.Ca
         for seat, weight in contests.weights(state, meeting, motion.contest).items()
         if seat in camp.backers
     )
+    weight = Working(label=weighed, terms=terms, total=camp.weight, rule=Topic.CONTESTS)
     return Card(
         title=sentence(motion.gist),
         verdict=verdict,
@@ -84,5 +86,19 @@ def _carry_out(state: State, meeting: Meeting, motion: Motion, camp: contests.Ca
             *acts.lines_of(state, act),
             f"Masters of {power.title()}: {names(camp.backers)}.",
         ),
-        workings=(Working(label=weighed, terms=terms, total=camp.weight, rule=Topic.CONTESTS),),
+        workings=(weight, *_tie_break(state, meeting, motion, camp)),
     )
+
+
+def _tie_break(
+    state: State, meeting: Meeting, motion: Motion, own: contests.Camp
+) -> Iterator[Working]:
+    """The Primus pawns of each side that was level with the one that carried it."""
+    camps = contests.camps(state, meeting, motion.contest)
+    level = [each for each in camps if each.weight == own.weight]
+    if any(each.tie_break < own.tie_break for each in level):
+        for camp in level:
+            side = f"motion {camp.motion}" if camp.motion else "no action"
+            terms = tuple(Term(label=named(s), value=n) for s, n in camp.primus.items())
+            label = f"Tied, so Primus pawns for {side}"
+            yield Working(label=label, terms=terms, total=camp.tie_break, rule=Topic.CONTESTS)

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Protocol, TypeVar
 
 from apps.elemental_oblivion.rules.anchors import Topic
-from apps.elemental_oblivion.rules.state import Mage, State
+from apps.elemental_oblivion.rules.state import Mage, Meeting, Proposal, State
 from apps.engine.audiences import SeatId
 from apps.engine.context import Context
-from apps.engine.events import Refusal
+from apps.engine.events import Event, Refusal
 from apps.engine.text import listed
 from apps.engine.wording import named
 
@@ -47,3 +47,24 @@ def require_mages(state: State, seats: Iterable[SeatId], topic: Topic) -> None:
 def require_heartbeat(state: State) -> None:
     if state.phase != "heartbeat":
         raise Refusal("That has to wait until an Epoch is under way.", Topic.BEAT)
+
+
+# The keys of what is pending
+PROPOSAL = "proposal/"
+
+
+def proposal_key(proposal: Proposal) -> str:
+    return f"{PROPOSAL}{proposal.number}/"
+
+
+def meeting_key(meeting: Meeting, seat: SeatId = "") -> str:
+    """Without a seat, it begins the keys of all who have a part in that Meeting."""
+    return f"meeting/{meeting.number}/{seat and f'{seat}/'}"
+
+
+def applicant_key(seat: SeatId) -> str:
+    return f"applicant/{seat}/"
+
+
+def settling(event: Event, *keys: str) -> Event:
+    return event.model_copy(update={"settles": keys})

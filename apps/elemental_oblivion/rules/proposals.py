@@ -9,7 +9,7 @@ from apps.elemental_oblivion.rules.anchors import PROPOSALS, Topic
 from apps.elemental_oblivion.rules.changes import Change
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import Power
-from apps.elemental_oblivion.rules.moves import names, numbered, own_mage
+from apps.elemental_oblivion.rules.moves import names, numbered, own_mage, proposal_key
 from apps.elemental_oblivion.rules.state import Act, Proposal, Request, State
 from apps.elemental_oblivion.rules.terms import Terms
 from apps.engine.audiences import EVERYONE, SeatId, only
@@ -107,7 +107,8 @@ def _grant(state: State, proposal: Proposal, request: Request) -> Event:
         return announcement(state, proposal, f"{title} is amended by its Masters.")
     if request.what == "withdraw":
         proposal.status = "withdrawn"
-        return Event(kind="withdraw_proposal", text=f"{title} is withdrawn by its Masters.")
+        text = f"{title} is withdrawn by its Masters."
+        return Event(kind="withdraw_proposal", text=text, settles=(proposal_key(proposal),))
     beats = state.hierarchy.number(Law.AMENDMENT) or 0
     proposal.delay, proposal.extensions = proposal.delay + beats, proposal.extensions + 1
     return Event(

@@ -1,11 +1,14 @@
 """Elemental Oblivion, as the site sees it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import partial
+from random import Random
+from typing import Any
 
 from apps.elemental_oblivion.rules import (
     agenda,
+    checks,
     epochs,
     floor,
     founding,
@@ -22,6 +25,8 @@ from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.beat import FEWEST_MAGES
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.hierarchy import Hierarchy, Mechanism
+from apps.elemental_oblivion.rules.hints import hints
+from apps.elemental_oblivion.rules.pending import pending
 from apps.elemental_oblivion.rules.sheets import sheets
 from apps.elemental_oblivion.rules.state import HouseRules, State
 from apps.elemental_oblivion.rules.view import View, build_view
@@ -29,7 +34,18 @@ from apps.engine.audiences import Audience, Roster, SeatId, Viewer, only
 from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
 from apps.engine.moves import Move, by_name
-from apps.engine.protocol import Deadline, Duty, Fate, Outcome, Ruleset, Stage, copied, on_a_copy
+from apps.engine.pending import Pending
+from apps.engine.protocol import (
+    Deadline,
+    Duty,
+    Fate,
+    Outcome,
+    Ruleset,
+    Stage,
+    Step,
+    copied,
+    on_a_copy,
+)
 from apps.engine.sheets import Sheet
 
 MOVES: list[type[Move]] = [
@@ -64,6 +80,7 @@ class ElementalOblivion(Ruleset[State]):
         return state
 
     def afterwards(self, state: State, context: Context) -> Iterator[Event]:
+        keeper.drop_stale_edits(state)
         yield from meetings.open_those_ready(state, context)
         yield from epochs.begin_if_ready(state, context)
 
@@ -110,6 +127,18 @@ class ElementalOblivion(Ruleset[State]):
                 meeting.due_at = context.now + timedelta(minutes=meeting.minutes)
         return state
 
+    def pending(self, state: State) -> Iterable[Pending]:
+        return pending(state)
+
+    def faults(self, state: State) -> Iterable[str]:
+        return checks.faults(state)
+
+    def audit(self, before: State, after: State, step: Step) -> Iterable[str]:
+        return checks.audit(before, after, step)
+
+    def hints(self, state: State, seat: SeatId, pick: Random) -> dict[str, Sequence[Any]]:
+        return hints(state, seat, pick)
+
     def may_correct(self, state: State, viewer: Viewer) -> bool:
         return keeper.may_correct(state, viewer)
 
@@ -142,6 +171,10 @@ class ElementalOblivion(Ruleset[State]):
     def change_house_rules(self, state: State, house_rules: HouseRules) -> State:
         """The beat that is already due keeps its time."""
         _heart(state).days, _heart(state).at = list(house_rules.beat_days), house_rules.beat_time
+        if state.phase != "founding":
+            rule = state.hierarchy.at(state.hierarchy.cell_of_law(Law.HEART) or 0)
+            when = f"heartbeat {state.heartbeat} of Epoch {state.epoch}"
+            rule.history.append(f"A GM's change of the house rules, in {when}: {rule.text}")
         return state
 
     def sheets(self, state: State, context: Context) -> list[Sheet]:

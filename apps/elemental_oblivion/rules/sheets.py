@@ -19,6 +19,7 @@ from apps.engine.sheets import (
     choices,
     copy_into,
     line,
+    matched,
     rows,
     tick,
     titled,
@@ -109,9 +110,9 @@ def _world(state: State, names: dict[SeatId, str], seats: frozenset[SeatId]) -> 
 def _prophecies(state: State, names: dict[SeatId, str]) -> Sheet:
     def save(values: Values) -> None:
         former, state.prophecies = list(state.prophecies), []
-        for row in values["prophecies"]:
-            same = next((each for each in former if each.text == row["text"]), None)
-            former = [each for each in former if each is not same]
+        places = matched(blank.value, values["prophecies"], ["text"], ["prophet", "strength"])
+        for row, place in zip(values["prophecies"], places, strict=True):
+            same = None if place is None else former[place]
             number = same.number if same else state.next_number("prophecy")
             counts_from = (same and same.counts_from) or state.beats + 1
             state.prophecies.append(

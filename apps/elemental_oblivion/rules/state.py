@@ -209,6 +209,7 @@ class Proposal(BaseModel):
     request: Request | None = None
     votes: dict[SeatId, Literal["for", "against"]] = {}  # in a break, the vetoes
     verdict: str = ""  # the count, or why it is void
+    record: str = ""  # its text as the beat published it
     texts: tuple[str, str] | None = None  # its rule before and after, once it is settled
     standings: tuple[str, str] = ("", "")  # and what the engine made of each
 

@@ -160,7 +160,7 @@ def build_view(state: State, viewer: Viewer) -> View:
         mana_by_beat=state.mana_by_beat,
         rule_count=len(state.hierarchy.rules),
         hierarchy=hierarchy_view(state.hierarchy),
-        proposals={each.number: _proposal(state, each) for each in state.proposals},
+        proposals={each.number: proposal_view(state, each) for each in state.proposals},
         prophecies={
             each.number: ProphecyView(
                 number=each.number,
@@ -198,7 +198,7 @@ def hierarchy_view(rules: Hierarchy) -> dict[int, RuleView]:
     }
 
 
-def _proposal(state: State, proposal: Proposal) -> ProposalView:
+def proposal_view(state: State, proposal: Proposal) -> ProposalView:
     element = world.holder_at_the_beat(state, proposal.power) if proposal.power else None
     return ProposalView(
         number=proposal.number,

@@ -1,5 +1,6 @@
 """Forms for a character's sheet, and for coming and going."""
 
+from apps.engine.wording import POSTED
 from apps.fairy_flows.forms.base import SceneForm
 from apps.fairy_flows.page_types import FairyForm
 from apps.fairy_flows.rules import burn, characters, scenes
@@ -53,6 +54,13 @@ class ReviseForm(SheetForm):
         self.heading, self.initial = f"Change {sheet.name}", dict(sheet)
         if self.table.state.has_appeared(sheet.name):
             self.fields = {"about": self.fields["about"]}
+        if sheet.about.startswith(POSTED):
+            self.initial["about"], self.fields["about"].label = "", "Describe them anew"
+            self.fields["about"].help_text = "In a new post. Or edit the post that does now."
+
+    def clean_about(self) -> str | None:
+        kept = _sheet_of(self).about.startswith(POSTED)
+        return self.cleaned_data["about"] or (None if kept else "")
 
 
 class CorrectForm(FairyForm):

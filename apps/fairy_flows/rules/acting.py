@@ -1,6 +1,7 @@
 """Acting on others through the web, and undoing what they have done."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from apps.engine.events import Refusal, Term
 from apps.engine.moves import Count
@@ -11,7 +12,7 @@ from apps.fairy_flows.rules.anchors import Rule
 from apps.fairy_flows.rules.moves import end_in
 from apps.fairy_flows.rules.praxis import Bar, Check, beat, meet
 from apps.fairy_flows.rules.rounds import interference_end
-from apps.fairy_flows.rules.state import Deed, HouseRules, Way
+from apps.fairy_flows.rules.state import Deed, HouseRules, Way, act_on
 from apps.fairy_flows.rules.web import End, Shape, spoken
 
 
@@ -37,14 +38,11 @@ def _easiest(moment: Moment, found: list[Way], target: End, *bars: Bar) -> tuple
     return min(checks, key=lambda pair: pair[1].needed - pair[1].rolled.bonus)
 
 
-def open_to_interference(
-    moment: Moment, number: int, words: str, total: int, target: str = ""
-) -> str:
+def open_to_interference(moment: Moment, number: int, total: int, **what: Any) -> str:
     until = interference_end(moment.state, moment.context)
-    deed = Deed(
-        number=number, actor=moment.name, words=words, total=total, until=until, target=target
+    moment.scene.deeds.append(
+        Deed(number=number, actor=moment.name, total=total, until=until, **what)
     )
-    moment.scene.deeds.append(deed)
     return f"Until {timed(until)}, an interference that beats {total} undoes it."
 
 
@@ -56,12 +54,13 @@ class Act(Action):
         target = end_in(moment.scene, self.target)
         found = list(ways(moment.state.house_rules, moment.shape, moment.name, target))
         way, check = _easiest(moment, found, target)
-        what = f"act on {spoken(target)}" + (f" (“{self.deed}”)" if self.deed else "")
+        what = act_on(target, self.deed)
         touches = (moment.shape.stands_with(target),)
 
         def succeed(total: int) -> list[str]:
-            words, number = f"{moment.name}'s {what}", moment.state.next_number()
-            return [open_to_interference(moment, number, words, total, *touches)]
+            deed = {"on": target, "aim": self.deed, "target": touches[0]}
+            number = moment.state.number_in(moment.scene)
+            return [open_to_interference(moment, number, total, **deed)]
 
         return Attempt(what, Rule.ACTING, check, succeed, notes=(way.words,), touches=touches)
 

@@ -7,11 +7,13 @@ from typing import ClassVar
 
 from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal, Term
-from apps.engine.moves import Count, Move
-from apps.engine.text import Name, Prose, sentence
+from apps.engine.moves import Count
+from apps.engine.text import Line, Prose, sentence
 from apps.fairy_flows.rules import rounds
 from apps.fairy_flows.rules.anchors import Rule
 from apps.fairy_flows.rules.moves import (
+    DEED,
+    AboutCharacters,
     news,
     own_character,
     players_of,
@@ -64,9 +66,9 @@ class Attempt:
     touches: tuple[str, ...] = ()  # members whose players are told
 
 
-class Action(Move):
+class Action(AboutCharacters):
     may_borrow: ClassVar[bool] = False  # next round's action
-    character: Name
+    character: Line
     scene: Count | None = None
     text: Prose = ""
 
@@ -104,6 +106,7 @@ class Action(Move):
             rule=attempt.rule,
             cards=(card,),
             effects=(*notices, *self.notices(moment)),
+            settles=(DEED,),  # the owner of one that is undone is among those touched
         )
 
     def notices(self, moment: Moment) -> Iterable[Notify]:
@@ -126,6 +129,8 @@ def _resolve(moment: Moment, attempt: Attempt) -> Card:
     moment.character.last_roll = LastRoll(
         scene=scene.number, total=total, needed=check.needed, success=success
     )
+    if scene.readers is None:
+        moment.character.last_public_roll = moment.character.last_roll
     lines = (
         attempt.succeed(total) if success else [f"Nothing changes. It had to {check.highest.why}."]
     )
@@ -138,10 +143,10 @@ def _resolve(moment: Moment, attempt: Attempt) -> Card:
     )
 
 
-class Say(Move):
+class Say(AboutCharacters):
     """A post in a character's voice, which costs no action."""
 
-    character: Name
+    character: Line
     scene: Count | None = None
     text: Prose
 

@@ -25,6 +25,7 @@ class Rule(StrEnum):
 SCENES_TAB = "scenes"
 CHARACTER_FORM = "fairy_flows:new_character"
 OPENING_FORM = "fairy_flows:open"
+ENTRANCE_FORM = "fairy_flows:enter"
 ACTION_FORM = "fairy_flows:act"
 INTERFERENCE_FORM = "fairy_flows:interfere"
 ROUND_FORM = "fairy_flows:next_round"

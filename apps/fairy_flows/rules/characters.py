@@ -7,11 +7,19 @@ from pydantic import Field
 
 from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
+from apps.engine.ids import id_from
 from apps.engine.moves import Move
-from apps.engine.text import Name, Prose, Reason, listed
-from apps.engine.wording import named
+from apps.engine.text import Line, Name, Prose, Reason, listed
+from apps.engine.wording import named, posted
 from apps.fairy_flows.rules.anchors import Rule
-from apps.fairy_flows.rules.moves import character_named, check_name, own_character, players_of
+from apps.fairy_flows.rules.moves import (
+    AboutCharacters,
+    character_named,
+    check_name,
+    own_character,
+    players_of,
+    spoken_by,
+)
 from apps.fairy_flows.rules.numbers import KINDS, TOP_PRAXIS, USUAL_PRAXIS, Kind
 from apps.fairy_flows.rules.state import THE_GM, Character, State
 
@@ -30,6 +38,13 @@ def check_free(state: State, name: str, but: Character | None = None) -> None:
         raise Refusal(f"There is already a character called {other.name}.", Rule.CHARACTERS)
 
 
+def _describe(character: Character, text: str, context: Context) -> str:
+    """Point the sheet to the post that is about to hold this text, and return its key."""
+    key = f"character-{id_from((character.number, context.now, text))}" if text else ""
+    character.about = key and posted(key)
+    return key
+
+
 class CreateCharacter(Move):
     name: Name
     kind: Kind
@@ -43,17 +58,23 @@ class CreateCharacter(Move):
         check_free(state, self.name)
         owner = THE_GM if context.by_gm else context.actor
         character = Character(number=state.next_number(), owner=owner, **dict(self))
+        about = _describe(character, self.about, context)
         state.characters.append(character)
         text = f"{named(context.actor)} brings {self.name} to the game ({_sheet(character)})."
         yield Event(
-            kind="create_character", text=text, prose=self.about, in_character=True, voice=self.name
+            kind="create_character",
+            text=text,
+            prose=self.about,
+            about=about,
+            in_character=True,
+            voice=self.name,
         )
 
 
-class Revise(Move):
+class Revise(AboutCharacters):
     """The sheet is its player's to change until the character first enters a scene."""
 
-    character: Name
+    character: Line
     name: Name | None = None
     kind: Kind | None = None
     praxis: Praxis | None = None
@@ -62,12 +83,9 @@ class Revise(Move):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         character = own_character(state, context, self.character, or_gm=True)
         was = character.name
-        changes = {
-            field: value
-            for field, value in self.model_dump(exclude={"character"}, exclude_none=True).items()
-            if value != getattr(character, field)
-        }
-        if changes.keys() - {"about"} and state.has_appeared(was):
+        figures = self.model_dump(exclude={"character", "about"}, exclude_none=True)
+        changes = {name: new for name, new in figures.items() if new != getattr(character, name)}
+        if changes and state.has_appeared(was):
             raise Refusal(
                 f"{was} has been in a scene, so only their description can change. A GM can "
                 "correct their kind or Praxis.",
@@ -76,13 +94,21 @@ class Revise(Move):
         check_free(state, self.name or was, but=character)
         for field, value in changes.items():
             setattr(character, field, value)
+        rewritten = self.about not in (None, character.about)
+        about = _describe(character, self.about or "", context) if rewritten else ""
         text = f"{was} is now {character.name} ({_sheet(character)})."
-        yield Event(kind="revise", text=text, quiet=not changes.keys() - {"about"})
+        yield Event(
+            kind="revise",
+            text=text if changes else f"{was} is described anew.",
+            quiet=not (changes or about),
+            about=about,
+            **spoken_by(character, context, self.about or "" if about else ""),
+        )
 
 
-class Correct(Move):
+class Correct(AboutCharacters):
     needs = "gm"
-    character: Name
+    character: Line
     kind: Kind | None = None
     praxis: Praxis | None = None
     reason: Reason
@@ -99,9 +125,9 @@ class Correct(Move):
         yield Event(kind="correct", text=text, rule=Rule.GM, effects=(told,))
 
 
-class ClearBurns(Move):
+class ClearBurns(AboutCharacters):
     needs = "gm"
-    character: Name
+    character: Line
     burns: list[Name] | None = None  # by default, all
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
@@ -116,8 +142,8 @@ class ClearBurns(Move):
                 yield Event(kind="clear_burns", text=text, audience=scene.audience)
 
 
-class Retire(Move):
-    character: Name
+class Retire(AboutCharacters):
+    character: Line
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         character = own_character(state, context, self.character, or_gm=True)

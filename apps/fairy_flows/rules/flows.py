@@ -13,7 +13,15 @@ from apps.engine.text import Line, Name, Prose, Reason, listed
 from apps.fairy_flows.rules import burn
 from apps.fairy_flows.rules.actions import Action, Attempt, Moment
 from apps.fairy_flows.rules.anchors import BID_FORM, Rule
-from apps.fairy_flows.rules.moves import character_named, news, players_of, scene_numbered, tell
+from apps.fairy_flows.rules.moves import (
+    BID,
+    DEED,
+    character_named,
+    news,
+    players_of,
+    scene_numbered,
+    tell,
+)
 from apps.fairy_flows.rules.numbers import DREAMLIKE_MIST, FLOW_WISE, SORTS
 from apps.fairy_flows.rules.state import Bid, Ending, Scene, State
 from apps.fairy_flows.rules.web import Shape
@@ -25,8 +33,8 @@ RealThings = Annotated[list[Name], Field(max_length=MOST_REAL_THINGS)]
 class FlowAction(Action):
     def bid(self, moment: Moment, aim: str, flow: str | None) -> Attempt:
         def succeed(total: int) -> list[str]:
-            bid = Bid(number=moment.state.next_number(), character=moment.name, flow=flow)
-            moment.scene.bids.append(bid)
+            number = moment.state.number_in(moment.scene)
+            moment.scene.bids.append(Bid(number=number, character=moment.name, flow=flow))
             return ["It waits for the GM to confirm it."]
 
         check = moment.check(modifiers=moment.unless(*FLOW_WISE, what="Flows"))
@@ -54,7 +62,9 @@ def _sharpen(state: State, scene: Scene, flow: str, prose: str) -> Event:
     scene.flows.append(flow)
     text = f"The flow is now: {flow}"
     notice = tell(scene, players_of(state.cast(scene)), text)
-    return news(scene, "flow", text, prose=prose, rule=Rule.FLOWS, effects=(notice,))
+    return news(
+        scene, "flow", text, prose=prose, rule=Rule.FLOWS, effects=(notice,), settles=(BID,)
+    )
 
 
 def outcome(scene: Scene) -> str:
@@ -97,6 +107,7 @@ class Closing(Move):
             prose=self.text,
             cards=tuple(cards),
             effects=(notice,),
+            settles=(BID, DEED),
         )
         if scene.readers is None:
             yield Event(kind="scene_ended", text=f"{scene.name} ends.", cards=(cards[0],))
@@ -128,7 +139,9 @@ class RuleBid(Closing):
         if not self.confirm:
             text = f"The GM rules that {bid.character}'s roll leaves the flow as it is."
             notice = tell(scene, players_of([character_named(state, bid.character)]), text)
-            yield news(scene, "bid_declined", text, prose=self.text, effects=(notice,))
+            yield news(
+                scene, "bid_declined", text, prose=self.text, effects=(notice,), settles=(BID,)
+            )
         elif bid.flow is None:
             yield from self.end(state, scene, "shut", context)
         else:

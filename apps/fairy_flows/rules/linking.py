@@ -44,13 +44,13 @@ def _beating(links: Iterable[Link]) -> list[Bar]:
     ]
 
 
-def _group(moment: Moment, names: list[str]) -> frozenset[str]:
+def _group(moment: Moment, names: list[str], rule: Rule) -> frozenset[str]:
     group = frozenset(member_in(moment.scene, name).name for name in names)
     component = moment.shape.component(moment.name)
     if not group or not group < component:
         raise Refusal(
             f"Name some, but not all, of {moment.name}'s component: {listed(sorted(component))}.",
-            Rule.SLOWING,
+            rule,
         )
     return group
 
@@ -122,7 +122,7 @@ class Diode(Action):
         first, second = moment.shape.feet(link)
         if first == second:
             raise Refusal(f"Both ends of that diode would stand with {first}.", Rule.LINKS)
-        group = _group(moment, self.group) if self.group else frozenset[str]()
+        group = _group(moment, self.group, Rule.MAKING) if self.group else frozenset[str]()
         if (first in group) == (second in group):
             raise Refusal(
                 f"{first} and {second} share a component, so this diode must split it. Name the "
@@ -136,7 +136,7 @@ class Slow(Action):
     group: list[Name]
 
     def attempt(self, moment: Moment) -> Attempt:
-        group = _group(moment, self.group)
+        group = _group(moment, self.group, Rule.SLOWING)
         across = moment.shape.across(group)
 
         def slow(web: Web, rating: int) -> list[Cut]:

@@ -9,7 +9,17 @@ from apps.engine.text import Name, listed
 from apps.fairy_flows.rules.acting import open_to_interference
 from apps.fairy_flows.rules.actions import Action, Attempt, Moment
 from apps.fairy_flows.rules.anchors import Rule
-from apps.fairy_flows.rules.moves import Tokens, member_in, news, own_character, record
+from apps.fairy_flows.rules.moves import (
+    DEED,
+    Tokens,
+    character_named,
+    member_in,
+    news,
+    own_character,
+    players_of,
+    record,
+    tell,
+)
 from apps.fairy_flows.rules.numbers import MOST_TOKENS, SORTS, SOURCES, Sort
 from apps.fairy_flows.rules.state import State
 from apps.fairy_flows.rules.web import Member, Spell
@@ -102,7 +112,10 @@ class MoveTokens(Action):
         if taker in shape.component(giver) or any(shape.diodes(giver, taker)):
             return
         if not any(shape.slow_connections(giver, taker)):
-            raise Refusal(f"No connection or diode leads from {giver} to {taker}.", Rule.TOKENS)
+            text = f"No connection or diode leads from {giver} to {taker}."
+            if any(shape.diodes(taker, giver)):
+                text = f"The diode runs the other way, from {taker} to {giver}."
+            raise Refusal(text, Rule.TOKENS)
         if self.power + self.mist > 1:
             raise Refusal("A slow connection passes one token at a time.", Rule.TOKENS)
 
@@ -122,12 +135,10 @@ class Cast(Action):
             )
 
         def succeed(total: int) -> list[str]:
-            number = moment.state.next_number()
+            number = moment.state.number_in(moment.scene)
             spell = Spell(number=number, name=self.spell, caster=moment.name, needs=needs)
             moment.scene.web.spells.append(spell)
-            return [
-                open_to_interference(moment, number, f"{moment.name}'s spell {self.spell}", total)
-            ]
+            return [open_to_interference(moment, number, total, spell=self.spell)]
 
         aim = f"cast {self.spell}, on {amounts(needs)}"
         return Attempt(aim, Rule.SPELLS, moment.check(), succeed, ("It uses up no tokens.",))
@@ -143,6 +154,8 @@ class EndSpell(Move):
                     own_character(state, context, spell.caster, or_gm=True)
                     scene.web.spells.remove(spell)
                     scene.deeds = [deed for deed in scene.deeds if deed.number != spell.number]
-                    yield news(scene, "end_spell", f"{spell.caster}'s spell {spell.name} ends.")
+                    text = f"{spell.caster}'s spell {spell.name} ends."
+                    told = tell(scene, players_of([character_named(state, spell.caster)]), text)
+                    yield news(scene, "end_spell", text, effects=(told,), settles=(DEED,))
                     return
         raise Refusal("That spell has ended already.", Rule.SPELLS)

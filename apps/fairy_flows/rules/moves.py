@@ -9,6 +9,8 @@ from pydantic import Field
 from apps.engine.audiences import Audience, Viewer
 from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
+from apps.engine.ids import label
+from apps.engine.moves import Move
 from apps.engine.text import fold
 from apps.fairy_flows.rules.anchors import Rule
 from apps.fairy_flows.rules.numbers import MOST_TOKENS
@@ -17,6 +19,8 @@ from apps.fairy_flows.rules.state import THE_GM, Character, Scene, State
 from apps.fairy_flows.rules.web import End, Link, Member, Shape
 
 LINK_NUMBER = re.compile(r"(?:#|link)?([0-9]+)")
+BID, DEED = "bid/", "deed/"  # begin the keys of what is pending
+
 Tokens = Annotated[int, Field(strict=True, ge=0, le=MOST_TOKENS)]
 
 
@@ -30,7 +34,7 @@ def check_name(name: str) -> None:
 def character_named(state: State, name: str) -> Character:
     character = state.character(name)
     if character is None:
-        raise Refusal(f"There is no character called {name}.", Rule.CHARACTERS)
+        raise Refusal(f"There is no character called {label(name)}.", Rule.CHARACTERS)
     return character
 
 
@@ -115,3 +119,15 @@ def record(scene: Scene, before: Shape, cuts: list[Cut]) -> list[str]:
     """Keep the links that a change has cut, and say all that it did."""
     scene.cut += [each.link for each in cuts]
     return consequences(before, scene.web, cuts)
+
+
+def spoken_by(character: Character, context: Context, text: str) -> dict[str, Any]:
+    """A GM who moves a player's character speaks as the GM."""
+    own = character.is_played_by(context.viewer)
+    return {"prose": text, "in_character": own, "voice": character.name if own else ""}
+
+
+class AboutCharacters(Move):
+    def refers_to(self, state: State, context: Context) -> dict[str, list[Character]]:
+        named = ("character", "cast")
+        return {name: state.characters for name in named if name in type(self).model_fields}

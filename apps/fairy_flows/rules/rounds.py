@@ -11,7 +11,7 @@ from apps.engine.protocol import Deadline
 from apps.engine.text import Prose
 from apps.engine.wording import timed
 from apps.fairy_flows.rules.anchors import Rule
-from apps.fairy_flows.rules.moves import news, players_of, scene_numbered, tell
+from apps.fairy_flows.rules.moves import DEED, news, players_of, scene_numbered, tell
 from apps.fairy_flows.rules.state import THE_GM, Character, Scene, State
 
 
@@ -94,7 +94,8 @@ def meet_deadline(name: str, state: State, context: Context) -> Iterator[Event]:
             yield news(scene, "round_waits", text, rule=Rule.ROUNDS)
         for deed in [deed for deed in scene.deeds if name == f"deed-{deed.number}"]:
             scene.deeds.remove(deed)
-            yield news(scene, "deed_stands", f"Nobody has undone {deed.words}, and it stands.")
+            text = f"Nobody has undone {deed.words}, and it stands."
+            yield news(scene, "deed_stands", text, settles=(DEED,))
 
 
 def restart(state: State, context: Context) -> Iterator[Event]:

@@ -1,23 +1,35 @@
 """Fairy Flows, as the site sees it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
+from random import Random
 from typing import Any
 
-from apps.engine.audiences import HOST, VISITOR, Audience, Roster, SeatId, Viewer
+from apps.engine.audiences import VISITOR, Audience, Roster, SeatId, Viewer
 from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
 from apps.engine.moves import Move, by_name
-from apps.engine.protocol import Deadline, Duty, Fate, Outcome, Ruleset, Stage, copied, on_a_copy
+from apps.engine.pending import Pending
+from apps.engine.protocol import (
+    Deadline,
+    Duty,
+    Fate,
+    Outcome,
+    Ruleset,
+    Stage,
+    Step,
+    copied,
+    on_a_copy,
+)
 from apps.engine.sheets import Sheet
 from apps.engine.text import counted
-from apps.engine.wording import timed
 from apps.fairy_flows.rules import (
     acting,
     actions,
     anchors,
     characters,
+    checks,
     flows,
     linking,
     magic,
@@ -26,9 +38,12 @@ from apps.fairy_flows.rules import (
     staging,
 )
 from apps.fairy_flows.rules.anchors import Rule
+from apps.fairy_flows.rules.hints import hints
 from apps.fairy_flows.rules.moves import refuse_if_shut_out
+from apps.fairy_flows.rules.pending import pending
 from apps.fairy_flows.rules.sheets import sheets
-from apps.fairy_flows.rules.state import THE_GM, Character, HouseRules, Scene, State
+from apps.fairy_flows.rules.state import Character, HouseRules, Scene, State
+from apps.fairy_flows.rules.upgrades import UPGRADES
 from apps.fairy_flows.rules.view import View, build_view
 
 MOVES: list[type[Move]] = [
@@ -62,7 +77,7 @@ def _owed_for(character: Character, scene: Scene) -> Iterator[Duty]:
     for deed in scene.deeds if scene.may_interfere(name) else ():
         if deed.target == name != deed.actor:
             yield owes(
-                f"{deed.words} can be undone until {timed(deed.until)}.",
+                f"{deed.words} can still be undone.",
                 anchors.INTERFERENCE_FORM,
                 "Interfere",
                 parts=(*parts, deed.number),
@@ -73,14 +88,25 @@ def _owed_for(character: Character, scene: Scene) -> Iterator[Duty]:
 
 class FairyFlows(Ruleset[State]):
     state_type = State
-    state_version = 2
+    state_version = 3
     house_rules_type = HouseRules
     moves = by_name(MOVES)
     gm_rule = Rule.GM
 
     def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
-        cast = [c | {"owner": THE_GM} if c["owner"] == HOST else c for c in stored["characters"]]
-        return stored | {"characters": cast, "coming_rules": None}
+        return UPGRADES[version](stored)
+
+    def pending(self, state: State) -> Iterable[Pending]:
+        return pending(state)
+
+    def faults(self, state: State) -> Iterable[str]:
+        return checks.faults(state)
+
+    def audit(self, before: State, after: State, step: Step) -> Iterable[str]:
+        return checks.audit(before, after, step)
+
+    def hints(self, state: State, seat: SeatId, pick: Random) -> dict[str, Sequence[Any]]:
+        return hints(state, seat, pick)
 
     def apply(self, state: State, move: Move, context: Context) -> Outcome[State]:
         return _mark_redrawing(state, super().apply(state, move, context))
@@ -152,6 +178,9 @@ class FairyFlows(Ruleset[State]):
             if not scene.ending and rounds.all_have_acted(state, scene, roster):
                 text = f"Every player has acted in “{scene.name}”."
                 yield owes(text, anchors.ROUND_FORM, "End the round", (scene.number,))
+            if not (scene.ending or scene.round_ends or rounds.players_in(state, scene, roster)):
+                text = f"No player is in “{scene.name}”, and its clock has stopped."
+                yield owes(text, anchors.ENTRANCE_FORM, "Bring someone in", (scene.number,))
             if scene.dreamlike and not scene.real:
                 text = f"{scene.name} was dreamlike."
                 yield owes(text, anchors.REAL_FORM, "List what stays real", (scene.number,))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from math import ceil
-from typing import Any
 
 from apps.engine.audiences import SeatId
 from apps.engine.context import Context
@@ -14,6 +13,8 @@ from apps.fairy_flows.rules import burn
 from apps.fairy_flows.rules.acting import ways
 from apps.fairy_flows.rules.anchors import SCENES_TAB, Rule
 from apps.fairy_flows.rules.moves import (
+    DEED,
+    AboutCharacters,
     character_named,
     news,
     own_character,
@@ -21,6 +22,7 @@ from apps.fairy_flows.rules.moves import (
     record,
     scene_numbered,
     scene_with,
+    spoken_by,
     tell,
 )
 from apps.fairy_flows.rules.numbers import MOST_MEMBERS, SORTS
@@ -94,12 +96,12 @@ class Start(Move):
         yield Event(kind="start", text="The story begins", headline=True, prose=self.text)
 
 
-class OpenScene(Move):
+class OpenScene(AboutCharacters):
     needs = "gm"
     name: Name
     flow: Line = ""
     deeper: Count | None = None  # the scene whose shut flow this one takes up
-    cast: list[Name] = []
+    cast: list[Line] = []
     private: bool = False
     text: Prose = ""
 
@@ -164,8 +166,8 @@ def too_soon(name: str) -> str:
     return f"{name} left in this round. Wait for the next, or ask the GM."
 
 
-class Enter(Move):
-    character: Name
+class Enter(AboutCharacters):
+    character: Line
     scene: Count
     text: Prose = ""
 
@@ -188,8 +190,8 @@ class Enter(Move):
         )
 
 
-class LeaveScene(Move):
-    character: Name
+class LeaveScene(AboutCharacters):
+    character: Line
     scene: Count | None = None
     text: Prose = ""
 
@@ -212,14 +214,9 @@ class LeaveScene(Move):
             text,
             remove_member(scene, name),
             effects=(tell(scene, players_of([character]), text),),
+            settles=(DEED,),
             **spoken_by(character, context, self.text),
         )
-
-
-def spoken_by(character: Character, context: Context, text: str) -> dict[str, Any]:
-    """A GM who moves a player's character speaks as the GM."""
-    own = character.is_played_by(context.viewer)
-    return {"prose": text, "in_character": own, "voice": character.name if own else ""}
 
 
 def settle_seat(seat: SeatId, fate: Fate, state: State, context: Context) -> Iterator[Event]:

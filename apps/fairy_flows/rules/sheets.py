@@ -25,11 +25,11 @@ from apps.engine.sheets import (
     whole,
 )
 from apps.engine.text import LONGEST_REASON
-from apps.engine.wording import named
+from apps.engine.wording import POSTED, named
 from apps.fairy_flows.rules import scenes, staging
 from apps.fairy_flows.rules.characters import LONGEST_DESCRIPTION, check_free
 from apps.fairy_flows.rules.moves import character_named, check_name
-from apps.fairy_flows.rules.numbers import BURNS, KINDS, MOST_TOKENS, TOP_PRAXIS, USUAL_PRAXIS
+from apps.fairy_flows.rules.numbers import BURNS, KINDS, MOST_TOKENS, TOP_PRAXIS, USUAL_PRAXIS, Sort
 from apps.fairy_flows.rules.settling import cut, settle
 from apps.fairy_flows.rules.state import THE_GM, Burn, Character, Ending, Scene, State
 from apps.fairy_flows.rules.web import Shape, Spell, spoken
@@ -43,6 +43,7 @@ HOLD_A_NAME = (
     "left_in",
     "actor",
     "target",
+    "on",
     "parting_ways",
     "character",
 )
@@ -69,6 +70,7 @@ def sheets(state: State, context: Context) -> Iterator[Sheet]:
 
 def _character(state: State, character: Character, owners: dict[SeatId, str]) -> Sheet:
     new = not character.number
+    pointer = character.about if character.about.startswith(POSTED) else ""
 
     def save(values: Values) -> list[Effect]:
         old, name, scene = character.name, values["name"], state.scene_of(character)
@@ -77,7 +79,7 @@ def _character(state: State, character: Character, owners: dict[SeatId, str]) ->
             raise Refusal(f"{owners[values['owner']]} plays a character already.")
         if scene and values["retired"]:
             raise Refusal(f"Take {old} out of their scene first.")
-        copy_into(character, values)
+        copy_into(character, values | {"about": values["about"] or pointer})
         if new:
             character.number = state.next_number()
             state.characters.append(character)
@@ -92,7 +94,14 @@ def _character(state: State, character: Character, owners: dict[SeatId, str]) ->
         choice("owner", "Played by", character.owner, owners),
         choice("kind", "Kind", character.kind, {kind: each.title for kind, each in KINDS.items()}),
         whole("praxis", "Praxis", character.praxis, most=TOP_PRAXIS),
-        prose("about", "About them", character.about, LONGEST_DESCRIPTION, optional=True),
+        prose(
+            "about",
+            "About them",
+            character.about.removeprefix(pointer),
+            LONGEST_DESCRIPTION,
+            optional=True,
+            hint=pointer and "A post describes them. Words here would take its place.",
+        ),
         tick("retired", "Retired", character.retired),
     ]
     key = f"character-{character.number or 'for-' + character.owner.strip('*')}"
@@ -249,15 +258,14 @@ def _links(state: State, scene: Scene, context: Context) -> Sheet:
             list(place.play(state, context))
             web.links[-1].maker = row["maker"]
         numbers = {(each.name, each.caster): each.number for each in web.spells}
-        web.spells = [
-            Spell(
-                number=numbers.pop((row["name"], row["caster"]), 0) or state.next_number(),
-                name=row["name"],
-                caster=row["caster"],
-                needs={"power": row["power"], "mist": row["mist"]},
+        former = len(web.spells)
+        for row in values["spells"]:
+            number = numbers.pop((row["name"], row["caster"]), 0) or state.number_in(scene)
+            needs: dict[Sort, int] = {"power": row["power"], "mist": row["mist"]}
+            web.spells.append(
+                Spell(number=number, name=row["name"], caster=row["caster"], needs=needs)
             )
-            for row in values["spells"]
-        ]
+        del web.spells[:former]
         ended = set(numbers.values())
         scene.deeds = [deed for deed in scene.deeds if deed.number not in ended]
 

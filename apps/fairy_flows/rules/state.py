@@ -1,21 +1,24 @@
 """All that a game of Fairy Flows keeps."""
 
 from datetime import datetime
+from itertools import count
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
 from apps.engine.audiences import EVERYONE, Audience, SeatId, Viewer, only
 from apps.engine.events import Term
 from apps.engine.house_rules import UnderHouseRules
+from apps.engine.ids import find, id_from
 from apps.engine.moves import Arguments
-from apps.engine.text import fold
 from apps.fairy_flows.rules.numbers import DIFFICULTY, Kind
 from apps.fairy_flows.rules.praxis import Bar, Notation
-from apps.fairy_flows.rules.web import Link, Web
+from apps.fairy_flows.rules.web import End, Link, Web, spoken
 
 THE_GM = "*gms"  # as an owner: any GM plays these characters. No seat has such a key
 LONGEST_WAIT_HOURS = 24 * 30
+PRIVATE_NUMBERS = range(100_000, 900_000)
+
 Ending = Literal["answered", "fizzled", "shut"]
 
 
@@ -46,10 +49,15 @@ class Character(BaseModel):
     owner: SeatId
     kind: Kind
     praxis: int
-    about: str = ""
+    about: str = ""  # a pointer to the post that describes them, or words from their sheet
     burns: list[Burn] = []
     last_roll: LastRoll | None = None
+    last_public_roll: LastRoll | None = None
     retired: bool = False
+
+    @property
+    def id(self) -> str:
+        return str(self.number)
 
     def is_played_by(self, viewer: Viewer) -> bool:
         return viewer.is_gm if self.owner == THE_GM else viewer.seat == self.owner
@@ -68,11 +76,23 @@ class Deed(BaseModel):
 
     number: int  # a spell has its deed's
     actor: str
-    words: str
+    spell: str = ""  # its name, or else
+    on: End = ""  # what was acted on
+    aim: str = ""  # and to do what
     total: int
     until: datetime
     target: str = ""  # the member that an act was done to
     parting_ways: dict[str, list[Way]] = {}  # who could reach the actor when they left
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def words(self) -> str:
+        what = f"spell {self.spell}" if self.spell else act_on(self.on, self.aim)
+        return f"{self.actor}'s {what}"
+
+
+def act_on(end: End, aim: str) -> str:
+    return f"act on {spoken(end)}" + (f" (“{aim}”)" if aim else "")
 
 
 class Bid(BaseModel):
@@ -137,11 +157,22 @@ class State(UnderHouseRules):
     scenes: list[Scene] = []
     last_scene: int = 0
     last_link: int = 0
-    last_number: int = 0  # of characters, deeds and bids
+    last_number: int = 0  # of characters, and of the deeds and bids of public scenes
 
     def next_number(self) -> int:
         self.last_number += 1
         return self.last_number
+
+    def number_in(self, scene: Scene) -> int:
+        """For a deed or a bid. A gap in the public count would tell of a private scene's."""
+        if scene.readers is None:
+            return self.next_number()
+        origin = (scene.number, scene.round, sum(scene.spent.values()))
+        first = PRIVATE_NUMBERS[int(id_from(origin), 16) % len(PRIVATE_NUMBERS)]
+        taken = {each.number for s in self.open_scenes for each in s.web.spells}
+        taken |= {each.number for s in self.open_scenes for each in s.deeds}
+        taken |= {each.number for each in scene.bids}
+        return next(number for number in count(first) if number not in taken)
 
     @property
     def open_scenes(self) -> list[Scene]:
@@ -155,8 +186,8 @@ class State(UnderHouseRules):
             s for s in self.scenes if s.ending == "shut" and not s.answer and s.number not in taken
         ]
 
-    def character(self, name: str) -> Character | None:
-        return next((each for each in self.characters if fold(each.name) == fold(name)), None)
+    def character(self, given: str) -> Character | None:
+        return find(self.characters, given)
 
     def character_of(self, seat: SeatId | None) -> Character | None:
         """A player's own. The GM's are many, and none is the GM."""

@@ -94,7 +94,7 @@ def _character(
         mine=mine,
         title=nature.title,
         specialty=nature.specialty,
-        last_roll=roll if roll and roll.scene in known else None,
+        last_roll=roll if roll and roll.scene in known else character.last_public_roll,
     )
     scene = state.scene_of(character)
     if scene and (shape := shapes.get(scene.number)):

@@ -1,11 +1,12 @@
 """Tags and filters that every template has without loading them."""
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
 from django.templatetags.static import static
+from django.urls import resolve
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
@@ -15,6 +16,7 @@ from apps.engine.protocol import Duty
 from apps.engine.sheets import Blank
 from apps.games.access import audience_column
 from apps.markup.render import render_stored, section_anchor
+from apps.pages.move_form import why_not_now
 from apps.pages.page import GamePage
 from apps.turns.rulesets import RulesetApp, installed_rulesets
 
@@ -85,8 +87,14 @@ def act(
     confirm: str = "",
     at: str = "",
 ) -> SafeString:
-    """A button that makes a move, and comes back to where it was pressed."""
-    thread, request = context.get("thread"), context["request"]
+    """A button that makes a move, and comes back to where it was pressed. Or else, why not."""
+    thread, request, table = context.get("thread"), context["request"], context["table"]
+    target = resolve(table.url(page, *parts))
+    if kind := getattr(target.func, "move", None):
+        usual = {name: f.default for name, f in kind.model_fields.items() if not f.is_required()}
+        if why := why_not_now(kind, usual | target.kwargs, table):
+            said = "" if table.game.finished_at else f"{label}: {table.worded(why)}"
+            return format_html('<span class="hint">{}</span>', said)
     if thread:
         back = f"{thread.get_absolute_url()}#{at or 'board'}"
     else:
@@ -94,7 +102,7 @@ def act(
     return format_html(
         '<form method="post" action="{}" class="act">{}{}'
         '<button class="{}" data-confirm="{}">{}</button></form>',
-        context["table"].url(page, *parts),
+        table.url(page, *parts),
         ticket(context),
         _hidden(next=back),
         style,
@@ -114,9 +122,10 @@ def role_at(seat: str, table: GamePage) -> str:
 
 
 @register.filter
-def part(app: RulesetApp, name: str) -> tuple[str, str]:
+def part(app: RulesetApp, name: str) -> list[str]:
     """For `include`: one of a ruleset's own templates, or else the site's default for it."""
-    return f"{app.label}/{name}", f"pages/default/{name}"
+    own = [] if app.stands_in and name != "emblem.html" else [f"{app.label}/{name}"]
+    return [*own, f"pages/default/{name}"]
 
 
 @register.filter
@@ -151,3 +160,10 @@ def in_words(blank: Blank) -> list[str]:
     return (
         blank.say_each(blank.value) if blank.kind in ("rows", "lines") else [blank.say(blank.value)]
     )
+
+
+@register.filter
+def falls(at: datetime | None, table: GamePage) -> SafeString:
+    """When a deadline in a ruleset's view will really fall, with any pause counted."""
+    real = table.agenda.real_time(at) if at else None
+    return zones.time_tag(real) if real else SafeString("after the pause")

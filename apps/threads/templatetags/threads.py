@@ -3,9 +3,13 @@
 from typing import Any
 
 from django import template
+from django.utils.safestring import SafeString
 
+from apps.engine.wording import POSTED
+from apps.markup.render import render_stored
+from apps.pages.page import GamePage
 from apps.posts.models import Post
-from apps.threads.shown import shown
+from apps.threads.shown import prose_of, shown
 
 register = template.Library()
 
@@ -28,3 +32,11 @@ def posts(
         "in_character": bool(thread and thread.in_character),
         "live": bool(thread and thread.tab and table.app.live_rooms),
     }
+
+
+@register.filter
+def prose(text: str, table: GamePage) -> SafeString:
+    """Draw a text of a ruleset's view: the posts that it points to, or else its own Markdown."""
+    if not text.startswith(POSTED):
+        return table.wiki.linked(render_stored(text))
+    return SafeString("".join(prose_of(post, table) for post in table.prose.get(text, ())))

@@ -84,5 +84,6 @@ def revision(
         before=before,
         after=revisions.filter(pk__gt=this.pk).last(),
         diff=word_diff(before.source if before else "", this.source),
-        may_revert=this.source != current.source and not wiki.why_not_edit(current),
+        may_revert=(this.source, this.title) != (current.source, current.title)
+        and not wiki.why_not_edit(current),
     )

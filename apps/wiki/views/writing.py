@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -18,9 +19,9 @@ from apps.wiki.forms import (
     NewPageForm,
     NewProtectedPageForm,
     ProtectionForm,
+    RenameForm,
     RevertForm,
     TextForm,
-    TitleForm,
 )
 from apps.wiki.merging import Conflict
 from apps.wiki.models import GMS, Page
@@ -102,7 +103,16 @@ def edit(request: HttpRequest, wiki: WikiAccess, page_id: int, then: str = "") -
 
     def save(base: int | None, **values: Any) -> Page:
         started_from = _text_at(wiki, page, base)
-        saved = editing.edit(wiki, page, base=started_from, choices=_choices(request), **values)
+        edit = partial(editing.edit, wiki, page, base=started_from, **values)
+        try:
+            saved = edit(choices=_choices(request))
+        except Conflict as conflict:
+            # After Back, the form goes on from what its writer saved, and still has the old base.
+            latest = wiki.revisions().filter(page=page)[0]
+            own = latest.seat == wiki.seat if wiki.game else latest.user == request.user
+            if not (own and all(each.theirs.strip() in each.mine for each in conflict.clashes)):
+                raise
+            saved = edit(choices={each.id: "mine" for each in conflict.clashes})
         if saved.source != values["source"]:
             messages.info(request, "Someone else edited this page too. The changes are merged.")
         return saved
@@ -169,8 +179,8 @@ def rename(request: HttpRequest, wiki: WikiAccess, page_id: int) -> HttpResponse
     return _form_page(
         request,
         wiki,
-        TitleForm(posted(request), initial={"title": page.title}),
-        lambda title: editing.rename(wiki, page, title=title),
+        RenameForm(posted(request), initial={"title": page.title}),
+        partial(editing.rename, wiki, page),
         why_not=wiki.why_not_edit(page),
         page=page,
         button="Rename",

@@ -74,7 +74,7 @@ def test_a_season_is_reopened_and_reposted_with_the_same_dice(cast, window):
     press(gm, "Reopen the last season")
     gm.locator("details:has([name$=harder1]) > summary").click()
     gm.get_by_label("Difficulty added").fill("1")
-    press(gm, "Save the draft")
+    press(gm, "Save for the post")
     look(gm, "reopened")
     press(gm, "Post the season")
     first, second = gm.locator(".chapter").all()

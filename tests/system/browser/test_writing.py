@@ -76,7 +76,7 @@ def test_text_typed_after_a_sign_in_lapses_survives_signing_in_again(cast, windo
     cookies = page.context.cookies()
     page.context.clear_cookies(name="sessionid")
     page.get_by_label("Your post").fill("Hours of work")
-    expect(page.locator("[data-saved]")).to_contain_text("Not saved, but kept in this tab")
+    expect(page.locator("[data-saved]")).to_contain_text("Not saved, but kept in this browser")
     page.context.add_cookies(cookies)
     page.reload()
     expect(page.get_by_label("Your post")).to_have_value("Hours of work")

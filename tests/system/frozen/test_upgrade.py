@@ -67,6 +67,15 @@ def lost_from(old, new):
     ]
 
 
+def as_much_as(old, *, of):
+    """A new download without the keys that have been added since the old one."""
+    if isinstance(old, dict) and isinstance(of, dict):
+        return {key: as_much_as(old[key], of=of[key]) for key in old if key in of}
+    if isinstance(old, list) and isinstance(of, list) and len(old) == len(of):
+        return [as_much_as(was, of=now) for was, now in zip(old, of, strict=True)]
+    return of
+
+
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
 def release(request):
     return request.param
@@ -94,7 +103,7 @@ def test_its_backup_is_restored_whole_and_reads_as_it_did(release, restored, vis
     for ruleset, game in restored.items():
         then = json.loads(gzip.decompress((release / f"{ruleset}.json.gz").read_bytes()))
         now = json.loads(ada.open(url(game, "data.json")).html)
-        assert now | {"at": ""} == then | {"at": ""}
+        assert as_much_as(then, of=now | {"at": then["at"]}) == then
         mine, rivals = (each.open(url(game, "story.html")) for each in (ada, cy))
         assert ("zqpassageqz" in mine.text, "zqpassageqz" in rivals.text) == (True, False)
         assert [len(each.soup.select(".prose img")) for each in (mine, rivals)] == [2, 1]

@@ -5,6 +5,7 @@ from itertools import product
 
 from django.urls import URLResolver, get_resolver
 
+from apps.engine.ids import id_from
 from apps.notices.models import Notice
 from apps.posts.models import Draft, Picture, Post, Report
 from apps.turns.rulesets import installed_rulesets, ruleset_app
@@ -43,6 +44,9 @@ def addresses(game):
         "object_id": [*ids(game.seat_requests), 1, 2],
         "token": list(Picture.objects.values_list("token", flat=True)),
         "key": ["burns", "scene-1", "links-1", "works-1", "world"],
+        "number": [1, 2, 4],
+        "scene": [1, 2, 3],
+        "charm": [id_from("haste")],
         "page": ["examples"],
         "username": ["ada"],
         "slug": threads,

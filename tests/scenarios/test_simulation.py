@@ -1,0 +1,72 @@
+"""A short simulation of each ruleset, and proof that each of its checks can fail."""
+
+import io
+
+import pytest
+
+from apps.aglaia_crafting.rules.items import Drop
+from apps.engine.events import Card, Event, Term, Working
+from apps.scenarios import simulation
+from apps.scenarios.format import read_scenario
+from apps.scenarios.report import play_files, simulate_games
+from apps.turns.rulesets import installed_rulesets, ruleset_app
+from tests.support.site import Site
+
+
+@pytest.mark.parametrize("app", installed_rulesets(), ids=lambda app: app.slug)
+def test_a_few_random_games_run_clean(db, app):
+    out = io.StringIO()
+    assert simulate_games(app, range(1, 4), out=out, errors=out), out.getvalue()
+
+
+def steal(self, state, context):
+    state.storage.clear()
+    return [Event(kind="drop", text="Gone.")]
+
+
+def copy_the_words(self, state, context):
+    state.creators[0].failed_item = self.text
+    return [Event(kind="drop", text="Said.", prose=self.text)]
+
+
+def add_up_wrongly(self, state, context):
+    working = Working(label="Sum", terms=(Term(label="One", value=1),), total=2)
+    return [Event(kind="drop", text="Sum.", cards=(Card(title="", workings=(working,)),))]
+
+
+def leave_an_empty_lot(self, state, context):
+    state.storage[0].count = 0
+    return []
+
+
+@pytest.mark.rules_fail
+@pytest.mark.parametrize(
+    ("check", "play"),
+    [
+        ("audit", steal),
+        ("words", copy_the_words),
+        ("workings", add_up_wrongly),
+        ("soundness", leave_an_empty_lot),
+        ("errors", lambda *_: 1 / 0),
+    ],
+)
+def test_a_fault_is_printed_as_a_short_file_that_fails_when_played(
+    db, monkeypatch, tmp_path, check, play
+):
+    monkeypatch.setattr(Drop, "play", play)
+    monkeypatch.setattr(simulation, "MOST_REPLAYS", 30)
+    out, errors, file = io.StringIO(), io.StringIO(), tmp_path / "fault.yaml"
+    assert not simulate_games(ruleset_app("aglaia_crafting"), range(1, 9), out=out, errors=errors)
+    file.write_text(out.getvalue())
+    assert out.getvalue().startswith(f"# {check}: ")
+    assert len(read_scenario(file).steps) < 6
+    assert not play_files([file], out=out, errors=errors)
+    assert f"{check}: " in errors.getvalue()
+
+
+def test_the_command_reports_each_move_and_leaves_the_site_alone(tmp_path):
+    site = Site(tmp_path)
+    done, unknown = site.run("simulate", "aglaia", "--games", "1"), site.run("simulate", "chess")
+    assert (done.returncode, "gather" in done.stdout, "1 game" in done.stdout) == (0, True, True)
+    assert (unknown.returncode, "Try: aglaia_crafting" in unknown.stderr) == (1, True)
+    assert not (tmp_path / "data").exists()

@@ -1,0 +1,110 @@
+"""A secret leaves no mark. The twin test searches for more."""
+
+import pytest
+
+from apps.engine.events import Refusal
+from apps.posts.models import Post
+from tests.support.factories import PASSWORD, GameFactory
+from tests.support.games import do, url
+from tests.system.record.conftest import last_post, told
+
+
+def throws(page):
+    return [" ".join(each.text.split()) for each in page.soup.select(".throw")]
+
+
+def test_editing_out_one_passage_gives_its_roll_to_no_other_reader(ship, cast, visit):
+    card = "[private={}]Card: [roll]1d100[/roll][/private]".format
+    do(ship, "gm", "speak", text=card("ada") + card("ben"), dice=[11, 77])
+    do(ship, "gm", "edit_post", post=last_post().pk, text=card("ben"))
+    assert throws(visit(cast.ben).open(url(ship))) == ["1d100 77 = 77"]
+
+
+@pytest.mark.parametrize("first", ["", "[private=GM]I attack [roll]d20[/roll][/private]"])
+def test_each_result_stays_with_its_words(ship, visit, first):
+    dodge = "\n\nI dodge [roll]d20[/roll]"
+    do(ship, "s1", "speak", text="I attack [roll]d20[/roll]" + dodge, dice=[12, 2])
+    do(ship, "s1", "edit_post", post=last_post().pk, text=first + dodge)
+    assert "I dodge d20 2 = 2" in visit().open(url(ship)).text
+
+
+def test_an_edit_that_leaves_rolls_unclear_is_refused(ship):
+    do(ship, "s1", "speak", text="One [roll]d20[/roll]\n\nTwo [roll]d20[/roll]")
+    with pytest.raises(Refusal, match="which is which"):
+        do(ship, "s1", "edit_post", post=last_post().pk, text="Three [roll]d20[/roll]")
+
+
+@pytest.mark.parametrize(
+    ("seat", "move", "arguments"),
+    [
+        ("s1", "delete_post", {}),
+        ("gm", "hide_post", {"reason": "No."}),
+        ("s1", "edit_post", {"text": "Hm. [private=ada]zqwordsqz[/private]"}),
+    ],
+)
+def test_an_orders_story_goes_wherever_its_post_does(ship, cast, visit, seat, move, arguments):
+    do(ship, "s1", "gather", text="zqwordsqz")
+    assert "zqwordsqz" in visit(cast.ben).open(url(ship, "data.json")).html
+    do(ship, seat, move, post=last_post().pk, **arguments)
+    assert "zqwordsqz" not in visit(cast.ben).open(url(ship, "data.json")).html
+    assert "zqwordsqz" not in visit(cast.host).open(url(ship, "aglaia/desk/")).html
+    assert "zqwordsqz" not in str(list(ship.entries.values()))
+
+
+def test_a_characters_description_goes_with_its_post(den, cast, visit):
+    page = visit(cast.ben).open(url(den, "fairies/cast/"))
+    assert ("Sly." in page.text, "[roll]" in page.text, len(throws(page))) == (True, False, 1)
+    do(den, "s1", "delete_post", post=Post.objects.get(source__startswith="Sly").pk)
+    assert "Sly." not in visit(cast.ben).open(page.url).text
+
+
+def test_the_reason_for_an_approval_is_the_players_alone(nations, cast, visit):
+    do(nations, "s3", "apply", name="Crag", leader={"name": "Lord"})
+    do(nations, "gm", "approve", domain="Crag", reason="zqwhyqz")
+    pages = [visit(user).open(url(nations)).text for user in (cast.cy, cast.ada, None)]
+    assert ["zqwhyqz" in text for text in pages] == [True, False, False]
+
+
+def test_a_gm_who_plays_cannot_lock_read_and_rewind(nations):
+    do(nations, "gm", "set_claimants", domain="Brill", shares={"gm": 1})
+    do(nations, "s1", "order", domain="Arden")
+    do(nations, "gm", "lock_turn")
+    with pytest.raises(Refusal, match="rivals' plans"):
+        do(nations, "gm", "rewind", reason="r")
+
+
+def test_a_hidden_posts_label_and_a_spoilers_words_stay_shut(ship, cast, visit):
+    do(ship, "s1", "speak", text="[roll]d6 zqlabelqz[/roll]")
+    do(ship, "gm", "hide_post", post=last_post().pk, reason="No.")
+    do(ship, "s1", "speak", text="The killer: [spoiler]the butler[/spoiler]")
+    ben = visit(cast.ben)
+    assert "zqlabelqz" not in ben.open(url(ship)).html + ben.open(url(ship, "rolls/")).html
+    assert "butler" not in ben.open(url(ship, "search/?q=killer")).text
+
+
+def test_no_edit_reaches_one_who_has_left_the_room(den):
+    do(den, "gm", "speak", thread="scene-1", text="Hello.")
+    post = last_post()
+    do(den, "s1", "leave_scene", character="Wren")
+    with pytest.raises(Refusal, match="still in the room"):
+        do(den, "gm", "edit_post", post=post.pk, text="Now that she has gone…")
+
+
+def test_a_deleted_account_takes_its_name_and_nothing_else(cast, visit):
+    game = GameFactory(host=cast.host, is_public=True, admission="application")
+    visit(cast.ada).open(url(game, "join/")).press("Apply", message="Please")
+    do(game, "gm", "admit", application=game.seat_requests.get().pk)
+    do(game, "s1", "leave")
+    notices = cast.host.notices.count()
+    visit(cast.ada).open("/accounts/profile/").click("Delete").press("Delete", password=PASSWORD)
+    assert "ada" not in told(cast.host) + str(list(game.threads.values_list("title")))
+    assert cast.host.notices.count() == notices
+
+
+def test_a_successor_reads_the_dice_of_a_private_scene(den, cast, visit):
+    do(den, "s1", "speak", thread="scene-1", text="[roll]d6[/roll]", dice=[4])
+    do(den, "s1", "leave")
+    do(den, "gm", "settle_seat", seat="s1", fate="hand_over")
+    heir = visit(cast.outsider)
+    heir.open(f"/seat/{den.seats.get(key='s1').claim.token}/").press("This is my seat")
+    assert throws(heir.open(url(den, "threads/scene-1/"))) == ["d6 4 = 4"]
