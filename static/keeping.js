@@ -73,11 +73,13 @@ function keep(form) {
     undo.addEventListener("click", () => { forget(kept); location.replace(location.pathname + location.search); });
     say("This is as you left it, and has not been sent. ", undo);
   }
-  store();
+  // A tab that only shows another's words stores none, or they would come back once that one is sent.
+  if (earlier?.key === key || !Object.keys(kept.values).length) store();
 
   form.addEventListener("input", ({ target }) => {
-    if (!fields.includes(target)) return;
-    kept.values[target.name] = new FormData(form).getAll(target.name);
+    const values = new FormData(form).getAll(target.name);
+    if (!fields.includes(target) || JSON.stringify(values) === JSON.stringify(kept.values[target.name])) return;
+    kept.values[target.name] = values;
     if (target.matches("textarea, [type=text]:not(.figure)")) kept.words[target.name] = target.value;
     store();
   });

@@ -28,6 +28,7 @@ ELSEWHERE = """
     whoever is asked to answer it: applications interventions invocations called_off applicants
     the same: edits request deeds bids
     the seat's controls: seat ashore readers former_readers visited left_in
+    the form that edits a world, between cycles: coming_worlds
     secret even from GMs: meetings
     counters: number id last last_id last_number last_link last_scene beats orders_given route_seed
     the record of what happened: history verdict texts standings mana_by_beat claimed_by

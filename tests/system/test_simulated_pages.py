@@ -6,6 +6,7 @@ from itertools import islice
 import pytest
 from django.core.cache import cache
 
+from apps.pages.page import GamePage
 from apps.scenarios.simulation import Tally, opening, random_game, thrown_away
 from apps.turns.rulesets import installed_rulesets
 from tests.support.crawl import crawl
@@ -47,4 +48,8 @@ def test_no_page_fails_or_offers_a_button_that_can_only_be_refused(db, time_mach
         visitor, pressed = Visitor(user), set()
         for page in list(crawl(visitor, url(live.game), within=url(live.game))):
             faults += [f"{user}: {fault}" for fault in faults_on(page, pressed)]
+        table = GamePage(live.watcher.game, user)
+        for duty in (each for each in table.agenda.my_duties if not each.optional):
+            if not visitor.open(table.url(duty.page, *duty.parts)).soup.select("main form"):
+                faults.append(f"{user}: “{duty.text}” leads to no form")
     assert not faults, "\n".join(faults)

@@ -1,11 +1,9 @@
 """The GM's forms for a scene's opening, rounds, flow and end."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 
-from apps.engine.moves import Move
 from apps.engine.text import LONGEST_REASON, listed, tidy_line
 from apps.fairy_flows.forms.base import SceneForm
 from apps.fairy_flows.page_types import FairyForm
@@ -59,9 +57,6 @@ class OpeningForm(FairyForm):
         self.initial["cast"] = [each.name for each in free if not each.mine]
         if not view.deeper_flows:
             del self.fields["deeper"]
-
-    def moves(self) -> Sequence[Move]:
-        return [*([] if self.table.stage.started else [scenes.Start()]), *super().moves()]
 
 
 class RoundForm(SceneForm):

@@ -126,7 +126,7 @@ class OpenScene(AboutCharacters):
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         if not state.started:
-            raise Refusal("Start the game first.", Rule.GM)
+            yield from Start().play(state, context)
         refuse_a_namesake(state, self.name)
         state.adopt_coming_rules()
         state.last_scene += 1

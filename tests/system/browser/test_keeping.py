@@ -66,7 +66,7 @@ def nomic(cast):
         ("", "Post"),
         ("oblivion/claim/", "Make"),
         ("threads/new/", "Start"),
-        ("wiki/Tower/edit/", "Save"),
+        ("wiki/new/?title=Tower", "Save"),
         ("settings/", "Save"),
     ],
 )
@@ -76,7 +76,8 @@ def test_words_outlast_a_reload_back_a_network_cut_and_a_second_tab(
     page, words = window(cast.host), "Seven owls sat"
     page.goto(url(nomic, path))
     box = page.locator("main textarea[name]").first
-    for line in page.locator("main input[type=text][required]").all():
+    send = box.locator("xpath=ancestor::form").get_by_role("button", name=button).first
+    for line in page.locator("main input[name=title]").all():
         line.fill("Owls")
     box.fill(words)
     page.reload()
@@ -92,24 +93,24 @@ def test_words_outlast_a_reload_back_a_network_cut_and_a_second_tab(
 
     box.fill(words := "Eight owls sat")
     page.route("**/*", lambda route: route.abort())
-    box.evaluate("box => box.form.submit()")
-    page.wait_for_url("chrome-error://**")
+    send.click()
+    # The box for a post stays put if it has noticed the cut. Any other form leaves the page.
+    expect(page.locator("body.neterror").or_(page.get_by_text("Not saved"))).to_be_attached()
     page.unroute("**/*")
     page.goto(url(nomic, path))
     expect(box).to_have_value(words)
 
-    box.locator("xpath=ancestor::form").get_by_role("button", name=button).first.click()
-    page.wait_for_load_state()
-    page.wait_for_function("!Object.values(localStorage).some(kept => kept.includes('owls'))")
+    with page.expect_navigation():
+        send.click()
+    assert "owls" not in page.evaluate("JSON.stringify(localStorage)")
 
 
 def test_signing_out_leaves_no_words_in_the_browser(window, cast, nomic):
     page = window(cast.ada)
-    page.goto(url(nomic, "wiki/Tower/edit/"))
+    page.goto(url(nomic, "wiki/new/?title=Tower"))
     page.locator("main textarea[name]").first.fill("A secret stair")
     assert page.evaluate("localStorage.length") == 1
-    page.goto("/")
-    follow(page, "Account")
+    page.goto("/accounts/logout/")
     page.locator("main").get_by_role("button", name="Sign out").click()
     page.wait_for_load_state()
     assert page.evaluate("localStorage.length") == 0

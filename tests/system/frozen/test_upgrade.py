@@ -76,6 +76,10 @@ def as_much_as(old, *, of):
     return of
 
 
+def schemes_in(state):
+    return [*state.get("interventions", []), *state.get("invocations", [])]
+
+
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
 def release(request):
     return request.param
@@ -102,6 +106,8 @@ def test_its_backup_is_restored_whole_and_reads_as_it_did(release, restored, vis
     )
     for ruleset, game in restored.items():
         then = json.loads(gzip.decompress((release / f"{ruleset}.json.gz").read_bytes()))
+        for scheme in schemes_in(then["state"]):
+            scheme["number"] = 0  # it told a player how many of their rivals' had gone before
         now = json.loads(ada.open(url(game, "data.json")).html)
         assert as_much_as(then, of=now | {"at": then["at"]}) == then
         mine, rivals = (each.open(url(game, "story.html")) for each in (ada, cy))
