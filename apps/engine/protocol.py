@@ -152,7 +152,10 @@ class Ruleset(Generic[StateT]):
         return ()
 
     def hints(self, state: StateT, seat: SeatId, pick: Random) -> Mapping[str, Sequence[Any]]:
-        """For the simulation's players: values worth trying, by the name of a move's argument."""
+        """For the simulation's players: values worth trying, by the name of a move's argument.
+
+        Under "move" go the names of the moves that would carry the game forward.
+        """
         return {}
 
     # Seats

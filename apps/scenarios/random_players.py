@@ -21,7 +21,9 @@ from apps.scenarios.watching import Watcher
 from apps.turns.rulesets import RulesetApp
 
 PLAYERS, OUTSIDERS = ["ada", "ben", "cy", "dee"], ["eli", "fay"]
-TRIES = 30  # at a legal move of the ruleset's, before an illegal one is sent
+# Before an illegal move is sent: so many of the ruleset's moves are tried, each so many times.
+# With one try each, those that are hard to get right would be crowded out by the easy ones.
+MOVES_TRIED, TRIES_EACH = 10, 5
 # How likely a move of the table's is, where 1 would not let games get far.
 HOW_OFTEN = {
     "amend": 8,
@@ -58,6 +60,8 @@ class RandomPlayers:
         self.values.seats = [seat.key for seat in self.seen.seats]
         if last.get("move") == "reopen_turn" and game.reopened and pick.random() < 0.5:
             return {"by": last["by"], "move": "post_turn"}
+        if last.get("move") == "lock_turn" and roll < 0.4:  # a locked turn seldom lasts a step
+            return self._at_the_table("reopen_turn")
         if not last and roll < 0.3:
             by_application = {"title": game.title, "is_public": True, "admission": "application"}
             return {"by": HOST, "move": "relist", **by_application}
@@ -122,7 +126,12 @@ class RandomPlayers:
         weights = [self.taste[n] / (1 + self.made[n]) + self.usual[n] ** 0.5 for n in names]
         # Most refusals come before any change, so one copy does for all the tries.
         scratch, context, hints = copied(self.seen.state), self.seen.context, dict[str, Hints]()
-        for name in pick.choices(names, weights, k=TRIES if pick.random() < 0.9 else 1):
+        chosen = pick.choices(names, weights, k=MOVES_TRIED)
+        hints[HOST] = rules.hints(self.seen.state, HOST, pick)
+        if (timely := hints[HOST].get("move")) and pick.random() < 0.5:
+            chosen.insert(0, pick.choice(timely))
+        tries = [name for name in chosen for _ in range(TRIES_EACH)]
+        for name in tries if pick.random() < 0.9 else tries[:1]:
             kind = self.own[name]
             seat = self._someone(kind.needs if pick.random() < 0.98 else "seat")
             if seat.key not in hints:

@@ -125,6 +125,8 @@ class Watcher:
             _expect("sheets", self._changes_on_saving(move.sheet))
         if not outcome.refused:
             self._check_reopening(move, state)
+            if self._plans(self.state).keys() - self._plans(state).keys():
+                _expect("names", self._spoiled_by_renaming())
 
     def _fingerprint(self) -> object:
         rows = [vars(row) for row in (self.game, *self.seats)]
@@ -183,6 +185,20 @@ class Watcher:
                 with suppress(Refusal):
                     sheet.save(sheet.values)
                     yield from _differences(self.state.model_dump(), state.model_dump())
+
+    def _plans(self, state: Any) -> dict[str, bool]:
+        return {each.key: bool(each.trouble) for each in self.rules.pending(state)}
+
+    def _spoiled_by_renaming(self) -> Iterator[str]:
+        """Rename all that has a name, on a copy."""
+        state = copied(self.state)
+        for number, sheet in enumerate(self.rules.sheets(state, self.context)):
+            if "name" in sheet.values and not sheet.new:
+                with suppress(Refusal):
+                    sheet.save(sheet.values | {"name": f"Renamed {number}"})
+        yield from self.rules.faults(state)
+        if self._plans(state) != self._plans(self.state):
+            yield "Renaming things spoils a plan."
 
     def _check_reopening(self, move: Move | None, before: Any) -> None:
         was, self._before_reopening = self._before_reopening, None

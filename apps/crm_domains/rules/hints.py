@@ -1,11 +1,11 @@
 """What the simulation's players try."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, get_args
 
 from apps.crm_domains.rules import works
-from apps.crm_domains.rules.naming import named_work
+from apps.crm_domains.rules.naming import ROUTE, named_work
 from apps.crm_domains.rules.numbers import TRAITS
 from apps.crm_domains.rules.orders import routes_offered
 from apps.crm_domains.rules.state import STORYTELLER, Domain, State, WorkKind
@@ -43,6 +43,20 @@ def _action(pick: Random) -> dict[str, Any]:
     }
 
 
+def _timely(state: State) -> Iterator[str]:
+    yield from ["approve"] * len(state.applications)
+    if len(state.living) < 2:
+        yield "apply"
+    elif state.phase == "waiting":
+        yield "start"
+    elif state.phase == "rolled":
+        yield from ("confirm_damage", "post_turn")
+    else:
+        yield from ("order" for _, claimant in state.claims() if not claimant.order)
+        yield from ("intervene", "invoke", "rule_leader", "lock_turn", "roll_turn")
+        yield from ["rule_charm", "rule_intervention"] if state.schemes else ()
+
+
 def hints(state: State, seat: SeatId, pick: Random) -> dict[str, Sequence[Any]]:
     names = [each.name for each in state.living]
     own = [domain for domain, claimant in state.claims() if claimant.seat == seat] or state.living
@@ -50,6 +64,7 @@ def hints(state: State, seat: SeatId, pick: Random) -> dict[str, Sequence[Any]]:
     keys = [named_work(state, work).key for work in ordered]
     traits = {"power": pick.randint(2, 3), "magnitude": 3, "military": pick.randint(1, 3)}
     found: dict[str, Sequence[Any]] = {
+        "move": list(_timely(state)),
         "backgrounds": [3],
         "traits": [traits, {"military": 1}, {"power": 1}, {"corruption": pick.randint(0, 4)}],
         "apply.traits": [traits | {"quality": 2}],
@@ -64,7 +79,8 @@ def hints(state: State, seat: SeatId, pick: Random) -> dict[str, Sequence[Any]]:
         "scheme": [each.id for each in state.schemes],
         "hero": [each.name for each in state.heroes],
         "charm": [each.name for each in state.charms],
-        "work": keys or ["improve_military"],
+        "work": [*keys, *(key for key in keys * 3 if key.startswith(ROUTE))]
+        or ["improve_military"],
         "what": CHANGES,
         "amount": [-2, -1, 1, 1, 2],
         "talents": [0, 3, 30],

@@ -34,19 +34,8 @@ from apps.fairy_flows.rules.settling import cut, settle
 from apps.fairy_flows.rules.state import THE_GM, Burn, Character, Ending, Scene, State
 from apps.fairy_flows.rules.web import Shape, Spell, spoken
 
-HOLD_A_NAME = (
-    "ends",
-    "maker",
-    "caster",
-    "visited",
-    "spent",
-    "left_in",
-    "actor",
-    "target",
-    "on",
-    "parting_ways",
-    "character",
-)
+HOLD_A_CHARACTER = ("maker", "caster", "visited", "spent", "left_in", "actor", "character")
+HOLD_ANY_MEMBER = ("ends", "target", "on", "parting_ways")
 LINKS = {f"{s} {k}": f"{s.title()} {k}" for k in ("connection", "diode") for s in ("fast", "slow")}
 TOKENS = (whole("power", "Power", most=MOST_TOKENS), whole("mist", "Mist", most=MOST_TOKENS))
 
@@ -84,7 +73,7 @@ def _character(state: State, character: Character, owners: dict[SeatId, str]) ->
             character.number = state.next_number()
             state.characters.append(character)
         for each in state.scenes if not new and name != old else ():
-            _rename_member(each, old, name)
+            _rename_character(each, old, name)
         if scene and scene.readers is not None and character.owner != THE_GM:
             scene.readers = sorted({*scene.readers, character.owner})
         return [scenes.thread_for(scene)] if scene else []
@@ -113,7 +102,14 @@ def _rename_member(scene: Scene, old: str, new: str) -> None:
     if member := scene.web.member(old):
         member.name = new
         distinct((each.name for each in scene.web.members), "those in a scene")
-    rename(scene, old, new, fields=HOLD_A_NAME)
+    rename(scene, old, new, fields=HOLD_ANY_MEMBER)
+
+
+def _rename_character(scene: Scene, old: str, new: str) -> None:
+    rename(scene, old, new, fields=HOLD_A_CHARACTER)
+    namesake = scene.web.member(old)
+    if not (namesake and namesake.is_thing):  # a thing can have had the name first
+        _rename_member(scene, old, new)
 
 
 def _burns(state: State) -> Sheet:

@@ -108,6 +108,16 @@ def test_an_open_act_follows_a_renamed_fairy():
     assert glade.view().scenes[1].deeds[0].words == "Holly's act on Robin"
 
 
+def test_renaming_a_fairy_leaves_a_thing_of_that_name_alone():
+    glade = Glade()
+    glade.do("gm", "add_thing", name="Well")
+    glade.place("fast connection", "Ivy", "Well")
+    glade.do("gm", "create_character", name="Well", kind="mortal")
+    number = glade.state.character("Well").number
+    glade.do("gm", "amend", sheet=f"character-{number}", values={"name": "Ill"}, reason="r")
+    assert glade.state.scenes[0].web.links[0].ends == ("Ivy", "Well")
+
+
 def test_names_that_are_cut_for_a_picture_still_differ():
     names = ["The Free City of the North", "The Free City of the South", "Oss"]
     short = shortened(
