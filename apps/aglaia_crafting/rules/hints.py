@@ -18,6 +18,7 @@ def hints(state: State, seat: SeatId, pick: Random) -> dict[str, Sequence[Any]]:
     held = own.inventory if own else []
     goods = [{lot.name: pick.randint(1, lot.count)} for lot in held]
     return {
+        "move": ["gather", "craft", "trade", "lock_turn"] if state.phase == "orders" else [],
         "creator": [other.seat] if other else [],
         "holder": [other.seat] if other else [STORAGE],
         "grant_item.to": [STORAGE, *(each.seat for each in state.creators)],
