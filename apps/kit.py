@@ -3,6 +3,7 @@
 from apps.accounts.fields import (
     ClockTimeField,
     LineField,
+    MarkupField,
     Pick,
     PickNumber,
     ProseField,
@@ -41,6 +42,7 @@ __all__ = [
     "GamePage",
     "HouseRulesForm",
     "LineField",
+    "MarkupField",
     "MoveForm",
     "Pick",
     "PickNumber",

@@ -49,7 +49,7 @@ def long_thread() -> tuple[str, dict[str, dict[str, str]]]:
     connection.cursor().execute("ANALYZE")
     address = game.get_absolute_url()
     return games.session_of(users[1]), {
-        "Turnhall": {"first": f"{address}?after=0", "last": address},
+        "Turnhall": {"first": f"{address}?page=1", "last": address},
         "bare": {"first": f"/{story.pk}/0/", "last": f"/{story.pk}/{posts[-26].pk}/"},
     }
 

@@ -52,7 +52,7 @@ SESSION_COOKIE_AGE = 60 * 60 * 24 * 90  # a season can be a month between visits
 CSRF_FAILURE_VIEW = "apps.home.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024  # of what is typed
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a page of a sheet, or a full desk, has thousands
-LARGEST_REQUEST = 20 * 1024 * 1024  # with its files
+LARGEST_REQUEST = 40 * 1024 * 1024  # with its files
 
 # Django
 
@@ -91,6 +91,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "apps.accounts.requests.confirm_forms",
+    "apps.threads.other_prose.clear_sent_drafts",
     "apps.accounts.zones.in_the_readers_zone",
 ]
 ROOT_URLCONF = "config.urls"

@@ -22,7 +22,7 @@ for (const record of keptUnder(KEPT)) {
 document.querySelector("form[data-signs-out]")?.addEventListener("submit", () => keptUnder(KEPT).forEach(forget));
 
 function keep(form) {
-  const box = form.querySelector("[data-box]"), post = box?.querySelector("textarea");
+  const box = form.querySelector("[data-box][data-post]"), post = box?.querySelector("textarea");
   // A thread's box is the same on each of its pages.
   const address = form.getAttribute("action")?.split("#")[0] ?? location.pathname + location.search;
   const place = `${KEPT}${address} ${form.elements.acting_seat?.value ?? ""} `, key = place + thisTab;

@@ -45,9 +45,10 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 
 document.querySelector("[data-focus]")?.focus();
 
-if (matchMedia("(min-width: 60rem)").matches) {
-  for (const details of document.querySelectorAll("[data-open-when-wide]")) details.open = true;
-}
+const wide = matchMedia("(min-width: 60rem)");
+(wide.onchange = () => {
+  for (const details of document.querySelectorAll("[data-open-when-wide]")) details.open = wide.matches;
+})();
 
 // Figures that could not be worked out afresh must not pass for the figures of what is typed now.
 for (const name of ["sendError", "responseError", "afterSwap"]) {
@@ -55,3 +56,8 @@ for (const name of ["sendError", "responseError", "afterSwap"]) {
     if (target.id === "preview") document.getElementById("stale").hidden = name === "afterSwap";
   });
 }
+
+document.addEventListener("click", ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+  if (target.matches("[data-shuts]")) target.closest(".drawer").replaceChildren();
+});

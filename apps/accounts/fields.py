@@ -42,7 +42,9 @@ class ProseField(LineField):
     hides_passages = False
 
     def __init__(self, *, max_length: int = LONGEST_POST, rows: int = 5, **options: Any) -> None:
-        super().__init__(max_length=max_length, widget=forms.Textarea({"rows": rows}), **options)
+        super().__init__(
+            max_length=max_length, widget=forms.Textarea({"rows": rows, "dir": "auto"}), **options
+        )
 
     def to_python(self, value: Any) -> str:
         return tidy_prose(value or "")
@@ -52,8 +54,16 @@ class ProseField(LineField):
         # Showing the tags as typed would publish what their writer meant to hide.
         if not self.hides_passages and (tag := passages.TAG.search(value)):
             raise forms.ValidationError(
-                f"{tag[0]} hides nothing here: only a post can have private passages."
+                f"{tag[0]} hides nothing here: only a post or a game's wiki has private passages."
             )
+
+
+class MarkupField(ProseField):
+    """Prose that is drawn with markup. It has a post's toolbar, preview, drafts and pictures."""
+
+    def __init__(self, **options: Any) -> None:
+        options.setdefault("template_name", "forms/box.html")
+        super().__init__(**options)
 
 
 class WholeNumberField(forms.IntegerField):

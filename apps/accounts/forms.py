@@ -4,7 +4,7 @@ from typing import cast
 from django import forms
 from django.http import HttpRequest
 
-from apps.accounts.fields import DayField, LineField, ProseField, ZoneField
+from apps.accounts.fields import DayField, LineField, MarkupField, ZoneField
 from apps.accounts.models import User
 
 ZONE_HELP = "Deadlines are shown to you in this time."
@@ -25,7 +25,7 @@ class SignupExtras(forms.Form):
 
 class ProfileForm(forms.ModelForm[User]):
     timezone = ZoneField(help_text=ZONE_HELP)
-    about = ProseField(
+    about = MarkupField(
         label="About you", required=False, max_length=2000, help_text="Shown on your public page."
     )
     away_from = DayField(label="Away from")

@@ -54,12 +54,17 @@ def signed_in(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     return guarded
 
 
+def was_acted_on(request: HttpRequest, response: HttpResponse) -> bool:
+    """A refused form is shown again, and one that was taken leads on."""
+    return request.method == "POST" and response.status_code == 302 and bool(user_of(request))
+
+
 def confirm_forms(respond: Responder) -> Responder:
     """Tell the page's script that a form was acted on, so that it can forget what was typed."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = respond(request)
-        if request.method == "POST" and response.status_code == 302 and user_of(request):
+        if was_acted_on(request, response):
             response.set_cookie("taken", quote(request.path, safe=""), max_age=60, samesite="Lax")
         return response
 

@@ -7,6 +7,7 @@ end in a refusal, and never in a published secret. A backslash before the bracke
 import re
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from apps.engine.events import Refusal
 
@@ -62,12 +63,32 @@ def split(source: str) -> list[str | Private]:
     return parts
 
 
-def in_the_open(source: str) -> str:
-    """The text with its private passages gone, and no sign of where they were."""
-    text = ""
+class Cut(NamedTuple):
+    at: int  # in the open text
+    lead: str  # the white space that was typed before it
+    passage: Private
+
+
+def cut_out(source: str) -> tuple[str, list[Cut]]:
+    """The text with its private passages gone, and no sign of where they were; and those."""
+    text, cuts = "", []
     for part in split(source):
+        before = text.rstrip()
         if isinstance(part, str):
-            before, after = text.rstrip(), part.lstrip()
+            after = part.lstrip()
             gaps = (text[len(before) :], part[: len(part) - len(after)])
-            text = before + max(gaps, key=lambda gap: (gap.count("\n"), len(gap))) + after
-    return text.strip()
+            text = (
+                before + max(gaps, key=lambda gap: (gap.count("\n"), len(gap))) + after
+            ).lstrip()
+        elif part.text:
+            cuts.append(Cut(len(before), text[len(before) :], part))
+    return text.strip(), cuts
+
+
+def in_the_open(source: str) -> str:
+    return cut_out(source)[0]
+
+
+def gap(number: int) -> str:
+    """The mark left where a passage goes. Its control characters are stripped from typed text."""
+    return f"\x02{number}\x03"

@@ -82,6 +82,17 @@ class Duty:
 
 
 @dataclass(frozen=True)
+class Discussion:
+    """Something public, such as a proposal, that can have a thread of talk to itself."""
+
+    key: str  # a slug, never used for another
+    title: str
+    about: str
+    page: str  # the URL name of where it stands
+    seats: Sequence[SeatId] = ()  # who are told of what is said
+
+
+@dataclass(frozen=True)
 class Step:
     """One entry of the journal."""
 
@@ -139,6 +150,10 @@ class Ruleset(Generic[StateT]):
 
     def pending(self, state: StateT) -> Iterable[Pending]:
         """What people have under way, so that they are told if it is spoiled."""
+        return ()
+
+    def topics(self, state: StateT) -> Iterable[Discussion]:
+        """What can be discussed. Link to `discuss` with a topic's key."""
         return ()
 
     # Checks, which the simulation and the tests make after every step

@@ -6,17 +6,24 @@ Text and queries are reduced to plain words here first, so that both engines fin
 import html
 import re
 import unicodedata
-from typing import Any
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, NamedTuple
 
 from django.db import connection, migrations
 from django.db.models.expressions import RawSQL
 
-# Scripts written without spaces are indexed by the character, and searched as phrases.
-WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_\u0e00-\u0eff\u3040-\u9fff]{1,100}")
-INLINE_TAG = re.compile(r"</?(?:em|strong|s|u|a|code|mark)\b[^>]*>")
+# Scripts written without spaces are indexed by the character, and searched as phrases. So is
+# Korean, whose words take their particles with no space.
+BY_CHARACTER = "\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7a3"
+WORD = re.compile(rf"[{BY_CHARACTER}]|[^\W_{BY_CHARACTER}]{{1,100}}")
+INLINE_TAG = re.compile(r"</?(?:em|strong|s|u|a|code|mark|span|sub|sup)\b[^>]*>")
+INDEXES = {"fts": "tokenize='porter ascii'", "starts": "tokenize='ascii', detail=none"}
+SHORTEST_START = 3  # of a word, that finds all the words that begin with it
 MOST_WORDS = 20  # in a query
 
 HAS_THE_WORDS = "to_tsvector('turnhall', words) @@ to_tsquery('turnhall', %s)"
+HAS_THE_START = "to_tsvector('simple', words) @@ to_tsquery('simple', %s)"
 # A tsvector keeps only 256 places for each word, so a long text is searched in overlapping spans.
 HAS_THE_PHRASE = f"""EXISTS (
     SELECT FROM string_to_array(words, ' ') AS list,
@@ -38,21 +45,41 @@ def words_of(text: str) -> list[str]:
     return WORD.findall(text.casefold())
 
 
-def phrases_of(query: str) -> list[list[str]]:
+class Phrase(NamedTuple):
+    words: list[str]
+    may_go_on: bool  # it is one word, and can be the start of a longer one
+
+
+def phrases_of(query: str) -> list[Phrase]:
     """The phrases that a query asks for: each quotation, and each word outside one."""
     chunks = re.findall(r'["“”][^"“”]*["“”]|[^\s"“”]+', query)
-    return [words for words in map(words_of, chunks) if words]
+    return [
+        Phrase(words, chunk[0] not in '"“”' and len(words) == 1 and len(words[0]) >= SHORTEST_START)
+        for chunk in chunks
+        if (words := words_of(chunk))
+    ]
 
 
-def matching(table: str, phrases: list[list[str]]) -> RawSQL:
-    if connection.vendor == "sqlite":
-        query = " ".join(f'"{" ".join(words)}"' for words in phrases)
-        return RawSQL(f"SELECT rowid FROM {table}_fts WHERE {table}_fts MATCH %s", [query])
-    quoted = [[f"'{word}'" for word in words] for words in phrases]
-    in_order = [" <-> ".join(words) for words in quoted if len(words) > 1]
-    every_word = " & ".join(word for words in quoted for word in words)
-    found = " AND ".join([HAS_THE_WORDS, *[HAS_THE_PHRASE] * len(in_order)])
-    return RawSQL(f"SELECT id FROM {table} WHERE {found}", [every_word, *in_order])
+def _in_sqlite(table: str, phrase: Phrase) -> tuple[str, list[str]]:
+    text = " ".join(phrase.words)
+    queries = {"fts": f'"{text}"'} | ({"starts": f'"{text}"*'} if phrase.may_go_on else {})
+    found = (f"SELECT rowid FROM {table}_{name} WHERE {table}_{name} MATCH %s" for name in queries)
+    return f"id IN ({' UNION '.join(found)})", list(queries.values())
+
+
+def _in_postgresql(table: str, phrase: Phrase) -> tuple[str, list[str]]:
+    words = [f"'{word}'" for word in phrase.words]
+    if phrase.may_go_on:
+        return f"({HAS_THE_WORDS} OR {HAS_THE_START})", [words[0], f"{words[0]}:*"]
+    if len(words) == 1:
+        return HAS_THE_WORDS, words
+    return f"{HAS_THE_WORDS} AND {HAS_THE_PHRASE}", [" & ".join(words), " <-> ".join(words)]
+
+
+def matching(table: str, phrases: list[Phrase]) -> RawSQL:
+    condition = _in_sqlite if connection.vendor == "sqlite" else _in_postgresql
+    tests, values = zip(*(condition(table, phrase) for phrase in phrases), strict=True)
+    return RawSQL(f"SELECT id FROM {table} WHERE {' AND '.join(tests)}", list(chain(*values)))
 
 
 # PostgreSQL's own English drops common words, which would make a character called Will unfindable.
@@ -65,27 +92,33 @@ STEMMING = """DO $$ BEGIN
 END $$"""
 
 
+def _for_sqlite(table: str) -> Iterator[str]:
+    for name, options in INDEXES.items():
+        fts = f"{table}_{name}"
+        add = f"INSERT INTO {fts}(rowid, words) VALUES (new.id, new.words);"
+        drop = f"INSERT INTO {fts}({fts}, rowid, words) VALUES ('delete', old.id, old.words);"
+        columns = f"words, content={table}, content_rowid=id, {options}"
+        yield f"CREATE VIRTUAL TABLE IF NOT EXISTS {fts} USING fts5({columns})"
+        yield f"INSERT INTO {fts}({fts}) VALUES ('rebuild')"
+        trigger = f"CREATE TRIGGER IF NOT EXISTS {fts}"
+        yield f"{trigger}_add AFTER INSERT ON {table} BEGIN {add} END"
+        yield f"{trigger}_drop AFTER DELETE ON {table} BEGIN {drop} END"
+        yield f"{trigger}_change AFTER UPDATE ON {table} BEGIN {drop} {add} END"
+
+
+def _for_postgresql(table: str) -> Iterator[str]:
+    yield STEMMING
+    for name, config in zip(INDEXES, ("turnhall", "simple"), strict=True):
+        words = f"to_tsvector('{config}', words)"
+        yield f"CREATE INDEX IF NOT EXISTS {table}_{name} ON {table} USING gin ({words})"
+
+
 def index(table: str) -> migrations.RunPython:
     """A migration step that builds the index. Repeat it after one that remakes the SQLite table."""
-    fts = f"{table}_fts"
-    add = f"INSERT INTO {fts}(rowid, words) VALUES (new.id, new.words);"
-    drop = f"INSERT INTO {fts}({fts}, rowid, words) VALUES ('delete', old.id, old.words);"
-    statements = {
-        "sqlite": [
-            f"CREATE VIRTUAL TABLE IF NOT EXISTS {fts} USING "
-            f"fts5(words, content={table}, content_rowid=id, tokenize='porter ascii')",
-            f"CREATE TRIGGER {fts}_add AFTER INSERT ON {table} BEGIN {add} END",
-            f"CREATE TRIGGER {fts}_drop AFTER DELETE ON {table} BEGIN {drop} END",
-            f"CREATE TRIGGER {fts}_change AFTER UPDATE ON {table} BEGIN {drop} {add} END",
-        ],
-        "postgresql": [
-            STEMMING,
-            f"CREATE INDEX {fts} ON {table} USING gin (to_tsvector('turnhall', words))",
-        ],
-    }
 
     def create(apps: Any, editor: Any) -> None:
-        for statement in statements[editor.connection.vendor]:
+        statements = _for_sqlite if editor.connection.vendor == "sqlite" else _for_postgresql
+        for statement in statements(table):
             editor.execute(statement)
 
     return migrations.RunPython(create)

@@ -34,6 +34,7 @@ class Game(models.Model):
     discord = models.CharField(max_length=200, blank=True)  # a webhook's "id/token"
     open_reports = models.PositiveIntegerField(default=0)  # that wait for its GMs
 
+    banner = models.CharField(max_length=64, blank=True)  # a picture's token
     recap = models.TextField(blank=True)  # pinned over the story
     recap_html = models.TextField(blank=True)
     moving_in = models.BooleanField(default=False)  # its GM is still entering the position
@@ -115,6 +116,7 @@ class Seat(models.Model):
     needs_gm = models.BooleanField(default=False)  # a latecomer to welcome, or a leaver to settle
     mail = models.CharField(max_length=10, choices=Mail, default=Mail.AT_ONCE)
     portraits = models.JSONField(default=dict, blank=True)  # name and token, by folded name
+    colours = models.JSONField(default=dict, blank=True)  # name and ink, likewise
 
     class Meta:
         ordering = ["pk"]
@@ -131,6 +133,12 @@ class Seat(models.Model):
     @property
     def name(self) -> str:
         return self.user.username if self.user else self.label or "A former member"
+
+    @property
+    def voices(self) -> dict[str, dict[str, str]]:
+        """Those that have a portrait or a colour of speech."""
+        keys = {**self.portraits, **self.colours}
+        return {key: self.portraits.get(key, {}) | self.colours.get(key, {}) for key in keys}
 
     @property
     def is_host(self) -> bool:

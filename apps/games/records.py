@@ -16,6 +16,11 @@ class Timer(BaseModel):
     remind_at: datetime | None = None  # None once the reminder is sent, or if none is wanted
 
 
+class PollTimer(BaseModel):
+    closes_at: datetime | None = None
+    remind_at: datetime | None = None
+
+
 class Clock(BaseModel):
     """Pauses and reminders. The deadlines themselves are in the ruleset's state."""
 
@@ -25,6 +30,7 @@ class Clock(BaseModel):
     needs_fresh_deadlines: bool = False  # on resuming, as after a rewind
     timers: dict[str, Timer] = {}  # by the deadline's name
     spared: dict[str, datetime] = {}  # where each was moved to for an outage, which happens once
+    polls: dict[int, PollTimer] = {}  # that wait for a vote or for their closing time, by post
 
     def real_time(self, at: datetime) -> datetime | None:
         """When a deadline that the rules have at `at` will fall. None if a pause has no end."""

@@ -63,7 +63,7 @@ def delete_account(user: User) -> None:
         seat.game.pictures.filter(token__in=own).delete()
         seat.game.threads.filter(slug=application_slug(seat.key)).update(title="An application")
         seat.drafts.all().delete()
-        Seat.objects.filter(pk=seat.pk).update(portraits={})
+        Seat.objects.filter(pk=seat.pk).update(portraits={}, colours={})
     # Notices are the one place where a name is stored, and not filled in on display.
     name = re.compile(rf"(?<!\w){re.escape(user.username)}(?!\w)")
     for notice in Notice.objects.filter(game__in=games, text__contains=user.username):

@@ -11,7 +11,6 @@ from apps.engine.protocol import Deadline, Duty
 from apps.games.access import games_joined
 from apps.games.models import Game, Seat
 from apps.pages.page import GamePage
-from apps.turns.reminders import limit_of
 
 NEVER = datetime.max.replace(tzinfo=UTC)
 
@@ -49,7 +48,7 @@ def debts(tables: Iterable[GamePage]) -> list[Debt]:
         Debt(
             table,
             duty,
-            None if duty.optional else limit_of(duty, table.agenda.deadlines),
+            None if duty.optional else table.agenda.limit_of(duty),
         )
         for table in tables
         for duty in table.agenda.my_duties

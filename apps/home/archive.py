@@ -26,6 +26,7 @@ from django.db.models import Model
 
 from apps.accounts.models import User
 from apps.accounts.site_key import why_not_the_sites_key
+from apps.games import fulltext
 from apps.games.batches import one_by_one
 
 FORMAT = 1
@@ -41,7 +42,7 @@ def _models(applied: Migrations) -> list[type[Model]]:
 
 
 def _batch_of(table: str) -> int:
-    return 10 if table == "posts_picture" else 200
+    return {"posts_picture": 10, "posts_largecopy": 2}.get(table, 200)
 
 
 def _as_text(value: object) -> str:
@@ -136,6 +137,7 @@ def _clear_the_empty_site() -> None:
         "wiki_page": "game_id IS NULL",
     }
     ours = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
+    indexes = {f"{table}_{index}" for table in ours for index in fulltext.INDEXES}
     with connection.cursor() as cursor:
         for table in there & owned.keys():
             cursor.execute(f"SELECT 1 FROM {table} WHERE {owned[table]} LIMIT 1")
@@ -143,7 +145,7 @@ def _clear_the_empty_site() -> None:
                 raise CommandError(
                     "This site has data, so nothing was changed. Restore to a new one."
                 )
-        for table in there & {*ours, *(f"{table}_fts" for table in ours), "django_migrations"}:
+        for table in there & {*ours, *indexes, "django_migrations"}:
             cursor.execute(
                 f"DROP TABLE {quoted(table)}{' CASCADE' * (connection.vendor != 'sqlite')}"
             )

@@ -15,21 +15,17 @@ from apps.accounts.requests import signed_in
 from apps.engine.protocol import Deadline
 from apps.home.agenda import my_tables
 from apps.pages.page import GamePage
-from apps.turns.reminders import limit_of
 
 LOOK_AGAIN = timedelta(hours=1)
 
 
 def _event(table: GamePage, deadline: Deadline) -> Event:
-    owed = [
-        duty
-        for duty in table.agenda.my_duties
-        if limit_of(duty, table.agenda.deadlines) == deadline
-    ]
+    owed = [duty for duty in table.agenda.my_duties if table.agenda.limit_of(duty) == deadline]
     link = absolute(table.url(owed[0].page, *owed[0].parts) if owed else table.address)
     event = Event()
     # The same id when it is extended, so that a calendar moves it and does not add another.
-    event.add("uid", f"{absolute(table.address)}{table.stage.turn}/{deadline.name}")
+    turn = "" if deadline in table.agenda.poll_deadlines else table.stage.turn
+    event.add("uid", f"{absolute(table.address)}{turn}/{deadline.name}")
     event.add("dtstamp", table.now)
     founded, timer = table.game.created_at, table.game.clock.timers.get(deadline.name)
     set_at = timer.set_at if timer else founded
@@ -53,12 +49,9 @@ def feed(request: HttpRequest, token: str) -> HttpResponse:
     calendar.add("x-wr-calname", "Turnhall")
     calendar.add("refresh-interval", LOOK_AGAIN, {"value": "DURATION"})
     with timezone.override(user.timezone):
-        for table in my_tables(user):
-            for deadline in (
-                table.agenda.deadlines
-                if table.game.is_live and not table.game.clock.paused_at
-                else ()
-            ):
+        for table in (each for each in my_tables(user) if each.game.is_live):
+            running = [] if table.game.clock.paused_at else table.agenda.deadlines
+            for deadline in (*running, *table.agenda.poll_deadlines):
                 calendar.add_component(_event(table, deadline))
     if not calendar.subcomponents:  # RFC 5545 asks for at least one, of any kind
         calendar.add_component(Timezone.from_tzid("UTC"))

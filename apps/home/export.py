@@ -30,7 +30,8 @@ from apps.games.batches import in_batches
 from apps.games.rolls import LoggedRoll, read_rolls, rolls_for
 from apps.pages.access import game_view
 from apps.pages.page import GamePage
-from apps.posts.pictures import pictures_for
+from apps.pages.pictures import may_see_picture
+from apps.posts.models import Picture
 from apps.posts.prose import with_prose
 from apps.posts.reading import posts_in
 from apps.wiki.models import Page
@@ -38,7 +39,7 @@ from apps.wiki.models import Page
 FORMAT = 1
 STYLES = ("base.css", "game.css", "posts.css", "wiki.css")
 # How many of each are held in memory at a time
-POSTS, PAGES, PICTURES, ROLLS = 50, 10, 20, 1000
+POSTS, PAGES, ROLLS = 50, 10, 1000
 
 
 def _download(
@@ -115,6 +116,12 @@ def _to_page(table: GamePage, link: re.Match[str]) -> str:
     return f'{link[1]}#page-{page}"' if page else link[0]
 
 
+def _picture(token: str, table: GamePage) -> bytes:
+    found = Picture.objects.filter(token=token).first()
+    seen = found and (found.game_id is None or may_see_picture(token, table))
+    return bytes(found.webp) if found and seen else b""
+
+
 def _standing_alone(html: str, table: GamePage) -> Iterator[str]:
     """The HTML with its pictures inside it, and its links aimed at itself or at the site."""
     address, link = re.escape(table.address), r'(<a\b[^<>]* href=")'
@@ -123,16 +130,11 @@ def _standing_alone(html: str, table: GamePage) -> Iterator[str]:
     html = re.sub(rf'{link}{address}rolls/\?in_posts=(\d+)"', r'\1#roll-posts-\2"', html)
     html = re.sub(rf'{link}{address}wiki/\?title=([^"#]*)[^"]*"', partial(_to_page, table), html)
     html = re.sub(f"{link}/", lambda found: found[1] + absolute("/"), html)
-    found = list(re.finditer(rf'<img\b[^<>]* src="({address}pictures/(\w+)/)"', html))
     done = 0
-    for start in range(0, len(found), PICTURES):
-        some = found[start : start + PICTURES]
-        seen = pictures_for(table.game, table.viewer, table.seats)
-        webps = dict(seen.filter(token__in=[m[2] for m in some]).values_list("token", "webp"))
-        for each in some:
-            yield html[done : each.start(1)] + "data:image/webp;base64,"
-            yield base64.b64encode(webps.get(each[2], b"")).decode()
-            done = each.end(1)
+    for found in re.finditer(rf'<img\b[^<>]* src="((?:{address}|/)pictures/([\w-]+)/)"', html):
+        yield html[done : found.start(1)] + "data:image/webp;base64,"
+        yield base64.b64encode(_picture(found[2], table)).decode()
+        done = found.end(1)
     yield html[done:]
 
 
@@ -160,7 +162,8 @@ def _data(table: GamePage) -> Iterator[str]:
     lists = {
         "rolls": map(_roll_as_data, chain.from_iterable(_rolls(table))),
         "wiki": (
-            {"title": p.title, "source": p.source} for p in chain.from_iterable(_pages(table))
+            {"title": p.title, "source": table.wiki.text_of(p)}
+            for p in chain.from_iterable(_pages(table))
         ),
     }
     yield written(position).removesuffix("\n}")

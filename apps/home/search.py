@@ -1,6 +1,5 @@
 """Searching the posts and wikis that one person may read."""
 
-import re
 from dataclasses import dataclass
 from datetime import datetime
 from functools import reduce
@@ -18,18 +17,20 @@ from apps.games import fulltext
 from apps.games.access import addressed_to
 from apps.games.models import Game
 from apps.home.agenda import my_tables
+from apps.markup.extracts import without_spoilers
 from apps.pages.access import game_view
 from apps.pages.page import GamePage
 from apps.posts import models as posts
 from apps.posts.reading import to_show
 from apps.posts.writing import event_text
 from apps.wiki.access import WikiAccess
+from apps.wiki.models import Excerpt as WikiExcerpt
 from apps.wiki.models import Page
 
 RESULTS = 25
 WORDS_BEFORE, WORDS_AFTER = 10, 24
 
-Phrases = list[list[str]]
+Phrases = list[fulltext.Phrase]
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Hit:
 
 def snippet(text: str, phrases: Phrases) -> SafeString:
     """The text around the first match. The engines stem words, so a near match is marked too."""
-    stems = tuple(word[: max(4, len(word) - 3)] for phrase in phrases for word in phrase)
+    stems = tuple(word[: max(4, len(word) - 3)] for phrase in phrases for word in phrase.words)
 
     def matches(chunk: str) -> bool:
         return any(word.startswith(stems) for word in fulltext.words_of(chunk))
@@ -58,14 +59,6 @@ def snippet(text: str, phrases: Phrases) -> SafeString:
         for chunk in chunks[start:end]
     ]
     return SafeString(" ".join(["…"] * bool(start) + shown + ["…"] * (end < len(chunks))))
-
-
-def _without_spoilers(html: str) -> str:
-    depth, shown = 0, []
-    for part in re.split("(</?details>)", html):
-        depth += (part == "<details>") - (part == "</details>")
-        shown.append(" (spoiler) " if (part, depth) == ("<details>", 1) else "" if depth else part)
-    return fulltext.plain("".join(shown))
 
 
 def _posts(tables: dict[int, GamePage], phrases: Phrases, before: int | None) -> list[Hit]:
@@ -84,7 +77,7 @@ def _posts(tables: dict[int, GamePage], phrases: Phrases, before: int | None) ->
     hits = []
     for post in (found.filter(pk__lt=before) if before else found).order_by("-pk")[: RESULTS + 1]:
         table = tables[post.thread.game_id]
-        prose = map(_without_spoilers, post.body.parts_for(table.viewer))
+        prose = map(without_spoilers, post.body.parts_for(table.viewer))
         text = " ".join([*prose, table.worded(event_text(post.event))])
         by, link = post.voice or table.name_of(post.seat), table.url("post", post.pk)
         title = post.thread.title + (" (void)" if post.void else "")
@@ -94,14 +87,16 @@ def _posts(tables: dict[int, GamePage], phrases: Phrases, before: int | None) ->
 
 def _pages(wikis: list[WikiAccess], phrases: Phrases, skipped: int) -> list[Hit]:
     by_game = {wiki.game.pk if wiki.game else None: wiki for wiki in wikis}
-    pages = Page.objects.filter(
-        reduce(or_, (wiki.readable for wiki in wikis)),
-        excerpt__in=fulltext.matching("wiki_excerpt", phrases),
+    excerpts = WikiExcerpt.objects.filter(
+        reduce(or_, (Q(page__game=wiki.game) & addressed_to(wiki.viewer) for wiki in wikis)),
+        pk__in=fulltext.matching("wiki_excerpt", phrases),
     )
+    readable = reduce(or_, (wiki.readable for wiki in wikis))
+    pages = Page.objects.filter(readable, pk__in=excerpts.values("page"))
     hits = []
-    for page in pages.defer("source").order_by("title", "pk")[skipped : skipped + RESULTS + 1]:
+    for page in pages.order_by("title", "pk")[skipped : skipped + RESULTS + 1]:
         wiki = by_game[page.game_id]
-        text = snippet(_without_spoilers(page.html), phrases)
+        text = snippet(without_spoilers(wiki.html_of(page)), phrases)
         hits.append(Hit(page.title, wiki.url("page", page.pk), wiki.game, text))
     return hits
 
@@ -113,7 +108,7 @@ def _results(
     phrases = fulltext.phrases_of(query)
     if query and not phrases:
         return {"query": query, "hitch": "Search finds words and numbers, and that has none."}
-    if sum(map(len, phrases)) > fulltext.MOST_WORDS:
+    if sum(len(phrase.words) for phrase in phrases) > fulltext.MOST_WORDS:
         return {"query": query, "hitch": f"Search for {fulltext.MOST_WORDS} words at most."}
     skipped, by_game = query_number(request, "pages") or 0, {t.game.pk: t for t in tables}
     hits = _posts(by_game, phrases, before) if phrases and not skipped else []

@@ -29,9 +29,18 @@ class WritePage(TableMove):
     def play(self, opened: OpenGame, context: Context) -> Iterable[Event]:
         seat = opened.acting_seat(context)
         roles = opened.rules.roles(opened.state)
-        wiki = WikiAccess(opened.game, opened.now, True, seat.is_gm, seat=seat.key, roles=roles)
+        wiki = WikiAccess(
+            opened.game,
+            opened.now,
+            is_member=True,
+            is_gm=seat.is_gm,
+            seat=seat.key,
+            roles=roles,
+            viewer=seat.viewer,
+            people=opened.directory,
+        )
         if page := wiki.find(fold(self.title)):
-            editing.edit(wiki, page, base=page.source, source=self.text)
+            editing.edit(wiki, page, base=wiki.text_of(page), source=self.text)
         else:
             editing.create(wiki, title=self.title, source=self.text)
         return ()

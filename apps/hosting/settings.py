@@ -7,7 +7,7 @@ from django.urls import path
 
 from apps.accounts.fields import (
     LineField,
-    ProseField,
+    MarkupField,
     WholeNumberField,
     YesNoField,
 )
@@ -57,11 +57,11 @@ class RenewInvitation(TableMove):
 
 class ListingFields(forms.Form):
     title = LineField(max_length=LONGEST_TITLE)
-    pitch = ProseField(
+    pitch = MarkupField(
         max_length=LONGEST_PITCH,
         required=False,
         rows=3,
-        help_text="A few lines of plain text on the mood, and on the players you hope for.",
+        help_text="A few lines on the mood, and on the players you hope for.",
     )
     is_public = YesNoField(
         label="Who can read it",

@@ -1,9 +1,20 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from apps.hosting import discord, game_wiki, new_games, practice, rule_pages, settings
+from apps.hosting import (
+    banner,
+    discord,
+    game_wiki,
+    gm_notes,
+    new_games,
+    practice,
+    rule_pages,
+    settings,
+)
 
 in_a_game: list[URLPattern | URLResolver] = [
     *settings.urlpatterns,
+    *banner.urlpatterns,
+    *gm_notes.urlpatterns,
     *discord.urlpatterns,
     *practice.urlpatterns,
     *game_wiki.urlpatterns,

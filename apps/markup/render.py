@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from html import escape
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,22 +17,29 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from apps.engine.events import Refusal
+from apps.engine.passages import gap
 from apps.engine.text import LONGEST_PAGE, LONGEST_POST, tidy_line
 from apps.markup import inlays
-from apps.markup.bbcode import LITTER, understand_bbcode
+from apps.markup.as_typed import keep_as_typed
+from apps.markup.bbcode import NEW_LINE, understand_bbcode, with_verbatim_on_one_line
 from apps.markup.limits import check_size, keep_within_limits
 
 TAGS = {
     *("p", "br", "hr", "em", "strong", "s", "a", "code", "pre", "blockquote", "ul", "ol", "li"),
     *("h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"),
-    *("u", "small", "cite", "details", "summary", "span"),
+    *("u", "small", "cite", "details", "summary", "span", "div", "sub", "sup"),
 }
 ATTRIBUTES = {
     "a": {"href", "title", "data-wiki"},
-    "ol": {"start"},
-    "span": {"data-slot"},
+    "ol": {"start", "type"},
+    "li": {"value"},
+    "div": {"class"},
+    "span": {"data-slot", "class", "tabindex"},
+    **{cell: {"colspan", "rowspan"} for cell in ("td", "th")},
     **{f"h{level}": {"id"} for level in range(3, 7)},
 }
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+HOLDS_TEXT = re.compile(r"<(?:p|h[3-6]|ul|ol|td|th|blockquote|summary)(?=[ >])")
 WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{1,200}))?\]\]")
 
 
@@ -48,17 +56,6 @@ class RenderedPage:
     links: set[str]  # the titles that it links to
 
 
-def _times_sign(state: StateInline, silent: bool) -> bool:
-    """An asterisk between digits is arithmetic: 2*3*4."""
-    around = state.src[max(state.pos - 1, 0) : state.pos + 2]
-    if len(around) < 3 or around[1] != "*" or not (around[0] + around[2]).isdigit():
-        return False
-    if not silent:
-        state.pending += "*"
-    state.pos += 1
-    return True
-
-
 def _wiki_link(state: StateInline, silent: bool) -> bool:
     """[[Title]], [[Title#Section]], [[#Section]] or [[Title|label]], aimed on display."""
     found = WIKI_LINK.match(state.src, state.pos, state.posMax)
@@ -72,19 +69,19 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _parser(*, breaks: bool) -> MarkdownIt:
-    parser = MarkdownIt("gfm-like", {"html": False, "breaks": breaks})
+def _parser(*, typed: bool) -> MarkdownIt:
+    """For what people type, or else for the shipped pages, which are wrapped at 100 columns."""
+    parser = MarkdownIt("gfm-like", {"html": False, "breaks": typed})
     # Indented prose is prose, an image would load from another host, and a line that looks like
     # a link definition ("[Sarn]: hello") would vanish.
     parser.disable(["code", "image", "reference"])
-    parser.inline.ruler.before("emphasis", "times_sign", _times_sign)
     parser.inline.ruler.before("link", "wiki_link", _wiki_link)
-    parser.use(understand_bbcode).use(inlays.understand_inlays).use(keep_within_limits)
-    return parser
+    if typed:
+        parser.use(understand_bbcode).use(inlays.understand_inlays).use(keep_as_typed)
+    return parser.use(keep_within_limits)
 
 
-_TYPED = _parser(breaks=True)
-_SHIPPED = _parser(breaks=False)  # its files are wrapped at 100 columns
+_TYPED, _SHIPPED = _parser(typed=True), _parser(typed=False)
 
 
 def _lower_headings(tokens: list[Token]) -> None:
@@ -104,13 +101,15 @@ def _html(parser: MarkdownIt, tokens: list[Token], longest_source: int) -> str:
         link_rel="nofollow ugc noopener" if parser is _TYPED else None,
     )
     check_size(len(html), longest_source=longest_source)
-    return LITTER.sub("", LITTER.sub("", html))  # a dropped line break can empty its paragraph
+    html = html.replace(NEW_LINE, "\n").replace("<p></p>", "")
+    return HOLDS_TEXT.sub(r'\g<0> dir="auto"', html) if RIGHT_TO_LEFT.search(html) else html
 
 
 @lru_cache(maxsize=128)
 def _draw(source: str, names: frozenset[str] | None) -> tuple[str, tuple[inlays.Inlay, ...]]:
     """Parse and sanitise a text. It is cached, so that it can be done before a write's lock."""
-    typed = source if names is None else inlays.with_commands_as_tags(source)
+    typed = with_verbatim_on_one_line(source)
+    typed = typed if names is None else inlays.with_commands_as_tags(typed)
     tokens = _TYPED.parse(typed, {"names": names})
     found = inlays.set_aside(tokens)
     _lower_headings(tokens)
@@ -123,9 +122,9 @@ def draw_ahead(source: str, knows: Callable[[str], bool]) -> int:
 
 
 def render_post(source: str, setting: inlays.Setting | None = None) -> str:
-    if setting is None:
-        return _draw(source, None)[0]
-    return inlays.lay_in(*_draw(source, inlays.names_in(source, setting.knows)), setting)
+    """Without a `setting`, dice, polls and mentions are only text."""
+    names = inlays.names_in(source, setting.knows) if setting else None
+    return inlays.lay_in(*_draw(source, names), setting)
 
 
 def render_stored(source: str) -> str:
@@ -141,18 +140,32 @@ def section_anchor(heading: str) -> str:
     return f"s-{slugify(heading, allow_unicode=True)}"
 
 
+@lru_cache(maxsize=16)
 def render_page(source: str, *, shipped: bool = False) -> RenderedPage:
     parser = _SHIPPED if shipped else _TYPED
-    tokens = parser.parse(source)
+    tokens = parser.parse(with_verbatim_on_one_line(source))
     _lower_headings(tokens)
     contents, uses = [], Counter[str]()
     for token, inline in pairwise(tokens):
         if token.type == "heading_open":
-            text = "".join(child.content for child in inline.children or [])
+            text = "".join(c.content for c in inline.children or [] if c.type != "html_inline")
             anchor = slugify(text) if shipped else section_anchor(text)
             uses[anchor] += 1
             token.attrs["id"] = anchor = anchor if uses[anchor] == 1 else f"{anchor}.{uses[anchor]}"
             contents.append(Heading(int(token.tag[1]) - 3, anchor, text))
     targets = (child.attrs.get("data-wiki") for token in tokens for child in token.children or [])
-    links = {str(target).partition("#")[0] for target in targets if target} - {""}
-    return RenderedPage(_html(parser, tokens, LONGEST_PAGE), contents, links)
+    whole = {str(target) for target in targets if target}
+    links = {*whole, *(target.partition("#")[0] for target in whole)} - {""}
+    pictures = inlays.set_aside(tokens)
+    html = inlays.lay_in(_html(parser, tokens, LONGEST_PAGE), pictures, None)
+    return RenderedPage(html, contents, links)
+
+
+def fill_gap(frame: str, number: int, passage: str = "", readers: str = "") -> str:
+    """Put a private passage's HTML in the gap that was left for it, or else close the gap."""
+    box = f'<div class="passage"><p class="readers">Private: {escape(readers)}</p>{passage}</div>'
+    mark = gap(number)
+    alone = (
+        rf"<p\b[^>]*>(?:<(?:span|strong|em|u|s|small)\b[^>]*>)*{mark}(?:</(?!p)\w+>)*</p>|{mark}"
+    )
+    return re.sub(alone, lambda _: box if readers else "", frame)

@@ -12,11 +12,13 @@ from apps.engine.context import Context
 from apps.engine.desk import desk_page
 from apps.engine.protocol import AnyRuleset, Deadline, Duty
 from apps.engine.text import counted
-from apps.engine.wording import named
+from apps.engine.wording import named, timed
 from apps.games.models import Game, Seat
 from apps.pages.members import Members
 from apps.posts.seat_directory import SeatDirectory
+from apps.turns import polls
 from apps.turns.forecast import as_they_will_fall
+from apps.turns.reminders import limit_of
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,29 @@ class Agenda:
         mine = [duty for duty in self._duties if duty.seat == self.viewer.seat]
         if self.viewer.through:
             return [duty for duty in mine if not duty.private]
-        return [*mine, *self._table_duties(self.seat)] if self.seat else mine
+        return [*mine, *self._polls, *self._table_duties(self.seat)] if self.seat else mine
+
+    @cached_property
+    def _polls(self) -> dict[Duty, Deadline | None]:
+        """The votes that this person owes, each with its closing time."""
+        owed: dict[Duty, Deadline | None] = {}
+        seat = self.seat
+        for post in polls.running(self.game) if self.game.clock.polls and seat else ():
+            poll, name = post.body.poll, f"poll-{post.pk}"
+            if seat and poll and poll.is_open(self.context.now) and polls.owing(post, [seat]):
+                at = poll.closes_at
+                text = f"Vote in a poll in {post.thread.title}{f', by {timed(at)}' if at else ''}."
+                duty = Duty(seat.key, text, "post", "See the poll", (post.pk,), room=name)
+                owed[duty] = Deadline(name, at, "A poll closes", room=name) if at else None
+        return owed
+
+    @property
+    def poll_deadlines(self) -> list[Deadline]:
+        """Those that this person has to vote by. No pause puts them off."""
+        return list(filter(None, self._polls.values()))
+
+    def limit_of(self, duty: Duty) -> Deadline | None:
+        return limit_of(duty, [*self.deadlines, *self.poll_deadlines])
 
     @cached_property
     def owing(self) -> list[SeatId]:

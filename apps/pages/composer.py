@@ -1,6 +1,7 @@
 """The box in which anything that becomes a post is written."""
 
 import hashlib
+import json
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -11,13 +12,14 @@ from django.utils import timezone
 from django.utils.datastructures import MultiValueDict
 from django.utils.safestring import SafeString
 
-from apps.accounts.fields import ProseField
+from apps.accounts.fields import MarkupField
 from apps.engine.text import tidy_line
 from apps.pages.page import GamePage
 from apps.posts.drafts import INHERITED, drafts_at, save_draft
 from apps.posts.models import Draft
 
 DRAFT = "draft"  # the hidden field that says which draft the box was showing
+FORM_DRAFT = "form_draft"  # the same for any other box, added by its script
 
 
 def fields_kept_with_draft(sent: QueryDict, names: Iterable[str]) -> dict[str, list[str]]:
@@ -91,12 +93,9 @@ class Box(forms.BoundField):
         directory, you = self.table.directory, self.table.viewer.seat
         return str(self.form.readers_note or directory.describe(self.form.audience, you=you))
 
-    @cached_property
-    def others(self) -> list[tuple[str, str]]:
-        """The names and labels of those who can be mentioned or written to privately."""
-        directory, you = self.table.directory, self.table.viewer.seat
-        seats = directory.among(self.form.audience)
-        return [(seat.name, directory.called(seat)) for seat in seats if seat.key != you]
+    @property
+    def others(self) -> str:
+        return json.dumps(self.table.directory.others(self.form.audience, self.table.viewer.seat))
 
     def value(self) -> Any:
         text = self.restored.text if self.restored else super().value()
@@ -108,8 +107,8 @@ class Box(forms.BoundField):
         return forms.BoundField(self.form, self.field, self.name).as_hidden(*arguments, **options)
 
 
-class PostField(ProseField):
-    """A field with a toolbar and drafts. It may hold dice, pictures and private passages."""
+class PostField(MarkupField):
+    """Text that becomes a post, and so may hold dice, a poll, mentions and private passages."""
 
     bound_field_class = Box
     hides_passages = True

@@ -197,7 +197,8 @@ class GamePage(Generic[StateT, ViewT]):
             seat=self.viewer.seat or "",
             roles=self.rules.roles(self.state),
             impartial=self.rules.may_correct(self.state, self.viewer),
-            seat_name=self.name_of,
+            viewer=self.viewer,
+            people=self.directory,
             frame={"frame": "pages/game.html", "table": self, "game": self.game},
         )
 

@@ -9,6 +9,8 @@ from apps.posts import bookmarks
 from apps.posts.models import Thread
 from apps.posts.reading import threads_for
 
+DISCUSSION = "on-"  # before a topic's key, in the slug of its thread
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -30,3 +32,9 @@ class Reading:
     @property
     def unread_posts(self) -> int:
         return sum(each.posts for each in self.unread)
+
+    @cached_property
+    def discussions(self) -> dict[str, Thread]:
+        """By the key of their topic."""
+        talk = (each for each in self.threads if each.slug.startswith(DISCUSSION))
+        return {each.slug.removeprefix(DISCUSSION): each for each in talk}

@@ -15,14 +15,14 @@ from apps.engine.events import Refusal
 from apps.engine.moves import Move
 from apps.engine.text import tidy_prose
 from apps.notices.sending import mark_followed
-from apps.pages.composer import DRAFT
+from apps.pages.composer import DRAFT, FORM_DRAFT
 from apps.pages.move_form import MoveForm
 from apps.pages.page import GamePage
 from apps.pages.preview import effect_of
 from apps.posts.drafts import clear_drafts
 from apps.turns.write import Ticket, already_used, refuse_if_stale, write
 
-UNTYPED = ("csrfmiddlewaretoken", DRAFT)
+UNTYPED = ("csrfmiddlewaretoken", DRAFT, FORM_DRAFT)
 
 
 def explain(refusal: Refusal, table: GamePage) -> SafeString:

@@ -1,12 +1,15 @@
 """A post's rendered text, and which of it one person may read."""
 
+from itertools import zip_longest
 from typing import Any
 
 from pydantic import BaseModel
 
 from apps.engine.audiences import EVERYONE, NOBODY, Audience, SeatId, Viewer, swapped
 from apps.engine.dice import Log
-from apps.engine.notation import Fall
+from apps.engine.handfuls import Fall
+from apps.engine.notation import FALL
+from apps.engine.polls import Poll
 
 
 class Passage(BaseModel):
@@ -25,8 +28,17 @@ class Throw(BaseModel):
     log: Log = "rules"  # which is where those made in format 1 are
     number: int = 0  # in that log
     falls: list[Fall] = []
-    bonus: int = 0
+    shape: str = ""  # as `Notation.shape`
+    bonus: int = 0  # in format 1, which had no shape
     total: int | None = None  # None in a preview
+
+    @property
+    def pieces(self) -> list[tuple[str, Fall | None]]:
+        """The roll as it is shown: each stretch of its sum, and the faces that follow that."""
+        bonus = f"{'−' if self.bonus < 0 else '+'} {abs(self.bonus):,}"
+        signs = (f"{'−' if fall.sign < 0 else '+'} {FALL} " for fall in self.falls)
+        shape = self.shape or "".join(signs).removeprefix("+ ") + bonus * bool(self.bonus)
+        return list(zip_longest(shape.split(FALL), self.falls))
 
 
 class Body(BaseModel):
@@ -34,6 +46,7 @@ class Body(BaseModel):
     frame: str = ""  # the same, with a gap for each passage
     passages: list[Passage] = []
     throws: list[Throw] = []  # every one that the post has ever had
+    poll: Poll | None = None
     mentioned: list[SeatId] = []
     within: Audience = EVERYONE  # the post's audience, before its passages narrowed it
 
@@ -61,11 +74,8 @@ class Body(BaseModel):
                 each.audience = each.audience.swapping(old, new)
         self.within = self.within if self.within == but else self.within.swapping(old, new)
         self.mentioned = swapped(self.mentioned, old, new)
+        if self.poll and old in self.poll.votes:
+            self.poll.votes[new] = self.poll.votes.pop(old)
 
     def parts_for(self, viewer: Viewer) -> list[str]:
         return [self.html, *(each.html for each in self.passages if each.audience.admits(viewer))]
-
-
-def gap(number: int) -> str:
-    """The mark left where a passage goes. Its control characters are stripped from typed text."""
-    return f"\x02{number}\x03"

@@ -3,18 +3,24 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from apps.engine import passages
 from apps.engine.audiences import EVERYONE, GMS, NOBODY, Audience, SeatId, only
 from apps.engine.dice import Dice, Roll
 from apps.engine.events import Refusal
+from apps.engine.handfuls import check_count
 from apps.engine.ids import id_from
-from apps.engine.notation import Notation, check_count, read_roll
+from apps.engine.notation import Notation, read_notation
+from apps.engine.passages import gap
+from apps.engine.polls import Poll, check_closing_time, read_poll
 from apps.engine.text import LONGEST_POST, fold
 from apps.engine.wording import named
+from apps.markup.inlays import Shown
 from apps.markup.limits import check_size
 from apps.markup.render import draw_ahead, render_post
-from apps.posts.body import Body, Passage, Throw, gap
+from apps.posts.body import Body, Passage, Throw
 from apps.posts.matching import STORED_ROLL, match_rolls
 from apps.posts.models import Picture
 from apps.posts.seat_directory import SeatDirectory
@@ -23,17 +29,24 @@ MOST_ROLLS = 40
 MOST_PICTURES = 20
 
 
-HUSK = re.compile(r"<(\w+)>(?:\s|<br>|<summary>[^<]*</summary>|<p><cite>[^<]*</cite></p>)*</\1>\n?")
+HUSK = re.compile(
+    r'<(\w+)(?: (?:class|dir|tabindex|start|value|type)="[^"]*")*>'
+    r"(?:\s|<br>|<summary[^>]*>[^<]*</summary>|<p[^>]*><cite>[^<]*</cite></p>)*</\1>\n?"
+)
 
 
-def _without_husks(html: str) -> str:
+def without_husks(html: str) -> str:
     """Remove formatting that held only a private passage. It would show others where that was."""
     while (bare := HUSK.sub(lambda tag: tag[0] if tag[1] in ("td", "th") else "", html)) != html:
         html = bare
     return html.strip()
 
 
-def _texts_in(source: str) -> tuple[str, list[passages.Private], str]:
+def _bare(roll: str) -> str:
+    return re.sub(r"[:,.;#\"']", "", fold(roll))
+
+
+def texts_in(source: str) -> tuple[str, list[passages.Private], str]:
     """Split a post into its open text, its passages, and its text with gaps for the passages."""
     private: list[passages.Private] = []
     frame = ""
@@ -49,7 +62,7 @@ def _texts_in(source: str) -> tuple[str, list[passages.Private], str]:
 def prepare(source: str, directory: SeatDirectory) -> None:
     """Do the slow part of reading a post, which needs no lock, or refuse it as too much to draw."""
     try:
-        in_the_open, private, frame = _texts_in(source)
+        in_the_open, private, frame = texts_in(source)
     except Refusal:  # a draft may have a passage still open, and posting it will say so
         return
     draw_ahead(frame, directory.knows)
@@ -65,24 +78,29 @@ class Composition:
 
     directory: SeatDirectory
     writer: SeatId
+    now: datetime
     readers: Audience = EVERYONE
     before: Body | None = None  # what an edit replaces
     kept: Body | None = None  # from when the same text was posted, before a turn was reopened
     pictures: dict[str, Picture] = field(default_factory=dict)
     _rolls: dict[str, tuple[Notation, Throw]] = field(default_factory=dict)
+    _poll: Poll | None = None
     _mentioned: set[SeatId] = field(default_factory=set)
 
     def read(self, source: str) -> Body:
         """Render the text. Its rolls have no results yet, except those from before an edit."""
         prepare(source, self.directory)
-        (in_the_open, private, frame), uses = _texts_in(source), Counter[str]()
-        body = Body(html=self._render(in_the_open, self.readers, uses))
+        (in_the_open, private, frame), uses = texts_in(source), Counter[str]()
+        body = Body(html=self._render(in_the_open, self.readers, uses), poll=self._poll)
         for part in private:
             audience = self._audience(part.to)
+            self._poll = None
             html = self._render(part.text, audience, uses)
+            if self._poll:
+                raise Refusal("A poll cannot be in a private passage. Use a private thread.")
             body.passages.append(Passage(to=fold(part.to), audience=audience, html=html))
         if private:
-            body.html = _without_husks(body.html)
+            body.html = without_husks(body.html)
             body.frame = self._render(frame, self.readers, Counter())
         body.throws = [throw for _, throw in self._rolls.values()]
         body.mentioned = sorted(self._mentioned - {self.writer})
@@ -90,6 +108,7 @@ class Composition:
             self._check_counts()
         if earlier := self.before or self.kept:
             self._keep_results(earlier, body)
+        self._settle_poll(body.poll, earlier.poll if earlier else None)
         return body
 
     def throw(self, body: Body, dice: Dice) -> list[Roll]:
@@ -123,6 +142,14 @@ class Composition:
                 return passage.audience
         own = only(self.writer) if self.writer else GMS
         return self.directory.readers(to, within=self.readers) | own
+
+    def _settle_poll(self, poll: Poll | None, earlier: Poll | None) -> None:
+        if poll and earlier:
+            poll.carry_on_from(earlier)
+        elif self.before and earlier and earlier.votes:
+            raise Refusal("Votes have been cast, so the poll can go only with its whole post.")
+        if poll and not (earlier and earlier.closes_at == poll.closes_at):
+            check_closing_time(poll, self.now)
 
     def _check_counts(self) -> None:
         if len(self._rolls) > MOST_ROLLS:
@@ -172,10 +199,28 @@ class _Part:
         called = self.whole.directory.answering_to(name)
         self.whole._mentioned.update(s.key for s in called if self.audience.admits(s.viewer))
 
-    def roll(self, dice: str | None, *, label: str, for_gms: bool) -> str:
+    def poll(self, terms: str, options: list[str]) -> None:
+        whole, seat = self.whole, self.whole.directory.seat_at(self.whole.writer)
+        if whole._poll:
+            raise Refusal("A post can hold one poll.")
+        zone = ZoneInfo(seat.user.timezone) if seat and seat.user else whole.directory.game.zone
+        whole._poll = read_poll(terms, options, now=whole.now, zone=zone)
+
+    def roll(self, dice: str | None, *, label: str, for_gms: bool) -> list[str]:
         if dice is None:
             raise Refusal("A roll needs both of its tags, as in [roll]2d6+3[/roll].")
-        notation = read_roll(dice, label)
+        rolls = self._as_first_read(dice, label) or read_notation(dice, label)
+        return [self._note(notation, for_gms=for_gms) for notation in rolls]
+
+    def _as_first_read(self, dice: str, label: str) -> list[Notation]:
+        """In an edit, a roll keeps the reading that it had, even if its label now means dice."""
+        typed = {_bare(dice + label), _bare(label + dice)}
+        for throw in self.whole.before.throws if self.whole.before else ():
+            if typed & {_bare(throw.notation + throw.label), _bare(throw.label + throw.notation)}:
+                return [Notation(throw.notation, throw.label, 0, {})]
+        return []
+
+    def _note(self, notation: Notation, *, for_gms: bool) -> str:
         name = f"{for_gms} {notation.text} {fold(notation.label)}"
         self.uses[name] += 1
         earlier = self.whole.kept.throws if self.whole.kept else ()
@@ -188,7 +233,7 @@ class _Part:
             for_gms=for_gms,
             log="posts" if self.audience.everyone else "private",
             is_pool=notation.is_pool,
-            bonus=notation.bonus,
+            shape=notation.shape,
         )
         self.whole._rolls.setdefault(key, (notation, throw))
         return key
@@ -201,7 +246,7 @@ class _Part:
             raise Refusal("No GM can read the place where that [gmroll] stands.")
         return only(*gms)
 
-    def picture(self, token: str) -> tuple[str, int, int]:
+    def picture(self, token: str) -> Shown:
         whole = self.whole
         if token not in whole.pictures:
             if len(whole.pictures) == MOST_PICTURES:
@@ -215,4 +260,4 @@ class _Part:
                 raise Refusal("A post can show only pictures that you uploaded to this game.")
             whole.pictures[token] = picture
         picture = whole.pictures[token]
-        return picture.get_absolute_url(), picture.width, picture.height
+        return picture.shown

@@ -4,59 +4,78 @@ import io
 import struct
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from math import ceil
 from typing import IO, NamedTuple
 
+from pi_heif import register_heif_opener
 from PIL import Image, ImageOps
 from PIL.ExifTags import Base
 
 from apps.engine.events import Refusal
 
-FORMATS = ("JPEG", "PNG", "GIF", "WEBP")
+FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "AVIF", "HEIF")
 MOST_MEGAPIXELS = 64
-MOST_COSTLY_MEGAPIXELS = 20  # of the kinds whose decoders hold several copies of every pixel
 LONGEST_SIDE_TAKEN = 65_535
-LONGEST_SIDE = 1600
+LONGEST_SIDE = 4096
+LONGEST_SIDE_ON_A_PAGE = 1280
 PORTRAIT_SIDE = 192
 STRIP = 1_000_000  # pixels that are converted at a time
-DAMAGE = (OSError, ValueError, SyntaxError, TypeError, struct.error)
+DAMAGE = (OSError, ValueError, SyntaxError, TypeError, EOFError, RuntimeError, struct.error)
 
 # One at a time, since the largest takes a quarter of a gigabyte while it is open.
 _DECODER = ThreadPoolExecutor(1)
+register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 class Redrawn(NamedTuple):
     webp: bytes
     width: int
     height: int
+    large: bytes | None
 
 
 def redraw(upload: IO[bytes], *, portrait: bool) -> Redrawn:
     return _DECODER.submit(_redraw, upload, portrait).result()
 
 
+def _webp(image: Image.Image) -> bytes:
+    webp = io.BytesIO()
+    image.save(
+        webp, "WEBP", quality=82, method=2 if max(image.size) > LONGEST_SIDE_ON_A_PAGE else 4
+    )
+    return webp.getvalue()
+
+
 def _redraw(upload: IO[bytes], portrait: bool) -> Redrawn:
-    image, webp = _decode(upload), io.BytesIO()
+    image = _decode(upload, LONGEST_SIDE_ON_A_PAGE if portrait else LONGEST_SIDE)
     if portrait:
         image = ImageOps.fit(image, (PORTRAIT_SIDE, PORTRAIT_SIDE), centering=(0.5, 0.25))
-    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-    image.save(webp, "WEBP", quality=82)
-    return Redrawn(webp.getvalue(), *image.size)
+    large = _webp(image) if max(image.size) > LONGEST_SIDE_ON_A_PAGE else None
+    image.thumbnail((LONGEST_SIDE_ON_A_PAGE, LONGEST_SIDE_ON_A_PAGE))
+    return Redrawn(_webp(image), *image.size, large)
 
 
-def _decode(upload: IO[bytes]) -> Image.Image:
+def _decode(upload: IO[bytes], longest: int) -> Image.Image:
     try:
         with closing(Image.open(upload, formats=FORMATS)) as whole:
             _check_size(whole)
-            whole.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
-            image = _in_srgb(_reduced(whole), whole.info.get("icc_profile"))
+            # A JPEG can be opened at half size for a quarter of the memory, if that is near enough.
+            scale = min(0.9 * longest / max(whole.size), 1)
+            whole.draft(None, (ceil(whole.width * scale), ceil(whole.height * scale)))
+            image, profile, turned = _reduced(whole, longest), whole.info.get("icc_profile"), 1
             # The one tag that matters is copied, so a fault in any other does no harm.
             with suppress(*DAMAGE):
-                image.getexif()[Base.Orientation] = int(whole.getexif().get(Base.Orientation, 1))
+                turned = int(whole.getexif().get(Base.Orientation, 1))
     except Image.DecompressionBombError:
         raise _too_large("A picture", MOST_MEGAPIXELS) from None
     except DAMAGE:
-        raise Refusal("That file is not a whole JPEG, PNG, GIF or WebP picture.") from None
-    return ImageOps.exif_transpose(image)
+        raise Refusal(
+            "That file is not a whole JPEG, PNG, GIF, WebP, HEIC or AVIF picture."
+        ) from None
+    image = _in_srgb(image, profile)
+    image.getexif()[Base.Orientation] = turned
+    ImageOps.exif_transpose(image, in_place=True)
+    return image
 
 
 def _too_large(kind: str, megapixels: int) -> Refusal:
@@ -69,28 +88,34 @@ def _check_size(image: Image.Image) -> None:
         raise _too_large("A picture", MOST_MEGAPIXELS)
     if max(image.size) > LONGEST_SIDE_TAKEN:
         raise Refusal(f"A picture can be {LONGEST_SIDE_TAKEN:,} pixels long at most.")
-    costly = {
-        "A WebP picture": image.format == "WEBP",
-        "An animated PNG": image.format == "PNG" and "loop" in image.info,
-        "A progressive CMYK JPEG": image.mode == "CMYK" and "progressive" in image.info,
-    }
-    for kind, is_one in costly.items():
-        if is_one and megapixels > MOST_COSTLY_MEGAPIXELS:
-            raise _too_large(kind, MOST_COSTLY_MEGAPIXELS)
+    costly = [  # kinds whose decoders hold several copies of every pixel
+        ("A WebP picture", image.format == "WEBP", 20),
+        ("An animated PNG", image.format == "PNG" and "loop" in image.info, 20),
+        ("A progressive CMYK JPEG", image.mode == "CMYK" and "progressive" in image.info, 20),
+        ("An AVIF picture", image.format == "AVIF", 25),
+        ("A HEIC picture", image.format == "HEIF", 50),
+    ]
+    for kind, is_one, most in costly:
+        if is_one and megapixels > most:
+            raise _too_large(kind, most)
 
 
-def _reduced(whole: Image.Image) -> Image.Image:
-    """Shrink to under twice the final size, strip by strip, so that the whole is never copied."""
+def _reduced(whole: Image.Image, longest: int) -> Image.Image:
+    """Shrink strip by strip, so that the whole is never copied."""
     modes = {"CMYK": "CMYK", "L": "L", "I;16": "L"}  # which a colour profile may describe
     mode = "RGBA" if whole.has_transparency_data else modes.get(whole.mode, "RGB")
-    factor, (width, height) = max(max(whole.size) // LONGEST_SIDE, 1), whole.size
-    reduced = Image.new(mode, (-(-width // factor), -(-height // factor)))
-    rows = max(STRIP // (width * factor), 1) * factor
+    factor = max(max(whole.size) / longest, 1)
+    width, height = (max(round(side / factor), 1) for side in whole.size)
+    reduced, tall = Image.new(mode, (width, height)), whole.height / height
+    rows, margin = max(int(STRIP / (whole.width * tall)), 1), ceil(2 * tall)  # the filter's reach
     for top in range(0, height, rows):
-        strip = whole.crop((0, top, width, min(top + rows, height)))
+        bottom = min(top + rows, height)
+        first = max(int(top * tall) - margin, 0)
+        strip = whole.crop((0, first, whole.width, min(ceil(bottom * tall) + margin, whole.height)))
         if strip.mode == "I;16":  # converting would clip it to white
             strip = strip.point(lambda level: level / 256)
-        reduced.paste(strip.convert(mode).reduce(factor), (0, top // factor))
+        box = (0, top * tall - first, whole.width, min(bottom * tall - first, strip.height))
+        reduced.paste(strip.convert(mode).resize((width, bottom - top), box=box), (0, top))
     return reduced
 
 

@@ -8,6 +8,7 @@ from apps.engine.audiences import NOBODY
 from apps.engine.events import Event
 from apps.games.access import audience_column
 from apps.games.models import Entry, Game, Seat
+from apps.markup.inlays import Shown
 from apps.posts.body import Body
 
 STORY = "story"
@@ -67,9 +68,14 @@ class Post(models.Model):
     gone = models.CharField(max_length=10, choices=Gone, blank=True)
     why_hidden = models.TextField(blank=True)
     about = models.CharField(max_length=100, blank=True)  # the key by which a view points to it
+    headline = models.BooleanField(default=False)  # its event opens a chapter
+    # Threads are in order of this, then of id. Only posts brought from elsewhere are below 0.
+    place = models.BigIntegerField(default=0)
 
     class Meta:
         indexes = [
+            models.Index("thread", "place", "id", "audience", name="post_order"),
+            models.Index("thread", name="post_headline", condition=models.Q(headline=True)),
             models.Index(fields=["thread", "id"]),
             models.Index("about", name="post_about", condition=~models.Q(about="")),
         ]
@@ -104,20 +110,39 @@ class Version(models.Model):
 
 
 class Picture(models.Model):
-    """An upload. It is kept in the database, so that every process and every backup has it."""
+    """An upload. It is kept in the database, so that every process and every backup has it.
 
-    game = models.ForeignKey(Game, models.CASCADE, related_name="pictures")
-    seat = models.CharField(max_length=40)
+    One with no game was uploaded by somebody with no seat, and opens for whoever has its address.
+    """
+
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="pictures")
+    seat = models.CharField(max_length=40, blank=True)
     token = models.CharField(max_length=64, unique=True)
     webp = models.BinaryField()
     width = models.PositiveSmallIntegerField()
     height = models.PositiveSmallIntegerField()
+    has_large = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.token
 
     def get_absolute_url(self) -> str:
         return reverse("picture", args=[self.game_id, self.token])
+
+    @property
+    def shown(self) -> Shown:
+        large = reverse("large_picture", args=[self.token]) if self.has_large else ""
+        return Shown(self.get_absolute_url(), large, (self.width, self.height))
+
+
+class LargeCopy(models.Model):
+    """A picture at its full size, which is loaded only when it is opened."""
+
+    picture = models.OneToOneField(Picture, models.CASCADE, related_name="large")
+    webp = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Large copy of picture {self.picture_id}"
 
 
 class Excerpt(models.Model):
@@ -145,6 +170,21 @@ class Draft(models.Model):
         return f"Draft of {self.at}"
 
 
+class FormDraft(models.Model):
+    """Unsent text that is not for a post, such as a wiki page or a pitch."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="form_drafts", db_index=False)
+    place = models.CharField(max_length=300)  # its page's address, and its field
+    text = models.TextField()
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "place"], name="one_form_draft")]
+
+    def __str__(self) -> str:
+        return f"Draft of {self.at}"
+
+
 class Report(models.Model):
     """A complaint about a post. It holds the post as its reporter saw it, and no more of it."""
 
@@ -157,6 +197,7 @@ class Report(models.Model):
     upheld = models.BooleanField(default=False)  # kept, so that its GM can show the post again
     reason = models.TextField()
     text = models.TextField()
+    html = models.TextField(blank=True, default="")
     pictures = models.ManyToManyField(Picture, related_name="reports")
     at = models.DateTimeField()
 

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Subquery
 
 from apps.engine.audiences import Viewer
 from apps.games.access import addressed_to
@@ -11,6 +12,8 @@ from apps.games.models import Game
 from apps.posts.models import Post, Thread
 
 PAGE_SIZE = 25
+LAST_PAGE = 10**7
+ORDER = ("place", "pk")
 _WRITTEN = ~Q(source="")
 SORTS = {
     "story": _WRITTEN & Q(in_character=True),
@@ -43,12 +46,35 @@ def to_show(posts: QuerySet[Post]) -> QuerySet[Post]:
 @dataclass(frozen=True)
 class Page:
     posts: list[Post]
-    has_earlier: bool
-    has_later: bool
+    skipped: int = 0  # the posts before these
+    total: int = 0
+
+    @property
+    def has_earlier(self) -> bool:
+        return self.skipped > 0
+
+    @property
+    def has_later(self) -> bool:
+        return self.skipped + len(self.posts) < self.total
+
+    @property
+    def number(self) -> int:
+        return page_with(self.skipped + len(self.posts) - 1)
+
+    @property
+    def earlier(self) -> int:
+        return page_with(self.skipped - 1)
+
+    @property
+    def numbers(self) -> list[int | None]:
+        """The pages to link to, with None for a gap."""
+        last, here = page_with(self.total - 1), self.number
+        wanted = sorted({1, last, *range(max(here - 1, 1), min(here + 1, last) + 1)})
+        return [n for a, b in pairwise([0, *wanted]) for n in ([b] if b == a + 1 else [None, b])]
 
     @property
     def last_id(self) -> int:
-        return self.posts[-1].pk if self.posts else 0
+        return max((post.pk for post in self.posts if not post.place), default=0)
 
     @cached_property
     def latest_id(self) -> int:
@@ -61,13 +87,28 @@ def _same_move(post: Post, other: Post) -> bool:
     return post.entry_id is not None and post.entry_id == other.entry_id
 
 
-def page_of(posts: QuerySet[Post], *, before: int | None, after: int | None) -> Page:
-    """The latest posts, unless a place is given. Paging by id costs the same at any depth."""
-    if after is not None:
-        found = list(posts.filter(pk__gt=after).order_by("pk")[: PAGE_SIZE + 1])
-        has_earlier = after > 0 and posts.filter(pk__lte=after).exists()
-        return Page(found[:PAGE_SIZE], has_earlier, has_later=len(found) > PAGE_SIZE)
-    earlier = posts if before is None else posts.filter(pk__lt=before)
-    found = list(earlier.order_by("-pk")[: PAGE_SIZE + 1])
-    has_later = before is not None and posts.filter(pk__gte=before).exists()
-    return Page(found[:PAGE_SIZE][::-1], len(found) > PAGE_SIZE, has_later)
+def page_with(earlier_posts: int) -> int:
+    return max(earlier_posts, 0) // PAGE_SIZE + 1
+
+
+def page_of(posts: QuerySet[Post], number: int | None = None) -> Page:
+    """A page of one thread's posts or, by default, a page's worth of the latest."""
+    total = Subquery(posts.order_by().values("thread").annotate(all=Count("pk")).values("all"))
+    counted = posts.annotate(total=total)
+    if number:
+        skipped = (min(number, LAST_PAGE) - 1) * PAGE_SIZE
+        wanted = posts.order_by(*ORDER).values("pk")[skipped : skipped + PAGE_SIZE]
+        if found := list(counted.filter(pk__in=wanted).order_by(*ORDER)):
+            return Page(list(found), skipped, found[0].total)
+    found = list(counted.order_by(*ORDER).reverse()[:PAGE_SIZE])[::-1]
+    return Page(list(found), found[0].total - len(found), found[0].total) if found else Page([])
+
+
+def since(posts: QuerySet[Post], post_id: int) -> Page:
+    return Page(list(posts.filter(place=0, pk__gt=post_id).order_by("pk")[:PAGE_SIZE]))
+
+
+def address_in_its_thread(post: Post, posts: QuerySet[Post]) -> str:
+    """`posts` are those of its thread that the reader sees."""
+    earlier = posts.filter(Q(place__lt=post.place) | Q(place=post.place, pk__lt=post.pk))
+    return f"{post.thread.get_absolute_url()}?page={page_with(earlier.count())}#post-{post.pk}"

@@ -94,6 +94,10 @@ class SeatDirectory:
         character = self.characters.get(seat.key)
         return f"{seat.name} ({character})" if character else seat.name
 
+    def others(self, audience: Audience, you: SeatId | None) -> dict[str, str]:
+        """Those whom one can mention or write to privately: each name, with its character's."""
+        return {seat.name: self.called(seat) for seat in self.among(audience) if seat.key != you}
+
     def describe(self, audience: Audience, *, you: SeatId | None) -> str:
         if audience.everyone:
             return (

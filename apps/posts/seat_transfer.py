@@ -10,6 +10,8 @@ from apps.games.access import audience_of
 from apps.games.models import Seat
 from apps.posts.body import Body
 from apps.posts.models import Bookmark, Excerpt, Post, Version
+from apps.wiki import models as wiki
+from apps.wiki.passages import dumped, loaded
 
 
 def transfer_seat(old: Seat, new: Seat, *, rooms_are_talk: bool) -> None:
@@ -24,6 +26,7 @@ def transfer_seat(old: Seat, new: Seat, *, rooms_are_talk: bool) -> None:
         rows.filter(**{f"{column}__contains": mark}).update(**{column: theirs})
 
     posts, talk = Post.objects.filter(thread__game=game), Q() if rooms_are_talk else Q(tab="")
+    revisions = wiki.Revision.objects.filter(page__game=game)
     in_talk = posts.filter(thread__in=game.threads.filter(talk).exclude(audience=""))
     deleted = Q(gone=Post.Gone.DELETED, entry=None, thread__audience="")
     whispers = posts.filter(Q(inlays__has_key="passages", html="") | deleted)
@@ -32,6 +35,8 @@ def transfer_seat(old: Seat, new: Seat, *, rooms_are_talk: bool) -> None:
         whispers,
         game.threads.filter(talk),
         Excerpt.objects.filter(post__in=posts),
+        wiki.Excerpt.objects.filter(page__game=game),
+        revisions,
     ):
         readdress(rows)
     readdress(posts, "edited_for")
@@ -46,6 +51,16 @@ def transfer_seat(old: Seat, new: Seat, *, rooms_are_talk: bool) -> None:
         body.readdress(old.key, new.key, but=audience_of(staying.get(post, "")))
         each.inlays = body.inlays
         each.save(update_fields=["inlays"])
+    texts: list[wiki.Page | wiki.Revision] = [
+        *game.pages.exclude(passages=[]),
+        *revisions.exclude(passages=[]),
+    ]
+    for text in texts:
+        text.passages = dumped(
+            each.model_copy(update={"audience": each.audience.swapping(old.key, new.key)})
+            for each in loaded(text.passages)
+        )
+        text.save(update_fields=["passages"])
     readdress(game.rolls.filter(post__isnull=False).exclude(audience=F("post__audience")))
     for thread in game.threads.all():
         if old.key in thread.watchers:

@@ -3,14 +3,13 @@
 import re
 
 from django.template.loader import render_to_string
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
 
 from apps.engine import passages
 from apps.engine.audiences import Viewer
 from apps.engine.text import literal
 from apps.markup import inlays
-from apps.posts.body import Body, Throw, gap
+from apps.markup.render import fill_gap
+from apps.posts.body import Body, Throw
 from apps.posts.matching import STORED_ROLL
 from apps.posts.models import Post
 from apps.posts.seat_directory import SeatDirectory
@@ -21,14 +20,8 @@ def html_for(body: Body, viewer: Viewer, directory: SeatDirectory) -> str:
     if any(each.audience.admits(viewer) for each in body.passages):
         html = body.frame
         for number, passage in enumerate(body.passages):
-            box = ""
-            if passage.audience.admits(viewer):
-                box = format_html(
-                    '<div class="passage"><p class="readers">Private: {}</p>{}</div>',
-                    directory.describe(passage.audience, you=viewer.seat),
-                    SafeString(passage.html),
-                )
-            html = html.replace(f"<p>{gap(number)}</p>", gap(number)).replace(gap(number), box)
+            readers = directory.describe(passage.audience, you=viewer.seat)
+            html = fill_gap(html, number, passage.html, readers * passage.audience.admits(viewer))
     throws = {throw.key: throw for throw in body.throws}
     placed = set(STORED_ROLL.findall(html))
     html = STORED_ROLL.sub(lambda found: _throw(throws.get(found[1]), viewer, directory), html)

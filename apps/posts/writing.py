@@ -8,11 +8,12 @@ from apps.engine import wording
 from apps.engine.audiences import EVERYONE, GMS, NOBODY, Audience
 from apps.engine.dice import Dice, Roll
 from apps.engine.events import Event, Refusal
+from apps.engine.passages import gap
 from apps.games.access import audience_column, audience_of
 from apps.games.fulltext import plain, words_of
 from apps.games.models import Seat
 from apps.markup.render import render_stored
-from apps.posts.body import Body, Passage, gap
+from apps.posts.body import Body, Passage
 from apps.posts.composing import Composition
 from apps.posts.models import Excerpt, Picture, Post, Thread
 from apps.posts.seat_directory import SeatDirectory
@@ -40,7 +41,7 @@ def write_post(
     within: Audience = EVERYONE,
     kept: Body | None = None,
 ) -> Written:
-    composition = Composition(directory, post.seat, readers_of(post, within), kept=kept)
+    composition = Composition(directory, post.seat, post.at, readers_of(post, within), kept=kept)
     body = composition.read(post.source)
     rolls = composition.throw(body, dice)
     _fill(post, body, within)
@@ -81,16 +82,20 @@ def event_text(event: Event | None) -> str:
     return " ".join([event.text, *cards])
 
 
-def _excerpts(written: Written) -> Iterator[tuple[Excerpt, list[Picture]]]:
-    post, body = written.post, written.body
-    told = wording.GAP.sub(" ", event_text(post.event))
+def searchable_parts(body: Body, event: Event | None) -> Iterator[tuple[str, str, str]]:
+    """The audience, the HTML and the words of each part of a post."""
+    told = wording.GAP.sub(" ", event_text(event))
     parts = [("", body.html, told)]
     parts += [(audience_column(each.audience), each.html, "") for each in body.passages]
     for audience, html, more in parts:
-        words = " ".join(words_of(f"{plain(html)} {more}"))
+        yield audience, html, " ".join(words_of(f"{plain(html)} {more}"))
+
+
+def _excerpts(written: Written) -> Iterator[tuple[Excerpt, list[Picture]]]:
+    for audience, html, words in searchable_parts(written.body, written.post.event):
         shown = [each for each in written.pictures if each.token in html]
         if words or shown:
-            yield Excerpt(post=post, audience=audience, words=words), shown
+            yield Excerpt(post=written.post, audience=audience, words=words), shown
 
 
 def _index(written: Sequence[Written]) -> None:
@@ -125,7 +130,7 @@ def _hides_what_was_shown(post: Post, old: Body, new: Body) -> bool:
 
 def edit_post(post: Post, source: str, directory: SeatDirectory, *, now: datetime) -> Body:
     old, within = post.body, within_of(post)
-    composition = Composition(directory, post.seat, readers_of(post, within), before=old)
+    composition = Composition(directory, post.seat, now, readers_of(post, within), before=old)
     new = composition.read(source)
     new.mentioned = sorted({*old.mentioned, *new.mentioned})
     added = [each for each in new.passages if each not in old.passages]

@@ -111,7 +111,7 @@ class DeskForm(MoveForm[StateT, ViewT]):
         The site may post it days later, with nobody there to ask.
         """
         try:
-            Composition(self.table.directory, self.table.viewer.seat or "").read(
+            Composition(self.table.directory, self.table.viewer.seat or "", self.table.now).read(
                 self.cleaned_data["story"]
             )
         except Refusal as refusal:

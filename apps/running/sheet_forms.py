@@ -102,7 +102,7 @@ class SheetForm(MoveForm):
             case "line":
                 return fields.LineField(max_length=blank.most, **common)
             case "prose":
-                return fields.ProseField(max_length=blank.most, **common)
+                return fields.MarkupField(max_length=blank.most, **common)
             case "lines":
                 typed: dict[str, Any] = {"initial": "\n".join(value), "help_text": "One to a line."}
                 room = len(typed["initial"]) + LONGEST_POST

@@ -13,6 +13,7 @@ from apps.engine.moves import parse
 from apps.engine.protocol import copied
 from apps.engine.ranks import Rank
 from apps.games.models import Game, Seat
+from apps.markup.inlays import POLL_MARK
 from apps.posts.models import Post
 from apps.scenarios.format import read_scenario
 from apps.scenarios.live_game import STAFF, LiveGame
@@ -156,8 +157,11 @@ class RandomPlayers:
         arguments = self.values.arguments(kind, self._table_hints(), of=name)
         if "post" in arguments:
             posts = Post.objects.filter(thread__game=self.seen.game).order_by("pk")
+            wanted = POLL_MARK if name.endswith("_poll") else "<"
             writers = list(posts.values_list("seat", "html"))
-            written = [(n, seat) for n, (seat, html) in enumerate(writers, start=1) if html]
+            written = [
+                (n, seat) for n, (seat, html) in enumerate(writers, start=1) if wanted in html
+            ]
             arguments["post"], writer = pick.choice(written[-5:] or [(1, HOST)])
             own = (seat for seat in self.seen.seats if seat.key == writer and kind.needs == "seat")
             by = next(map(self._name_of, own), by)
@@ -194,6 +198,8 @@ class RandomPlayers:
             "heir": PLAYERS,
             "application": [1],
             "report": [1],
+            "choices": [[1], [2]],
+            "topic": [each.key for each in self.seen.rules.topics(self.seen.state)],
             "to_staff": [False],
             **{f"{name}.seat": gone for name in ("settle_seat", "settle_character", "lift_bar")},
             "seat_limit": [6, 8],

@@ -31,7 +31,8 @@ class RandomValues:
     def prose(self) -> str:
         word = f"zq{next(self._words)}qz"
         extras = ["", "", " [roll]d6[/roll]", " [private]Hush. [roll]2d6 sly[/roll][/private]"]
-        return word + self.pick.choice(extras)
+        polls = [f"\n[poll=Well?{terms}]\nYes\nNo\n[/poll]" for terms in ("", "; closes in 9h")]
+        return word + self.pick.choice([*extras * 3, *polls])
 
     def arguments(self, kind: type[BaseModel], hints: Hints, *, of: str = "") -> dict[str, Any]:
         """Hints go by "move.argument", then by "argument". Under "move" are whole sets."""

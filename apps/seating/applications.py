@@ -10,7 +10,7 @@ from django.urls import path, reverse
 from django.utils.text import slugify
 from pydantic import Field
 
-from apps.accounts.fields import ProseField
+from apps.accounts.fields import MarkupField
 from apps.accounts.models import User
 from apps.accounts.requests import posted, signed_in
 from apps.engine.audiences import GMS, SeatId, only
@@ -144,7 +144,7 @@ class WithdrawRequestForm(TableForm):
 
 class RemarkForm(TableForm):
     move, button = SayToApplicant, "Send"
-    text = ProseField(label="Your reply", max_length=LONGEST_APPLICATION, rows=3)
+    text = MarkupField(label="Your reply", max_length=LONGEST_APPLICATION, rows=3)
 
 
 class AdmitForm(TableForm):

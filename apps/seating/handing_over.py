@@ -25,6 +25,8 @@ from apps.turns.open_game import OpenGame
 from apps.turns.table_move import TableMove, who
 from apps.wiki.models import Revision
 
+THEIRS = ("user", "label", "barred", "mail", "portraits", "colours")  # what a leaver takes along
+
 
 def pass_on_the_past(opened: OpenGame, old: Seat, new: Seat) -> None:
     transfer_seat(old, new, rooms_are_talk=opened.app.live_rooms)
@@ -39,7 +41,7 @@ def vacate(opened: OpenGame, seat: Seat) -> Seat:
     """Move a seat's last holder to a new, absent seat, which takes over all that was theirs."""
     if seat.user is None and not seat.minded and seat.present:
         return seat  # it was only ever kept for somebody
-    kept = {name: getattr(seat, name) for name in ("user", "label", "barred", "mail", "portraits")}
+    kept = {name: getattr(seat, name) for name in THEIRS}
     former = opened.add_seat(present=False, **kept)
     pass_on_the_past(opened, seat, former)
     seat.user, seat.label, seat.barred, seat.minded = None, "", False, False

@@ -10,7 +10,7 @@ from django.urls import path
 from pydantic import Field
 
 from apps.accounts import invitations
-from apps.accounts.fields import ProseField
+from apps.accounts.fields import MarkupField
 from apps.accounts.invitations import WANTS_A_SEAT
 from apps.accounts.requests import posted, user_of
 from apps.engine.audiences import GMS
@@ -56,7 +56,7 @@ class TakeSeat(TableMove):
 
 class JoinForm(TableForm):
     move, button = TakeSeat, "Take a seat"
-    message = ProseField(
+    message = MarkupField(
         label="Your application",
         help_text="Only the GMs see this. Say who you would like to play, and how often you post.",
         max_length=LONGEST_APPLICATION,

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 
-from apps.accounts.fields import ProseField
+from apps.accounts.fields import MarkupField
 from apps.accounts.requests import posted
 from apps.engine.audiences import SeatId, only
 from apps.engine.context import Context
@@ -43,7 +43,7 @@ class WriteRecap(TableMove):
 class RecapForm(TableForm):
     move, heading, button = WriteRecap, "The story so far", "Pin it"
     intro = "It is pinned over the story, and opens by itself for anyone with much to catch up on."
-    text = ProseField(label="Recap", required=False, rows=10, help_text="Markdown works.")
+    text = MarkupField(label="Recap", required=False, rows=10)
 
     def prepare(self) -> None:
         self.initial["text"] = self.table.game.recap

@@ -34,20 +34,19 @@ def _look_over(
 ) -> dict[str, Any]:
     """Preview how the text would read, and to whom. No die is rolled."""
     directory, you = table.directory, table.viewer.seat
+    before = editing.body if editing else None
     seen: dict[str, Any] = {"readers": directory.describe(audience, you=you)}
     try:
         if len(text) > LONGEST_POST:
             raise Refusal(f"This has {len(text):,} characters, and the most is {LONGEST_POST:,}.")
-        body = Composition(directory, you or "", audience, editing.body if editing else None).read(
-            text
-        )
+        body = Composition(directory, you or "", table.now, audience, before).read(text)
     except Refusal as refusal:
         return seen | {"hitch": refusal.text}
     circles = (directory.describe(each.audience, you=you) for each in body.passages)
     return seen | {
         "html": table.wiki.linked(showing.html_for(body, table.viewer, directory)),
         "circles": list(dict.fromkeys(circles)),
-        "secret_dice": any(not each.audience.everyone for each in body.throws),
+        "secret_dice": any(each.for_gms and each.log == "posts" for each in body.throws),
         "all_private": body.passages and not body.html,
     }
 
@@ -56,7 +55,7 @@ def try_out(request: HttpRequest, form: PostForm) -> dict[str, Any]:
     """A preview without JavaScript, which also takes in a picture and saves the draft."""
     (box,) = form.boxes
     try:
-        form.addition = store_upload(request, form.table) if "picture" in request.FILES else ""
+        form.addition = store_upload(request, form.table.seat) if "picture" in request.FILES else ""
         text = tidy_prose(box.value() or "")
         box.keep(text)
     except Refusal as refusal:

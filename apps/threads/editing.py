@@ -76,13 +76,16 @@ class EditPost(OnOwnPost):
             post.body,
             writing.edit_post(post, text, opened.directory, now=opened.now),
         )
+        opened.note_poll(post)
         opened.notices.tell_of_post(post, after, before=before)
         return ()
 
 
 class DeletePost(OnOwnPost):
     def play(self, opened: OpenGame, context: Context) -> Iterable[Event]:
-        writing.delete_post(self.own(opened, context))
+        post = self.own(opened, context)
+        writing.delete_post(post)
+        opened.note_poll(post)
         return ()
 
 

@@ -4,12 +4,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from apps.engine.notation import MOST_DICE
+from apps.engine.handfuls import MOST_DICE
+from apps.markup.colours import INKS
 from apps.posts import pictures
 
 
 def writing_guide(request: HttpRequest) -> HttpResponse:
-    limits = {"most_dice": MOST_DICE, "largest_upload": pictures.LARGEST_UPLOAD_MB}
+    limits = {"most_dice": MOST_DICE, "largest_upload": pictures.LARGEST_UPLOAD_MB, "inks": INKS}
     return render(request, "threads/writing.html", limits)
 
 

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from django.utils.html import linebreaks
 
 from apps.accounts.requests import posted
 from apps.engine.audiences import GMS, only
@@ -24,6 +25,7 @@ from apps.pages.page import GamePage
 from apps.posts import writing
 from apps.posts.models import Picture, Report
 from apps.posts.reading import posts_for
+from apps.posts.showing import html_for
 from apps.threads.one_post import OnPost, OnPostForm, post_form_page, post_or_404
 from apps.turns.notice_batch import worded
 from apps.turns.open_game import OpenGame
@@ -53,6 +55,8 @@ class ReportPost(OnPost):
             defaults={
                 "reason": self.reason,
                 "text": "\n\n".join(filter(None, parts)),
+                "html": html_for(post.body, context.viewer, opened.directory)
+                + linebreaks(told, True),
                 "at": opened.now,
             },
         )

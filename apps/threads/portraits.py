@@ -1,4 +1,4 @@
-"""The portraits beside a seat's posts."""
+"""The portrait and the colour of speech that each of a seat's voices has."""
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -11,6 +11,7 @@ from apps.accounts.requests import posted
 from apps.engine.events import Refusal
 from apps.engine.text import fold
 from apps.games.models import Seat
+from apps.markup.colours import INKS
 from apps.pages.access import game_view
 from apps.pages.page import GamePage
 from apps.posts.pictures import LARGEST_UPLOAD_MB, store_picture
@@ -19,8 +20,15 @@ from apps.posts.pictures import LARGEST_UPLOAD_MB, store_picture
 class PortraitForm(forms.Form):
     whose = LineField(required=False)
     picture = forms.FileField(
-        help_text=f"A JPEG, PNG, GIF or WebP of up to {LARGEST_UPLOAD_MB} MB, cropped square.",
+        required=False,
+        help_text=f"Up to {LARGEST_UPLOAD_MB} MB, cropped square.",
         widget=forms.FileInput({"accept": "image/*"}),
+    )
+    colour = forms.ChoiceField(
+        label="Colour of speech",
+        help_text="For all that they say in quotation marks.",
+        required=False,
+        choices=[("", "Leave it as it is"), *((ink, ink.title()) for ink in INKS)],
     )
 
 
@@ -36,23 +44,35 @@ def portraits(request: HttpRequest, table: GamePage) -> HttpResponse:
         choices = [*([(character, character)] if character else []), ("", "Myself")]
         form.fields["whose"].widget = forms.RadioSelect(choices=choices)
     if "remove" in request.POST:
-        return _set_portrait(request, seat, request.POST["remove"], "")
+        seat.colours.pop(fold(request.POST["remove"]), None)
+        _set_portrait(seat, request.POST["remove"], "")
+        return _saved(request, seat)
     if form.is_valid():
+        whose, upload, colour = (form.cleaned_data[name] for name in form.fields)
         try:
-            Limit.UPLOADS.spend(table.user)
-            picture = store_picture(form.cleaned_data["picture"], seat, portrait=True)
-            return _set_portrait(request, seat, form.cleaned_data["whose"], picture.token)
+            if not (upload or colour):
+                raise Refusal("Choose a picture, a colour or both.")
+            if upload:
+                Limit.UPLOADS.spend(table.user)
+                _set_portrait(seat, whose, store_picture(upload, seat, portrait=True).token)
+            seat.colours |= {fold(whose): {"name": whose, "ink": colour}} if colour else {}
+            return _saved(request, seat)
         except Refusal as refusal:
             form.add_error("picture", refusal.text)
-    return table.render(request, "threads/portraits.html", tab="table", form=form)
+    return table.render(
+        request, "threads/portraits.html", tab="table", form=form, voices=seat.voices
+    )
 
 
-def _set_portrait(request: HttpRequest, seat: Seat, whose: str, token: str) -> HttpResponse:
+def _set_portrait(seat: Seat, whose: str, token: str) -> None:
     former = seat.portraits.pop(fold(whose), {})
     seat.game.pictures.filter(token=former.get("token", ""), excerpts=None).delete()
     if token:
         seat.portraits[fold(whose)] = {"name": whose, "token": token}
-    seat.save(update_fields=["portraits"])
+
+
+def _saved(request: HttpRequest, seat: Seat) -> HttpResponse:
+    seat.save(update_fields=["portraits", "colours"])
     return redirect(request.path)
 
 

@@ -65,6 +65,7 @@ class Speak(TableMove):
         written = write_post(post, opened.directory, opened.dice, within=within)
         store([written])
         opened.written.append(written)
+        opened.note_poll(post)
         opened.notices.tell_of_post(post, written.body)
         if opened.dice.drawn:  # a roll belongs to an entry of the journal
             yield Event(kind="roll", text="Dice are rolled.", audience=NOBODY, quiet=True)

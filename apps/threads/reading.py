@@ -7,22 +7,26 @@ from django_htmx.http import HttpResponseStopPolling
 
 from apps.accounts.requests import ask_to_sign_in, posted, query_number
 from apps.engine.audiences import only
+from apps.engine.protocol import Duty
 from apps.games.access import audience_of
 from apps.notices.sending import mark_followed
 from apps.pages.access import game_view
 from apps.pages.page import GamePage
+from apps.pages.reading import DISCUSSION
 from apps.pages.submitting import submit
 from apps.posts.models import STORY, TALK, Thread
-from apps.posts.reading import SORTS, page_of, posts_for, posts_in
+from apps.posts.reading import SORTS, address_in_its_thread, page_of, posts_for, posts_in, since
+from apps.threads.discussions import topic_of
 from apps.threads.drafts import try_out
 from apps.threads.posting import PostForm, listeners
 from apps.threads.quoting import quotation_of
 from apps.threads.unread import mark_read
 
-POSTS_BEFORE_A_LINKED_ONE = 3
+MUCH = 10  # unread posts, past which the recap opens for someone who is catching up
+SORT_NAMES = {"story": "In character", "mechanics": "Moves and results", "talk": "Out of character"}
 
 
-def _thread(threads: list[Thread], slug: str) -> Thread:
+def thread_among(threads: list[Thread], slug: str) -> Thread:
     for thread in threads:
         if thread.slug == slug:
             return thread
@@ -35,6 +39,23 @@ def _came_late(room: Thread, table: GamePage) -> bool:
     return not audience_of(opening or "").admits(table.viewer)
 
 
+def _first_duty(table: GamePage, thread: Thread) -> Duty | None:
+    return next(
+        (d for d in table.agenda.my_duties if not thread.tab or d.room == thread.slug), None
+    )
+
+
+def _side_threads(table: GamePage, current: Thread) -> list[Thread]:
+    """Those under Talk. A discussion is reached from its topic, unless it has news."""
+    return [
+        thread
+        for thread, news in table.reading.threads.items()
+        if thread.slug != STORY
+        and not thread.tab
+        and (news or thread == current or not thread.slug.startswith(DISCUSSION))
+    ]
+
+
 def _board_mark(table: GamePage) -> str:
     """Two parts, which change when the board and when the status should be drawn again."""
     return f"{table.view_mark}-{table.now.timestamp() // 60:.0f}"
@@ -42,8 +63,7 @@ def _board_mark(table: GamePage) -> str:
 
 @game_view()
 def thread(request: HttpRequest, table: GamePage, slug: str = STORY) -> HttpResponse:
-    threads = list(table.reading.threads)
-    current = _thread(threads, slug)
+    current = thread_among(list(table.reading.threads), slug)
     if request.method == "POST" and table.user is None:
         return ask_to_sign_in(request)
     form, readers = PostForm(posted(request), table, thread=slug), listeners(table, current)
@@ -57,27 +77,29 @@ def thread(request: HttpRequest, table: GamePage, slug: str = STORY) -> HttpResp
     # A room's thread stays open to all who were ever in it, but they hear no more.
     circle = readers if current.tab else audience_of(current.audience)
     sort = request.GET.get("show", "") if request.GET.get("show") in SORTS else ""
-    page = page_of(
-        posts.filter(SORTS[sort]) if sort else posts,
-        before=query_number(request, "before"),
-        after=query_number(request, "after"),
-    )
+    page = page_of(posts.filter(SORTS[sort]) if sort else posts, query_number(request, "page"))
+    unread = None if sort else mark_read(table, current, page)
     return table.render(
         request,
         "threads/thread.html",
         tab=current.tab or (STORY if slug == STORY else TALK),
-        unread=None if sort else mark_read(table, current, page),
+        unread=unread,
+        much_unread=unread
+        and unread.posts > MUCH
+        and page.posts
+        and unread.first >= page.posts[0].pk,
         thread=current,
-        side_threads=[each for each in threads if each.slug != STORY and not each.tab],
+        side_threads=_side_threads(table, current),
         page=page,
         came_late=current.tab and current.audience and _came_late(current, table),
         sort=sort,
-        sorts=SORTS,
+        sorts=SORT_NAMES,
+        topic=topic_of(table, slug),
         and_sort=sort and f"&show={sort}",
         form=form,
         preview=trying and readers and try_out(request, form),
         live=bool(current.tab) and table.app.live_rooms,
-        duty=next((d for d in table.agenda.my_duties if not current.tab or d.room == slug), None),
+        duty=_first_duty(table, current),
         may_post=readers is not None,
         circle=circle and table.directory.describe(circle, you=table.viewer.seat),
         board_mark=_board_mark(table),
@@ -92,11 +114,11 @@ def news(request: HttpRequest, game_id: int, slug: str) -> HttpResponseBase:
 
 @game_view()
 def _news(request: HttpRequest, table: GamePage, slug: str) -> HttpResponse:
-    current = _thread(list(table.reading.threads), slug)
+    current = thread_among(list(table.reading.threads), slug)
     rewound = query_number(request, "rewinds") != table.game.rewinds
     after = None if rewound else query_number(request, "after") or 0
     posts = posts_in(current, table.viewer)
-    page = page_of(posts, before=None, after=after)
+    page = page_of(posts) if after is None else since(posts, after)
     seen, board_mark = request.GET.get("board", ""), _board_mark(table)
     if not page.posts and seen == board_mark:
         return HttpResponse(status=204)
@@ -115,13 +137,11 @@ def _news(request: HttpRequest, table: GamePage, slug: str) -> HttpResponse:
 
 @game_view()
 def post_link(request: HttpRequest, table: GamePage, post_id: int) -> HttpResponse:
-    """A lasting link: the post in its thread, with a little of what came before."""
+    """A lasting link: the post on its page of its thread."""
     posts = posts_for(table.game, table.viewer)
     post = get_object_or_404(posts, pk=post_id)
     mark_followed(table.user, request.path)
-    earlier = posts.filter(thread=post.thread_id, pk__lt=post.pk).order_by("-pk")
-    start = earlier.values_list("pk", flat=True)[POSTS_BEFORE_A_LINKED_ONE:].first() or 0
-    return redirect(f"{post.thread.get_absolute_url()}?after={start}#post-{post.pk}")
+    return redirect(address_in_its_thread(post, posts_in(post.thread, table.viewer)))
 
 
 urlpatterns = [

@@ -7,6 +7,8 @@ from django.utils.safestring import SafeString
 from apps.accounts import zones
 from apps.engine.text import fold
 from apps.games.access import audience_of
+from apps.markup.extracts import with_speech_marked
+from apps.markup.inlays import POLL_MARK
 from apps.pages.page import GamePage
 from apps.posts import showing
 from apps.posts.body import Body
@@ -14,9 +16,12 @@ from apps.posts.bookmarks import Unread
 from apps.posts.models import NEVER_EDITED, Post
 from apps.posts.reading import Page
 from apps.posts.writing import is_by, why_not_change
+from apps.threads.polls import with_its_poll
+
+SHORTEST_RUN = 3
 
 
-def prose_of(post: Post, table: GamePage) -> str:
+def prose_of(post: Post, table: GamePage, csrf_token: str = "") -> str:
     """A post's text as HTML. Of a hidden post, all but its writer and the GMs get only the dice."""
     if post.inlays is None:
         html = post.html if may_open(post, table) else ""
@@ -27,6 +32,10 @@ def prose_of(post: Post, table: GamePage) -> str:
             else Body(throws=[each.model_copy(update={"label": ""}) for each in post.body.throws])
         )
         html = showing.html_for(body, table.viewer, table.directory)
+    seat = table.directory.seat_at(post.seat)
+    if seat and post.in_character and fold(post.voice) in seat.colours:
+        html = with_speech_marked(html)
+    html = with_its_poll(html, post, table, csrf_token) if POLL_MARK in html else html
     return table.wiki.linked(html) if html else ""
 
 
@@ -54,8 +63,11 @@ def _menu(post: Post, table: GamePage, link: str, *, written: bool) -> SafeStrin
     return SafeString("".join(items))  # of ids and fixed words alone
 
 
-def shown(post: Post, table: GamePage, page: Page | None, unread: Unread | None) -> dict[str, Any]:
-    seat, prose, event = table.directory.seat_at(post.seat), prose_of(post, table), post.event
+def shown(
+    post: Post, table: GamePage, page: Page | None, unread: Unread | None, csrf_token: str
+) -> dict[str, Any]:
+    seat, event = table.directory.seat_at(post.seat), post.event
+    prose = prose_of(post, table, csrf_token)
     name, link = table.name_of(post.seat), f"{table.address}posts/{post.pk}/"
     portrait = seat.portraits.get(fold(post.voice)) if seat and seat.portraits else None
     signed, edited = bool(prose or post.gone), post.edited_for != NEVER_EDITED and not post.gone
@@ -76,6 +88,7 @@ def shown(post: Post, table: GamePage, page: Page | None, unread: Unread | None)
         "player": name if post.voice else "",
         "role": table.directory.role_of(post.seat),
         "portrait": f"{table.address}pictures/{portrait['token']}/" if portrait else "",
+        "ink": seat and post.in_character and seat.colours.get(fold(post.voice), {}).get("ink"),
         "aside": not post.in_character,
         "edited": edited and audience_of(post.edited_for).admits(table.viewer),
         "gone": post.gone,
@@ -83,3 +96,23 @@ def shown(post: Post, table: GamePage, page: Page | None, unread: Unread | None)
         "menu": signed
         and _menu(post, table, link, written=bool(post.html or prose) and not post.gone),
     }
+
+
+def fold_runs(posts: list[dict[str, Any]]) -> None:
+    """Mark the ends of each long run of routine notices. The latest move's are left in sight."""
+    run: list[dict[str, Any]] = []
+    for post in posts:
+        routine = post["kind"] == "brief" and not (post["void"] or post["latest"])
+        routine = routine and not (post["event"] and post["event"].cards)
+        if not routine or post["first_unread"]:
+            _fold(run)
+            run = []
+        if post["latest"]:
+            return
+        run += [post] * routine
+    _fold(run)
+
+
+def _fold(run: list[dict[str, Any]]) -> None:
+    if len(run) >= SHORTEST_RUN:
+        run[0]["opens_run"], run[-1]["closes_run"] = len(run), True

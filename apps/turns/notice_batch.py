@@ -69,6 +69,8 @@ class NoticeBatch:
                 continue
             if _new(_whispers_to, seat, body, before):
                 deed = "wrote to you privately"
+            elif body.poll and not (before and before.poll):
+                deed = "asks for your vote"
             elif _new(_mentions, seat, body, before):
                 deed = "mentioned you"
             elif (

@@ -16,9 +16,10 @@ from apps.engine.protocol import Deadline, Duty, Outcome, Step
 from apps.games import journal
 from apps.games.access import account_of, audience_column, roster
 from apps.games.models import Entry, Game, Roll, Seat
+from apps.posts.models import Post
 from apps.posts.seat_directory import SeatDirectory
 from apps.posts.writing import Written
-from apps.turns import failures, reminders
+from apps.turns import failures, polls, reminders
 from apps.turns.forecast import retimed
 from apps.turns.notice_batch import NoticeBatch
 from apps.turns.publishing import EventPublisher
@@ -145,6 +146,8 @@ class OpenGame:
         entry.save()
         publisher = EventPublisher(entry, self.directory, self.dice, self.notices, repeats)
         self.written += publisher.publish(events)
+        for each in self.written:
+            self.note_poll(each.post)
         if game.is_live and not (repeats or game.reopened or game.moving_in):
             was, now = self.rules.pending(before), self.rules.pending(self.state)
             for notice in spoiled(was, now, events):
@@ -179,11 +182,16 @@ class OpenGame:
                     self.notices.tell_of_duty(duty)
         self.notices.send(self.now)
 
+    def note_poll(self, post: Post) -> None:
+        if post.inlays or post.pk in self.game.clock.polls:
+            polls.keep_track(self.game, post, self.seats, now=self.now)
+
     def remind(self) -> None:
         if self.game.wake_at and self.game.wake_at <= self.now:
             duties = self.rules.duties(self.state, roster(self.seats))
             away = {seat.key for seat in self.seats if seat.user and seat.user.is_away(self.now)}
             owed = [duty for duty in duties if duty.seat not in away]
+            polls.send_due(self.game, self.notices, now=self.now)
             reminders.send_due(
                 self.game, self.running_deadlines(), owed, self.notices, now=self.now
             )

@@ -85,6 +85,7 @@ class EventPublisher:
             voice=voice if event.in_character else "",
             source=event.prose,
             about=event.about,
+            headline=event.headline,
             entry=entry,
             event_index=index,
             at=entry.at,

@@ -19,15 +19,16 @@ def limit_of(duty: Duty, deadlines: Iterable[Deadline]) -> Deadline | None:
     return min(binding, key=lambda each: each.at, default=None)
 
 
-def set_timers(game: Game, deadlines: Iterable[Deadline], *, now: datetime, idle: bool) -> None:
-    """Keep a timer for each deadline.
+def reminder_for(at: datetime, *, now: datetime) -> datetime | None:
+    """With a quarter of the time left, or two days if that is less."""
+    return at - min((at - now) / 4, LONGEST_WARNING) if at - now >= SHORTEST_WAIT else None
 
-    Its reminder comes with a quarter of the time left, or two days if that is less. An `idle`
-    game, whose deadline only rolls on, gets none.
-    """
+
+def set_timers(game: Game, deadlines: Iterable[Deadline], *, now: datetime, idle: bool) -> None:
+    """Keep a timer for each deadline. An `idle` game, whose deadline only rolls on, is quiet."""
     known, game.clock.timers = game.clock.timers, {}
     for deadline in deadlines:
-        timer, wait = known.get(deadline.name), deadline.at - now
+        timer = known.get(deadline.name)
         real = game.clock.real_time(deadline.at)
         put_off = real != deadline.at  # by a planned pause, after which it gets its reminder
         real = real if put_off else None
@@ -35,15 +36,16 @@ def set_timers(game: Game, deadlines: Iterable[Deadline], *, now: datetime, idle
             # Calendars count whole seconds, so each setting is at least one later than the last.
             later = (timer.set_at if timer else game.created_at) + timedelta(seconds=1)
             timer = Timer(falls_at=deadline.at, really_at=real, set_at=max(now, later))
-            if deadline.hurries and wait >= SHORTEST_WAIT and not (idle or put_off):
-                timer.remind_at = deadline.at - min(wait / 4, LONGEST_WARNING)
+            if deadline.hurries and not (idle or put_off):
+                timer.remind_at = reminder_for(deadline.at, now=now)
         game.clock.timers[deadline.name] = timer
-    _set_waking_time(game)
+    set_waking_time(game)
 
 
-def _set_waking_time(game: Game) -> None:
+def set_waking_time(game: Game) -> None:
     reminders = (timer.remind_at for timer in game.clock.timers.values())
-    times = [*reminders, game.next_deadline, game.clock.pause_at, game.clock.resume_at]
+    polls = (timer.remind_at or timer.closes_at for timer in game.clock.polls.values())
+    times = [*reminders, *polls, game.next_deadline, game.clock.pause_at, game.clock.resume_at]
     game.wake_at = min(filter(None, times), default=None)
 
 
@@ -63,6 +65,6 @@ def send_due(
             notices.tell_of_duty(duty, preface=preface, urgent=True)
     for timer in due.values():
         timer.remind_at = None
-    _set_waking_time(game)
+    set_waking_time(game)
     game.failure = ""
     game.save(update_fields=["clock", "wake_at", "failure"])

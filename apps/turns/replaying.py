@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from apps.engine.amending import SettleCharacter
 from apps.engine.audiences import GMS, SeatId, only
 from apps.engine.context import Context
 from apps.engine.desk import TURN_POSTED
@@ -101,10 +102,24 @@ class Replay:
         then = replace(
             self.context, actor=actor, roster=replace(roster, seats=roster.seats | {actor}, gms=gms)
         )
+        if isinstance(move, SettleCharacter) and move.seat in roster.seats:
+            return self._while_the_seat_was_empty(state, move, then)
         if actor in roster.seats:
             return make(state, move, then)
         made = make(rules.reseat(state, then).state, move, then)
         return Outcome(rules.reseat(made.state, self.context).state, made.events)
+
+    def _while_the_seat_was_empty(
+        self, state: Any, move: SettleCharacter, context: Context
+    ) -> Outcome[Any]:
+        """It has since been taken again, so what was parked is taken up again too."""
+        rules, now = self.app.rules, context.roster
+        then = replace(now, seats=now.seats - {move.seat}, left=now.left | {move.seat})
+        empty = replace(context, roster=then)
+        made = make(rules.reseat(state, empty).state, move, empty)
+        taken = rules.reseat(made.state, self.context).state
+        resumed = rules.settle_seat(taken, move.seat, "resume", self.context).state
+        return Outcome(rules.reseat(resumed, self.context).state, made.events)
 
     def _changes(self, before: Any, after: Any) -> dict[str, list[str]]:
         old, new = (self.app.rules.sheets(each, self.context) for each in (before, after))

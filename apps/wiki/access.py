@@ -2,11 +2,11 @@
 
 import html
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 from urllib.parse import urlencode
 
 from django.db.models import Q, QuerySet
@@ -16,12 +16,26 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from apps.accounts.models import User
+from apps.engine.audiences import VISITOR, Audience, SeatId, Viewer
+from apps.engine.passages import gap
 from apps.engine.text import fold
+from apps.games.access import addressed_to
 from apps.games.models import Game
-from apps.markup.render import section_anchor
+from apps.markup.render import fill_gap, render_page, section_anchor
 from apps.wiki.models import GMS, MEMBERS, SECRET, Page, Revision, Title
+from apps.wiki.passages import Passage, loaded, woven
 
 STORED_LINK = re.compile(r'<a data-wiki="([^"]*)"[^>]*>(.*?)</a>')
+
+
+class People(Protocol):
+    """The people at a game's table."""
+
+    def name_of(self, key: SeatId) -> str: ...
+
+    def readers(self, typed: str, *, within: Audience) -> Audience: ...
+
+    def describe(self, audience: Audience, *, you: SeatId | None) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -34,7 +48,8 @@ class WikiAccess:
     user: User | None = None
     roles: Mapping[str, Collection[str]] = field(default_factory=dict)  # their holders' seats
     impartial: bool = True  # False for a GM who plays, where the rules then bind them like anyone
-    seat_name: Callable[[str], str] = str
+    viewer: Viewer = VISITOR
+    people: People | None = None  # without them, a page takes no private passage
     frame: Mapping[str, Any] = field(default_factory=dict)  # what its pages are drawn in
 
     @classmethod
@@ -63,7 +78,9 @@ class WikiAccess:
         return titles if self.is_gm else titles.filter(secret=False)
 
     def revisions(self) -> QuerySet[Revision]:
-        revisions = Revision.objects.filter(page__in=self.pages()).order_by("-pk")
+        revisions = Revision.objects.filter(
+            addressed_to(self.viewer), page__in=self.pages()
+        ).order_by("-pk")
         return revisions if self.is_gm else revisions.filter(secret=False)
 
     def find(self, key: str) -> Page | None:
@@ -100,9 +117,34 @@ class WikiAccess:
         return ""
 
     def author(self, revision: Revision) -> str:
-        if self.game:
-            return self.seat_name(revision.seat)
+        if self.people:
+            return self.people.name_of(revision.seat)
         return revision.user.username if revision.user else "A former member"
+
+    def passages_of(self, text: Page | Revision) -> list[Passage]:
+        return [each for each in loaded(text.passages) if each.audience.admits(self.viewer)]
+
+    def names_in_a_tag(self, audience: Audience) -> str:
+        """Every reader, its writer too, so that whoever adds to a passage sees who can read it."""
+        assert self.people
+        return ", ".join([*["GM"] * audience.gms, *map(self.people.name_of, audience.seats)])
+
+    def text_of(self, text: Page | Revision) -> str:
+        """Its source, with the passages that this person may read."""
+        return woven(
+            text.source,
+            self.passages_of(text),
+            lambda _, each: f"[private={self.names_in_a_tag(each.audience)}]{each.text}[/private]",
+        )
+
+    def html_of(self, page: Page) -> SafeString:
+        drawn, passages = page.html, self.passages_of(page)
+        if passages and self.people:
+            drawn = render_page(woven(page.source, passages, lambda n, _: f"\n\n{gap(n)}\n\n")).html
+            for number, each in enumerate(passages):
+                readers = self.people.describe(each.audience, you=self.viewer.seat)
+                drawn = fill_gap(drawn, number, render_page(each.text).html, readers)
+        return self.linked(drawn)
 
     @cached_property
     def page_ids(self) -> dict[str, int]:
@@ -113,8 +155,18 @@ class WikiAccess:
         """Stored HTML with its [[links]] aimed, and red where this reader has no such page."""
         return SafeString(STORED_LINK.sub(self._link, stored))
 
+    def _aim(self, target: str) -> tuple[str, str]:
+        """The title and the section that a link means. [[Rule #5]] can be all title."""
+        title, _, section = target.partition("#")
+        spaced = title.endswith(" ") and fold(title) not in self.page_ids
+        return (
+            (target, "")
+            if title and (fold(target) in self.page_ids or spaced)
+            else (title, section)
+        )
+
     def _link(self, found: re.Match[str]) -> str:
-        title, _, section = html.unescape(found[1]).partition("#")
+        title, section = self._aim(html.unescape(found[1]))
         link, label = f"{self.url('index')}?{urlencode({'title': title})}", SafeString(found[2])
         if not title.strip():
             return format_html('<a href="#{}">{}</a>', section_anchor(section), label)

@@ -3,34 +3,32 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
-from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
 
 from apps.engine.events import Refusal, WriteWiki
-from apps.engine.text import LONGEST_PAGE, fold
-from apps.games.fulltext import plain, words_of
+from apps.engine.text import fold
 from apps.games.models import Game
-from apps.markup.render import RenderedPage, render_page
 from apps.wiki.access import WikiAccess
 from apps.wiki.merging import merge
 from apps.wiki.models import (
     GMS,
     MEMBERS,
     SECRET,
-    Excerpt,
-    Link,
     Page,
     Revision,
     Title,
 )
+from apps.wiki.revising import draw, revise
 
-NOT_IN_TITLES = "[]|#"
+NOT_IN_TITLES = "[]|"
 
 
 def title_key(title: str) -> str:
-    if not fold(title) or any(mark in title for mark in NOT_IN_TITLES):
-        raise Refusal("A title needs some text, and cannot hold [ ] | or #, which links use.")
+    if fold(title)[:1] in ("", "#") or any(mark in title for mark in NOT_IN_TITLES):
+        raise Refusal(
+            "A title needs some text, and cannot hold [ ] | or begin with #: links use those."
+        )
     return fold(title)
 
 
@@ -56,41 +54,6 @@ def _manageable(wiki: WikiAccess, page: Page) -> Page:
     page = _locked(wiki, page)
     if why := wiki.why_not_manage(page):
         raise Refusal(why)
-    return page
-
-
-class _Text(NamedTuple):
-    source: str
-    drawn: RenderedPage
-
-
-def _draw(source: str) -> _Text:
-    """Render a page's text. That can take seconds, so it is done before any lock is taken."""
-    if len(source) > LONGEST_PAGE:
-        raise Refusal(
-            f"The page would have {len(source):,} characters, and the most is {LONGEST_PAGE:,}."
-        )
-    return _Text(source, render_page(source))
-
-
-def _revise(wiki: WikiAccess, page: Page, text: _Text | None = None, *, summary: str) -> Page:
-    if text:
-        page.source, page.html, page.contents = text.source, text.drawn.html, text.drawn.contents
-        page.links.all().delete()
-        keys = set(map(fold, text.drawn.links))
-        Link.objects.bulk_create(Link(page=page, key=key) for key in keys)
-    page.save()
-    words = " ".join(words_of(f"{page.title} {plain(page.html)}"))
-    Excerpt.objects.update_or_create(page=page, defaults={"words": words})
-    page.revisions.create(
-        title=page.title,
-        source=page.source,
-        summary=summary,
-        secret=page.secret,
-        seat=wiki.seat,
-        user=wiki.user,
-        at=wiki.now,
-    )
     return page
 
 
@@ -120,15 +83,15 @@ def create(
     if page.protection != MEMBERS:
         _check_protection(wiki, page.protection)
     name = {"game": wiki.game, "key": note_key(beside) if beside else title_key(title)}
-    text = _draw(source)
+    text = draw(wiki, source, over=page)
     try:
         with transaction.atomic():
             page.save()
             Title.objects.create(page=page, secret=page.secret, **name)
-            return _revise(wiki, page, text, summary=summary or "Created the page")
+            return revise(wiki, page, text, summary=summary or "Created the page")
     except IntegrityError:
         first = Title.objects.get(secret=page.secret, **name).page
-        if not beside and (first.source, first.protection) != (source, page.protection):
+        if not beside and (wiki.text_of(first), first.protection) != (source, page.protection):
             raise Refusal(
                 f"“{title}” already leads to a page, {first.title}. Give yours another title, or "
                 "copy your text and add it to that one."
@@ -149,30 +112,30 @@ def edit(
     while True:  # again only if someone else saved while this was being drawn
         with transaction.atomic():
             seen = _editable(wiki, page)
-        merged = source
-        if seen.source != base:
-            merged = merge(base=base, theirs=seen.source, mine=source, choices=choices)
-        if merged == seen.source:
+        merged, theirs = source, wiki.text_of(seen)
+        if theirs != base:
+            merged = merge(base=base, theirs=theirs, mine=source, choices=choices)
+        if merged == theirs:
             return seen
-        text = _draw(merged)
+        text = draw(wiki, merged, over=seen)
         with transaction.atomic():
             page = _editable(wiki, page)
-            if page.source == seen.source:
-                return _revise(wiki, page, text, summary=summary)
+            if (page.source, page.passages) == (seen.source, seen.passages):
+                return revise(wiki, page, text, summary=summary)
 
 
 def revert(wiki: WikiAccess, page: Page, *, to: Revision, seen: str) -> Page:
-    text = _draw(to.source)
+    text, drawn_over = draw(wiki, wiki.text_of(to), over=page), page.passages
     with transaction.atomic():
         page = _editable(wiki, page)
-        if (page.source, page.title) == (to.source, to.title):
+        if (wiki.text_of(page), page.title) == (wiki.text_of(to), to.title):
             return page
-        if page.source != seen:
+        if wiki.text_of(page) != seen or page.passages != drawn_over:
             raise Refusal("The page was edited after you opened this. Look at the changes again.")
         if to.title != page.title:
             _take_title(page, to.title)
             page.title = to.title
-        return _revise(wiki, page, text, summary="Restored an earlier version")
+        return revise(wiki, page, text, summary="Restored an earlier version")
 
 
 def _take_title(page: Page, title: str, *, take_over: bool = True) -> None:
@@ -208,7 +171,7 @@ def rename(wiki: WikiAccess, page: Page, *, title: str, take_over: bool = False)
         return page
     _take_title(page, title, take_over=take_over)
     summary, page.title = f"Renamed from {page.title}", title
-    return _revise(wiki, page, summary=summary)
+    return revise(wiki, page, summary=summary)
 
 
 @transaction.atomic
@@ -233,7 +196,7 @@ def protect(wiki: WikiAccess, page: Page, *, protection: str) -> Page:
                 game=page.game, key=key, secret=False, defaults={"page": page}
             )
             page.titles.filter(secret=True, key=key).delete()
-    return _revise(wiki, page, summary=wiki.protections()[protection])
+    return revise(wiki, page, summary=wiki.protections()[protection])
 
 
 @transaction.atomic
@@ -256,5 +219,5 @@ def write_for_the_rules(game: Game, wanted: WriteWiki, *, now: datetime) -> None
     if wanted.text not in page.source:
         # A full page must not stop a turn from being posted. The report has the same news.
         with suppress(Refusal):
-            text = _draw(f"{page.source}\n\n{wanted.text}")
-    _revise(wiki, page, text, summary="Brought up to date by the rules")
+            text = draw(wiki, f"{page.source}\n\n{wanted.text}", over=page)
+    revise(wiki, page, text, summary="Brought up to date by the rules")

@@ -1,6 +1,6 @@
 from django import forms
 
-from apps.accounts.fields import LineField, ProseField, WholeNumberField
+from apps.accounts.fields import LineField, MarkupField, WholeNumberField
 from apps.engine.text import LONGEST_PAGE
 from apps.wiki.models import LONGEST_TITLE, MEMBERS
 
@@ -31,12 +31,8 @@ class ProtectionForm(forms.Form):
 
 
 class TextForm(forms.Form):
-    source = ProseField(
-        label="Text",
-        max_length=LONGEST_PAGE,
-        rows=16,
-        help_text="Markdown: ## Heading, *italic*, **bold**. [[Another page]] links to it, and "
-        "[[Another page|these words]] does so under other words.",
+    source = MarkupField(
+        label="Text", max_length=LONGEST_PAGE, rows=16, help_text="[[Another page]] links to it."
     )
     summary = LineField(label="What you changed", max_length=200, required=False)
     base = _revision_field()

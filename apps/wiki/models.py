@@ -15,7 +15,8 @@ class Page(models.Model):
     title = models.CharField(max_length=LONGEST_TITLE)
     protection = models.CharField(max_length=60, default=MEMBERS)
     beside = models.CharField(max_length=100, blank=True)  # the rule page that it is a note on
-    source = models.TextField(blank=True)
+    source = models.TextField(blank=True)  # without its private passages, as `html` is
+    passages = models.JSONField(default=list)
     html = models.TextField(blank=True)
     contents = models.JSONField(default=list)
 
@@ -51,6 +52,8 @@ class Revision(models.Model):
     page = models.ForeignKey(Page, models.CASCADE, related_name="revisions")
     title = models.CharField(max_length=LONGEST_TITLE)
     source = models.TextField(blank=True)
+    passages = models.JSONField(default=list)
+    audience = models.TextField(blank=True, default="")  # not all, if only passages changed
     summary = models.TextField(blank=True)
     secret = models.BooleanField()  # written while hidden, and hidden still if the page is shown
     seat = models.CharField(max_length=40, blank=True)  # its author, in a game
@@ -70,9 +73,10 @@ class Link(models.Model):
 
 
 class Excerpt(models.Model):
-    """A page's words, as the search index reads them."""
+    """The words of a page or of one private passage, as the search index reads them."""
 
-    page = models.OneToOneField(Page, models.CASCADE)
+    page = models.ForeignKey(Page, models.CASCADE, related_name="excerpts")
+    audience = models.TextField(blank=True, default="")
     words = models.TextField()
 
     def __str__(self) -> str:

@@ -60,7 +60,7 @@ def test_a_large_honest_table_is_drawn():
     [
         WIDE_TABLES,
         "".join(f"[private=ben]{WIDE_TABLES[:1600]}[/private]" for _ in range(30)),
-        "a.co " * 9999 + "end",
+        "a.com " * 8332 + "end",
     ],
     ids=["tables", "passages", "links"],
 )

@@ -14,7 +14,7 @@ def throws(page):
 def test_a_roll_shows_its_dice_and_joins_the_log(game, say, visit):
     say(ATTACK + " [dice=Pool]3d10>=7[/dice]", dice=[2, 5, 7, 1, 9])
     assert throws(visit().open(url(game))) == [
-        "attack 2d6+3 2 5 +3 = 10",
+        "attack 2d6+3 2 5 + 3 = 10",
         "Pool 3d10>=7 7 1 (not counted) 9 = 2 successes",
     ]
     assert "ada rolls 2d6+3 attack: 10 Post roll 1" in visit().open(url(game, "rolls/")).text
@@ -40,7 +40,7 @@ def test_a_roll_for_the_gm_shows_others_only_that_it_was_made(game, say, cast, v
 
 def test_other_sites_ways_of_asking_for_a_roll_work(game, say, visit):
     say("[roll=1d20+5]Stealth[/roll]\n/roll d6", dice=[2, 3])
-    assert throws(visit().open(url(game))) == ["Stealth 1d20+5 2 +5 = 7", "d6 3 = 3"]
+    assert throws(visit().open(url(game))) == ["Stealth 1d20+5 2 + 5 = 7", "d6 3 = 3"]
     with pytest.raises(Refusal, match="both of its tags"):
         say("[roll 1d20]")
 
@@ -54,7 +54,7 @@ def test_a_preview_rolls_nothing(game, cast, visit):
 
 def test_no_edit_deletion_or_quotation_rolls_again_or_hides_a_roll(game, say, cast, visit):
     post, ada = say(ATTACK, dice=[2, 5]), visit(cast.ada)
-    first = ["attack 2d6+3 2 5 +3 = 10"]
+    first = ["attack 2d6+3 2 5 + 3 = 10"]
 
     def edit(text):
         return ada.open(url(game, f"posts/{post.pk}/edit/")).press("Save", text=text)
@@ -68,7 +68,7 @@ def test_no_edit_deletion_or_quotation_rolls_again_or_hides_a_roll(game, say, ca
     visit(cast.ben).open(url(game, f"?quote={post.pk}")).press("Post as")
     say(f"> {ATTACK}\n\n[quote]{ATTACK}[/quote] `{ATTACK}`")
     page = ada.open(url(game, f"posts/{post.pk}/delete/")).press("Delete it")
-    assert throws(page) == ["2d6+3 2 5 +3 = 10"]  # its label was among the deleted words
+    assert throws(page) == ["2d6+3 2 5 + 3 = 10"]  # its label was among the deleted words
     assert [roll.faces for roll in game.rolls.all()] == [[2, 5]]
 
 

@@ -20,7 +20,7 @@ def test_a_photograph_is_turned_upright_scaled_down_and_stripped(game, cast, vis
     exif = Image.Exif()
     exif.update({0x0112: 6, 0x010E: "taken at home"})
     send(visit(cast.ada), game, "pictures/", picture=picture_file((4000, 2000), "JPEG", exif=exif))
-    assert (stored().format, stored().size) == ("WEBP", (800, 1600))
+    assert (stored().format, stored().size) == ("WEBP", (640, 1280))
     assert b"taken at home" not in bytes(Picture.objects.get().webp)
 
 
@@ -85,7 +85,7 @@ def test_a_picture_reduced_in_strips_has_no_seam(game, cast, visit):
     upload = picture_file((4801, 1003), mode="P", colour="blue")
     send(visit(cast.ada), game, "pictures/", picture=upload)
     darkest, _ = stored().getchannel("B").getextrema()
-    assert (stored().width, darkest > 245) == (1600, True)
+    assert (stored().width, darkest > 245) == (1280, True)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_picture_reduced_in_strips_has_no_seam(game, cast, visit):
         (lambda: b"<svg onload=alert(1)/>", "not a whole"),
         (lambda: picture_file((400, 400), "JPEG").read()[:900], "not a whole"),
         (lambda: picture_file(form="TIFF").read(), "not a whole"),
-        (lambda: picture_file().read().ljust(5 * 2**20 + 1), "5 MB at most"),
+        (lambda: picture_file().read().ljust(30 * 2**20 + 1), "30 MB at most"),
         (lambda: picture_file((9000, 9000), mode="1", colour=0).read(), "64 megapixels"),
         (lambda: picture_file((70_000, 1), mode="1", colour=0).read(), "65,535 pixels long"),
         (lambda: picture_file((5000, 4100), "WEBP", lossless=True, method=0).read(), "20 megap"),

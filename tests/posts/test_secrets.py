@@ -96,8 +96,8 @@ def test_a_saved_story_whose_reader_has_gone_is_held_back_for_the_gms(game, cast
 
 
 def test_other_boxes_refuse_a_private_tag_and_do_not_publish_it(game, cast, visit):
-    form = visit(cast.ada).open(url(game, "wiki/new/"))
-    assert "hides nothing" in form.press("Save", title="T", source="[private]x[/private]").errors
+    form = visit(cast.host).open(url(game, "recap/write/"))
+    assert "hides nothing" in form.press("Pin it", text="[private]x[/private]").errors
 
 
 def test_a_private_thread_is_closed_to_a_gm_who_was_not_chosen(game, cast, visit):

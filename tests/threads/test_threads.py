@@ -67,12 +67,12 @@ def test_paging_reaches_every_post_once_in_both_directions(game, visit):
 
     last = visit().open(url(game, "threads/talk/"))
     middle = last.click("Earlier")
-    assert texts(middle.click("Earlier")) + texts(middle) + texts(last) == expected
-    first = last.click("The beginning")
+    first = middle.click("Earlier")
+    assert (texts(last), texts(first) + texts(middle)) == (expected[-25:], expected[:50])
     second = first.click("Read on")
     assert texts(first) + texts(second) + texts(second.click("Read on")) == expected
     linked = visit().open(url(game, f"posts/{Post.objects.get(source='n30').pk}/"))
-    assert texts(linked)[3] == "n30"
+    assert texts(linked) == texts(middle)
 
 
 def test_an_open_page_is_sent_only_what_is_new(game, cast, visit, time_machine):

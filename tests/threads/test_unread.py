@@ -74,7 +74,7 @@ def test_marking_unread_sets_the_place_back_and_old_pages_do_not(game, ada):
         do(game, "gm", "speak", text=text)
     page = ada.open(url(game))
     two = page.soup.select("button[form=marking]")[1]["formaction"]
-    ada.open(url(game, f"?before={two.split('/')[-3]}"))
+    ada.open(url(game, "?page=1"))
     assert "unread post" not in ada.open("/").text
     token = {"csrfmiddlewaretoken": page.value("csrfmiddlewaretoken")}
     assert b"2 unread posts" in ada.client.post(two, token, follow=True).content

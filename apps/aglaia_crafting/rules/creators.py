@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.holds import Manifest
-from apps.aglaia_crafting.rules.numbers import TURNS_PER_WORLD, CreatorType
+from apps.aglaia_crafting.rules.numbers import CreatorType
 from apps.aglaia_crafting.rules.results import put_out
 from apps.aglaia_crafting.rules.state import Creator, State
 from apps.engine.context import Context
@@ -41,8 +41,7 @@ class CreateCreator(Move):
             text = f"{self.name}, a {self.type}, comes aboard."
             creator = Creator(seat=context.actor, name=self.name, type=self.type)
             if state.phase not in ("waiting", "ended"):
-                missed = (state.world - 1) * TURNS_PER_WORLD + state.turn - 1
-                creator.standing_by_turn = [*[None] * missed, 0]
+                creator.standing_by_turn = [*[None] * state.turns_past, 0]
             state.creators.append(creator)
         yield Event(kind="create_creator", text=text, prose=self.text, in_character=True)
 

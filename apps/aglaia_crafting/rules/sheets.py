@@ -69,7 +69,7 @@ def _calendar(state: State) -> Sheet:
 def _chart(state: State, creator: Creator) -> None:
     """The chart has one figure for each turn of the cycle so far."""
     if state.phase not in ("waiting", "ended"):
-        past = (state.world - 1) * numbers.TURNS_PER_WORLD + state.turn - 1
+        past = state.turns_past
         known = [*creator.standing_by_turn[:-1], *[None] * past]
         creator.standing_by_turn = [*known[:past], creator.standing]
 

@@ -8,6 +8,7 @@ from apps.aglaia_crafting.rules.house_rules import HouseRules
 from apps.aglaia_crafting.rules.numbers import (
     ACTIONS,
     SHORTEST_TURN_HOURS,
+    TURNS_PER_WORLD,
     Action,
     CreatorType,
     Result,
@@ -154,6 +155,11 @@ class State(TurnState):
     def drop_stand_ins(self) -> None:
         for creator, order in self.orders_in_hand():
             creator.order = None if order.by_standing else order
+
+    @property
+    def turns_past(self) -> int:
+        """In this cycle."""
+        return (self.world - 1) * TURNS_PER_WORLD + self.turn - 1
 
     @property
     def needs_a_person(self) -> bool:

@@ -105,7 +105,7 @@ def _dock(state: State) -> Iterator[Event]:
 
 def _set_sail(state: State, context: Context, prose: str) -> Iterator[Event]:
     for creator in state.creators:
-        creator.standing_by_turn = [creator.standing]
+        creator.standing_by_turn = [*[None] * state.turns_past, creator.standing]
     news = f"Cycle {state.cycle} begins."
     yield Event(kind="cycle", text=news, prose=prose)
     yield _landfall(state)

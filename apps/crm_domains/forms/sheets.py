@@ -24,7 +24,7 @@ from apps.crm_domains.rules.state import Domain, Sheet
 from apps.engine.events import Refusal
 from apps.engine.ids import find, label
 from apps.engine.moves import Move, parse
-from apps.kit import LineField, ProseField, WholeNumberField
+from apps.kit import LineField, MarkupField, WholeNumberField
 
 TRAIT_HINTS: dict[Trait, str] = {
     "military": "The size of its army.",
@@ -45,10 +45,8 @@ def trait_field(trait: Trait, **options: Any) -> WholeNumberField:
     )
 
 
-def description_field() -> ProseField:
-    return ProseField(
-        max_length=founding.LONGEST_DESCRIPTION, required=False, rows=4, help_text="Plain text."
-    )
+def description_field() -> MarkupField:
+    return MarkupField(max_length=founding.LONGEST_DESCRIPTION, required=False, rows=4)
 
 
 class SheetForm(MandateForm):

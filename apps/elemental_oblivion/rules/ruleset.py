@@ -21,7 +21,7 @@ from apps.elemental_oblivion.rules import (
     spending,
     world,
 )
-from apps.elemental_oblivion.rules.anchors import Topic
+from apps.elemental_oblivion.rules.anchors import PROPOSALS, Topic
 from apps.elemental_oblivion.rules.beat import FEWEST_MAGES
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.hierarchy import Hierarchy, Mechanism
@@ -37,6 +37,7 @@ from apps.engine.moves import Move, by_name
 from apps.engine.pending import Pending
 from apps.engine.protocol import (
     Deadline,
+    Discussion,
     Duty,
     Fate,
     Outcome,
@@ -47,6 +48,7 @@ from apps.engine.protocol import (
     on_a_copy,
 )
 from apps.engine.sheets import Sheet
+from apps.engine.text import sentence
 
 MOVES: list[type[Move]] = [
     *(mages.Join, mages.StandDown, mages.Sponsor, founding.DealPawns, founding.Start),
@@ -126,6 +128,13 @@ class ElementalOblivion(Ruleset[State]):
             if meeting.status == "open":
                 meeting.due_at = context.now + timedelta(minutes=meeting.minutes)
         return state
+
+    def topics(self, state: State) -> Iterator[Discussion]:
+        for each in state.proposals:
+            about = f"{sentence(each.gist)}."
+            yield Discussion(
+                f"proposal-{each.number}", f"Proposal {each.number}", about, PROPOSALS, each.masters
+            )
 
     def pending(self, state: State) -> Iterable[Pending]:
         return pending(state)

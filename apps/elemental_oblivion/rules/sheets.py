@@ -61,7 +61,8 @@ def _world(state: State, names: dict[SeatId, str], seats: frozenset[SeatId]) -> 
         state.strengths = {element: values[element] for element in ELEMENTS}
         state.powers = list(dict.fromkeys([*(values[power] for power in POWERS), *state.powers]))
         state.queued = [Transfer(**row) for row in values["queued"]]
-        state.winners = values["winners"]
+        if {*values["winners"]} != {*state.winners}:  # or saving would reorder them
+            state.winners = values["winners"]
         state.sponsorships = [sorted(row["mages"]) for row in values["sponsorships"]]
         state.gatherings = [sorted(row["mages"]) for row in values["gatherings"]]
         world.check_strengths(state, state.strengths, Topic.CORRECTIONS)

@@ -9,9 +9,9 @@ from apps.fairy_flows.rules.state import Scene
 from apps.fairy_flows.rules.view import CharacterView
 from apps.kit import (
     LineField,
+    MarkupField,
     Pick,
     PostField,
-    ProseField,
     WholeNumberField,
     reason_field,
 )
@@ -25,11 +25,10 @@ class SheetForm(FairyForm):
         initial=USUAL_PRAXIS,
         help_text=f"Skill at magic, from 0 to {TOP_PRAXIS}. Ask your GM before raising it.",
     )
-    about = ProseField(
+    about = MarkupField(
         label="Who they are",
         max_length=characters.LONGEST_DESCRIPTION,
         required=False,
-        help_text="Markdown works.",
     )
 
     def prepare(self) -> None:

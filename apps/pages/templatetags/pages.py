@@ -15,10 +15,12 @@ from apps.engine import text
 from apps.engine.protocol import Duty
 from apps.engine.sheets import Blank
 from apps.games.access import audience_column
+from apps.markup.extracts import without_spoilers
 from apps.markup.render import render_stored, section_anchor
 from apps.pages.move_form import why_not_now
 from apps.pages.page import GamePage
 from apps.turns.rulesets import RulesetApp, installed_rulesets
+from apps.wiki.access import STORED_LINK
 
 register = template.Library()
 register.filter("signed", text.signed)
@@ -64,7 +66,13 @@ def ruleset_styles() -> SafeString:
 
 @register.filter
 def markdown(source: str) -> SafeString:
-    return SafeString(render_stored(source))
+    """Draw a text for a reader who may have no sight of a game, and so of its wiki."""
+    return SafeString(STORED_LINK.sub(r"\2", render_stored(source)))
+
+
+@register.filter
+def in_passing(source: str) -> str:
+    return without_spoilers(render_stored(source))
 
 
 @register.filter

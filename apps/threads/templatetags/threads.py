@@ -9,7 +9,7 @@ from apps.engine.wording import POSTED
 from apps.markup.render import render_stored
 from apps.pages.page import GamePage
 from apps.posts.models import Post
-from apps.threads.shown import prose_of, shown
+from apps.threads.shown import fold_runs, prose_of, shown
 
 register = template.Library()
 
@@ -21,16 +21,18 @@ def posts(
     """Draw one post or several. `arriving` ones are being added to a page that is open already."""
     table, thread = context["table"], context.get("thread")
     page, unread = (None, None) if arriving else (context.get("page"), context.get("unread"))
+    listed, token = given if isinstance(given, list) else [given], context.get("csrf_token")
+    drawn = [shown(each, table, page, unread, token or "") for each in listed]
+    live = bool(thread and thread.tab and table.app.live_rooms)
+    if page and thread and not live and not context.get("sort"):
+        fold_runs(drawn)
     return {
-        "posts": [
-            shown(each, table, page, unread)
-            for each in (given if isinstance(given, list) else [given])
-        ],
+        "posts": drawn,
         "table": table,
         "game": table.game,
         "in_a_thread": thread is not None,
         "in_character": bool(thread and thread.in_character),
-        "live": bool(thread and thread.tab and table.app.live_rooms),
+        "live": live,
     }
 
 

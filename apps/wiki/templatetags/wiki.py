@@ -2,7 +2,7 @@ from django import template
 from django.utils.safestring import SafeString
 
 from apps.wiki.access import WikiAccess
-from apps.wiki.models import Revision
+from apps.wiki.models import Page, Revision
 
 register = template.Library()
 
@@ -21,3 +21,8 @@ def linked(stored: str, wiki: WikiAccess) -> SafeString:
 @register.filter
 def author(revision: Revision, wiki: WikiAccess) -> str:
     return wiki.author(revision)
+
+
+@register.filter
+def drawn(page: Page, wiki: WikiAccess) -> SafeString:
+    return wiki.html_of(page)

@@ -83,7 +83,8 @@ def revision(
         revision=this,
         before=before,
         after=revisions.filter(pk__gt=this.pk).last(),
-        diff=word_diff(before.source if before else "", this.source),
-        may_revert=(this.source, this.title) != (current.source, current.title)
+        diff=word_diff(wiki.text_of(before) if before else "", wiki.text_of(this)),
+        text=wiki.text_of(this),
+        may_revert=(wiki.text_of(this), this.title) != (wiki.text_of(current), current.title)
         and not wiki.why_not_edit(current),
     )

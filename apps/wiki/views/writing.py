@@ -8,11 +8,11 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from apps.accounts.fields import MarkupField
 from apps.accounts.limits import Limit
 from apps.accounts.requests import ask_to_sign_in, posted, query_number, user_of
 from apps.engine.events import Refusal
 from apps.markup.diff import word_diff
-from apps.markup.render import render_page
 from apps.wiki import editing
 from apps.wiki.access import WikiAccess
 from apps.wiki.forms import (
@@ -25,6 +25,7 @@ from apps.wiki.forms import (
 )
 from apps.wiki.merging import Conflict
 from apps.wiki.models import GMS, Page
+from apps.wiki.revising import preview
 from apps.wiki.views.reading import page_at, show
 
 
@@ -44,10 +45,13 @@ def _form_page(
         return ask_to_sign_in(request)
     if why_not and not form.is_bound:  # a sent form is refused by `save`, which keeps its text
         raise PermissionDenied(why_not)
+    if isinstance(source := form.fields.get("source"), MarkupField):
+        source.hides_passages = wiki.people is not None
     if "preview" in request.POST:
         form.is_valid()
         try:
-            context["preview"] = render_page(form.cleaned_data.get("source", "")).html
+            typed = form.cleaned_data.get("source", "")
+            context["preview"] = preview(wiki, typed, over=context.get("page") or Page())
         except Refusal as refusal:
             form.add_error(None, refusal.text)
     elif form.is_valid():
@@ -66,12 +70,12 @@ def _form_page(
 def _latest(wiki: WikiAccess, page: Page) -> dict[str, Any]:
     # Text and id come from one row, so an edit made this instant cannot slip between them.
     latest = wiki.revisions().filter(page=page)[0]
-    return {"base": latest.pk, "source": latest.source}
+    return {"base": latest.pk, "source": wiki.text_of(latest)}
 
 
 def _text_at(wiki: WikiAccess, page: Page, revision_id: int | None) -> str:
     revision = wiki.revisions().filter(page=page, pk=revision_id or 0).first()
-    return revision.source if revision else ""
+    return wiki.text_of(revision) if revision else ""
 
 
 def _not_a_gm(wiki: WikiAccess) -> str:
@@ -103,17 +107,17 @@ def edit(request: HttpRequest, wiki: WikiAccess, page_id: int, then: str = "") -
 
     def save(base: int | None, **values: Any) -> Page:
         started_from = _text_at(wiki, page, base)
+        latest = wiki.revisions().filter(page=page)[0]
+        own = latest.seat == wiki.seat if wiki.game else latest.user == request.user
         edit = partial(editing.edit, wiki, page, base=started_from, **values)
         try:
             saved = edit(choices=_choices(request))
         except Conflict as conflict:
             # After Back, the form goes on from what its writer saved, and still has the old base.
-            latest = wiki.revisions().filter(page=page)[0]
-            own = latest.seat == wiki.seat if wiki.game else latest.user == request.user
             if not (own and all(each.theirs.strip() in each.mine for each in conflict.clashes)):
                 raise
             saved = edit(choices={each.id: "mine" for each in conflict.clashes})
-        if saved.source != values["source"]:
+        if wiki.text_of(page) not in (started_from, values["source"]) and not own:
             messages.info(request, "Someone else edited this page too. The changes are merged.")
         return saved
 
@@ -121,7 +125,8 @@ def edit(request: HttpRequest, wiki: WikiAccess, page_id: int, then: str = "") -
         request,
         wiki,
         TextForm(
-            posted(request), initial={"base": start.pk, "source": start.source} if start else None
+            posted(request),
+            initial={"base": start.pk, "source": wiki.text_of(start)} if start else None,
         ),
         save,
         why_not=why_not,
@@ -170,7 +175,7 @@ def revert(request: HttpRequest, wiki: WikiAccess, page_id: int, revision_id: in
         page=page,
         target=target,
         base=latest["base"],
-        diff=word_diff(latest["source"], target.source),
+        diff=word_diff(latest["source"], wiki.text_of(target)),
     )
 
 

@@ -43,7 +43,7 @@ def addresses(game):
         "application": ids(game.seat_requests),
         "object_id": [*ids(game.seat_requests), 1, 2],
         "token": list(Picture.objects.values_list("token", flat=True)),
-        "key": ["burns", "scene-1", "links-1", "works-1", "world"],
+        "key": ["burns", "scene-1", "links-1", "works-1", "world", "proposal-1"],
         "number": [1, 2, 4],
         "scene": [1, 2, 3],
         "charm": [id_from("haste")],

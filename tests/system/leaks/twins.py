@@ -116,6 +116,15 @@ class Twin:
         self.maybe("", "s1", "edit_post", post=edited, text="So. [private=fox]Two[/private]")
         hidden = self.do("s1", "speak", text=words("host"))
         self.do("gm", "hide_post", post=hidden, reason="No.")
+        poll = self.do("s1", "speak", text="[poll=Who?; secret]\nUs\nThem\n[/poll]")
+        self.do("s5", "vote_in_poll", post=poll, choices=[self.either(1, 2)])
+        self.maybe(
+            "", "s1", "start_thread", title="Ask", text="[poll=Eh?]\nA\nB\n[/poll]", readers=["s5"]
+        )
+        self.do("s1", "write_page", title="Lore", text=f"Old. [private=fox]{words()}[/private]")
+        self.maybe(
+            "", "s1", "write_page", title="Lore", text=f"[private=fox]{COMPANION}[/private] Old."
+        )
         self.do("s4", "leave")
         thread = self.game.threads.get(title="Three").slug
         self.maybe("", "s1", "speak", thread=thread, text=f"{roll} @dee")

@@ -16,7 +16,7 @@ def test_writing_marks_no_unread_post_as_read(ship, cast, visit, page):
     for number in range(63):
         do(ship, "s2", "speak", text=f"Post {number}")
     form.press("Give the order" if page else "Post as", text="Mine")
-    assert "Start from the first" in ada.open(url(ship)).text
+    assert "unread posts: read on" in ada.open(url(ship)).text
 
 
 def test_the_desk_shows_all_of_an_orders_story_as_its_posts_do(ship, cast, visit):

@@ -145,3 +145,16 @@ def test_a_move_can_order_a_rewind(ship, monkeypatch):
     monkeypatch.setattr(WithdrawOrder, "play", lambda *_: [ruling])
     do(ship, "s2", "withdraw_order")
     assert (ship.rewinds, view(ship).creators["s1"].order) == (1, None)
+
+
+def test_a_retirement_outlasts_a_reopening_though_the_seat_is_played_again(cast):
+    game = voyage(cast)
+    do(game, "s2", "gather")
+    do(game, "gm", "roll_turn")
+    do(game, "gm", "remove_seat", seat="s1", reason="Gone")
+    do(game, "gm", "post_turn")
+    for fate in ("retire", "play"):
+        do(game, "gm", "settle_seat", seat="s1", fate=fate)
+    do(game, "gm", "reopen_turn", reason="Typo")
+    do(game, "gm", "post_turn")
+    assert list(view(game).creators) == ["s2"]
