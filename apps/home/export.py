@@ -32,6 +32,7 @@ from apps.pages.access import game_view
 from apps.pages.page import GamePage
 from apps.pages.pictures import may_see_picture
 from apps.posts.models import Picture
+from apps.posts.pictures import pictures_for
 from apps.posts.prose import with_prose
 from apps.posts.reading import posts_in
 from apps.wiki.models import Page
@@ -39,7 +40,7 @@ from apps.wiki.models import Page
 FORMAT = 1
 STYLES = ("base.css", "game.css", "posts.css", "wiki.css")
 # How many of each are held in memory at a time
-POSTS, PAGES, ROLLS = 50, 10, 1000
+POSTS, PAGES, PICTURES, ROLLS = 50, 10, 20, 1000
 
 
 def _download(
@@ -116,10 +117,15 @@ def _to_page(table: GamePage, link: re.Match[str]) -> str:
     return f'{link[1]}#page-{page}"' if page else link[0]
 
 
-def _picture(token: str, table: GamePage) -> bytes:
-    found = Picture.objects.filter(token=token).first()
-    seen = found and (found.game_id is None or may_see_picture(token, table))
-    return bytes(found.webp) if found and seen else b""
+def _pictures(tokens: list[str], table: GamePage) -> dict[str, bytes]:
+    in_posts = pictures_for(table.game, table.viewer, table.seats).filter(token__in=tokens)
+    webps = dict(in_posts.values_list("token", "webp"))
+    others = Picture.objects.filter(token__in={*tokens} - webps.keys())
+    return webps | {
+        each.token: each.webp
+        for each in others
+        if each.game_id is None or may_see_picture(each.token, table)
+    }
 
 
 def _standing_alone(html: str, table: GamePage) -> Iterator[str]:
@@ -130,11 +136,15 @@ def _standing_alone(html: str, table: GamePage) -> Iterator[str]:
     html = re.sub(rf'{link}{address}rolls/\?in_posts=(\d+)"', r'\1#roll-posts-\2"', html)
     html = re.sub(rf'{link}{address}wiki/\?title=([^"#]*)[^"]*"', partial(_to_page, table), html)
     html = re.sub(f"{link}/", lambda found: found[1] + absolute("/"), html)
+    found = list(re.finditer(rf'<img\b[^<>]* src="((?:{address}|/)pictures/([\w-]+)/)"', html))
     done = 0
-    for found in re.finditer(rf'<img\b[^<>]* src="((?:{address}|/)pictures/([\w-]+)/)"', html):
-        yield html[done : found.start(1)] + "data:image/webp;base64,"
-        yield base64.b64encode(_picture(found[2], table)).decode()
-        done = found.end(1)
+    for start in range(0, len(found), PICTURES):
+        some = found[start : start + PICTURES]
+        webps = _pictures([each[2] for each in some], table)
+        for each in some:
+            yield html[done : each.start(1)] + "data:image/webp;base64,"
+            yield base64.b64encode(webps.get(each[2], b"")).decode()
+            done = each.end(1)
     yield html[done:]
 
 

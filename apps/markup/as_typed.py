@@ -73,7 +73,7 @@ def _is_prose(mark: str, lines: list[str]) -> bool:
     if alone and lines[0][:1].isdigit():
         return True
     sentences = all(SENTENCE_END.search(line) and not line[0].islower() for line in lines)
-    return mark == "-" and sentences and (alone or any(map(SOUNDS_SPOKEN.search, lines)))
+    return mark == "-" and sentences and any(map(SOUNDS_SPOKEN.search, lines))
 
 
 def _list_or_prose(tokens: list[Token], before: list[Token]) -> list[Token]:

@@ -1,6 +1,7 @@
 """Voting in a post's poll, closing it, and drawing it."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Iterable
 from typing import Any
 
@@ -28,8 +29,8 @@ AS_TEXT = re.compile(f'{POLL_MARK}<div class="poll">.*?</div>', re.S)
 class OnPoll(OnPost):
     needs = "seat"
 
-    def change(self, poll: Poll, post: Post, opened: OpenGame, context: Context) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def change(self, poll: Poll, post: Post, opened: OpenGame, context: Context) -> None: ...
 
     def play(self, opened: OpenGame, context: Context) -> Iterable[Event]:
         post = self.found(opened, context)

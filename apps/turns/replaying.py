@@ -33,6 +33,11 @@ class Replay:
     context: Context
     dropped: dict[Entry, str] = field(default_factory=dict)  # and why
 
+    @property
+    def must_be_replaced(self) -> bool:
+        """Whether someone who is still here has lost a move, and so needs orders to be open."""
+        return any(entry.actor not in self.context.roster.left for entry in self.dropped)
+
     def run(self, state: Any) -> list[tuple[Entry, Outcome[Any]]]:
         """From the state just after the post: each move that fits, with what it gives."""
         later = self.game.reopened.later if self.game.reopened else []
@@ -46,7 +51,7 @@ class Replay:
     def _pass(self, state: Any, entries: list[Entry]) -> Iterator[tuple[Entry, Outcome[Any]]]:
         for entry in entries:
             locks = entry.kind == Entry.Kind.DEADLINE or entry.move == LockTurn.move_name()
-            if entry in self.dropped or (locks and self.dropped):  # orders must be open to replace
+            if entry in self.dropped or (locks and self.must_be_replaced):
                 continue
             try:
                 outcome = self._make_again(state, entry)
@@ -152,7 +157,7 @@ def replay_if_posted(opened: OpenGame, events: list[Event]) -> None:
     for entry, why in replay.dropped.items():
         text = f"A move of yours ({entry.deed}) no longer fits the amended turn. {why}"
         opened.notices.tell(Notify(only(entry.actor), text, urgent=True))
-    _keep_the_promised_time(opened, turn, all_fit=not replay.dropped)
+    _keep_the_promised_time(opened, turn, all_fit=not replay.must_be_replaced)
 
 
 def _keep_the_promised_time(opened: OpenGame, turn: Reopened, *, all_fit: bool) -> None:

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from apps.engine.audiences import Audience
 
-LINES, WORDS = r"[^\n]*\n|[^\n]+", r"\s*\S+|\s+"
+LINES, WORDS = r"[^\n]*\n+|[^\n]+", r"\s*\S+|\s+"
 
 
 class Passage(BaseModel, frozen=True):

@@ -73,7 +73,7 @@ def test_a_watched_or_private_thread_tells_once_until_it_is_read(game, cast, vis
         do(game, "s2", "chat", text=text)
     ada.open(url(game, "threads/talk/"))
     do(game, "gm", "chat", text="Three")
-    ada.open(url(game, "threads/talk/")).press("Watching")
+    ada.open(url(game, "threads/talk/")).press("Stop watching")
     do(game, "gm", "chat", text="Four")
     do(game, "s2", "start_thread", title="Plot", text="Psst", readers=["s1"])
     do(game, "s2", "speak", text="Hm [private=ada]Psst[/private]")

@@ -63,6 +63,7 @@ def test_a_proposal_has_a_discussion_of_its_own(cast, visit):
     do(game, "s1", "call_meeting", invite=["s2"], hours=8)
     do(game, "s2", "accept_meeting", meeting=1)
     do(game, "s1", "motion", kind="renumber", rule=62, old=6, new=3)
+    do(game, "s2", "back", motion=1)
     for seat in ("s1", "s2"):
         do(game, seat, "done")
     votes = url(game, "oblivion/proposals/")

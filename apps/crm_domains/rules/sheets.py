@@ -183,8 +183,9 @@ def _works(state: State, domain: Domain) -> Sheet:
             route = Work(kind="route", partner=partner, ours=row["ours"], theirs=row["theirs"])
             wanted.append((route, row["successes"]))
         for row in values["changes"]:
-            others = (each for each in domain.projects if fold(each.what) != fold(row["what"]))
-            domain.projects = [*others, Project.model_validate(row)]
+            if (project := Project.model_validate(row)) not in domain.projects:
+                others = (e for e in domain.projects if fold(e.what) != fold(project.what))
+                domain.projects = [*others, project]
             wanted.append((Work(kind="change", what=row["what"]), row["successes"]))
         keys = (named_work(state, work).key.replace("_", " ") for work, _ in wanted)
         distinct(keys, "the Works")

@@ -90,6 +90,8 @@ def test_a_gm_and_two_players_sign_up_and_play_two_turns(window):
     ada.get_by_text("Working").first.click()
     look(ada, "story")
     for tab in ("Sheet", "Ship", "Rolls"):
+        if tab == "Rolls":
+            ada.locator(".more > summary").click()
         follow(ada, tab, exact=True)
         look(ada, tab.lower())
     ada.goto("/")
