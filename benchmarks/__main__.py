@@ -7,7 +7,17 @@ import tempfile
 
 from benchmarks.support import empty_database
 
-BENCHMARKS = ("pages", "weight", "beat", "journal", "idle", "crowd", "memory", "planner_odds")
+BENCHMARKS = (
+    "pages",
+    "weight",
+    "beat",
+    "journal",
+    "idle",
+    "crowd",
+    "memory",
+    "imports",
+    "planner_odds",
+)
 
 for name in sys.argv[1:] or BENCHMARKS:
     print(f"\n== {name}", flush=True)

@@ -6,8 +6,10 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from importlib.metadata import version
 from pathlib import Path
+from zoneinfo import available_timezones
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -31,6 +33,12 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _zone(text: str) -> str:
+    if text and text not in available_timezones():
+        raise argparse.ArgumentTypeError("give a time zone such as UTC or Europe/Paris")
+    return text
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="turnhall",
@@ -52,6 +60,21 @@ def _parser() -> argparse.ArgumentParser:
     simulate.add_argument("--games", type=_count, default=20, help="default: 20")
     simulate.add_argument(
         "--server", metavar="URL", help="make the throw-away database on this PostgreSQL server"
+    )
+    bring = commands.add_parser("import", help="bring in forum pages, chat logs and wikis")
+    bring.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="a file, a zip or a folder"
+    )
+    aim = bring.add_mutually_exclusive_group(required=True)
+    aim.add_argument("--list", action="store_true", help="print what they hold; needs no site")
+    aim.add_argument("--game", help="the number or the title of the game to import them to")
+    bring.add_argument(
+        "--preview", action="store_true", help="leave the choices to the game's host"
+    )
+    bring.add_argument("--zone", type=_zone, default="", help="the time zone that the forum showed")
+    bring.add_argument("--dates", choices=("dmy", "mdy", "ymd"), help="how 03/04/05 is read")
+    bring.add_argument(
+        "--saved", type=date.fromisoformat, metavar="DAY", help="when the pages were saved"
     )
     return parser
 
@@ -108,7 +131,28 @@ def _simulate(options: argparse.Namespace) -> int:
         return 0 if ok else 1
 
 
-COMMANDS = {"serve": _serve, "play": _play, "simulate": _simulate}
+def _import(options: argparse.Namespace) -> int:
+    from apps.engine.events import Refusal
+    from apps.importing.listing import list_files
+    from apps.importing.plan import Plan
+
+    answers = Plan(zone=options.zone, order=options.dates, saved=options.saved)
+    try:
+        if options.list:
+            list_files(options.files, answers, sys.stdout)
+            return 0
+        if not environment.has_secret_key():
+            raise Refusal("There is no site here. Check TURNHALL_DATA_DIR.")
+        django.setup()
+        from apps.importing.command import import_files
+
+        import_files(options.game, options.files, answers, sys.stdout, preview=options.preview)
+    except Refusal as refusal:
+        sys.exit(f"turnhall: {refusal.text}")
+    return 0
+
+
+COMMANDS = {"serve": _serve, "play": _play, "simulate": _simulate, "import": _import}
 
 
 def main() -> None:

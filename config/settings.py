@@ -52,6 +52,7 @@ SESSION_COOKIE_AGE = 60 * 60 * 24 * 90  # a season can be a month between visits
 CSRF_FAILURE_VIEW = "apps.home.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024  # of what is typed
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a page of a sheet, or a full desk, has thousands
+DATA_UPLOAD_MAX_NUMBER_FILES = 500  # an import takes 250, and says so
 LARGEST_REQUEST = 40 * 1024 * 1024  # with its files
 
 # Django
@@ -64,6 +65,7 @@ INSTALLED_APPS = [
     "apps.posts",
     "apps.turns",
     *FEATURES,
+    "apps.importing",
     *RULESETS,
     "apps.home",
     "allauth",

@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("apps.accounts.urls")),
     path("", include("apps.notices.urls")),
     *(path("", include(f"{app}.urls")) for app in settings.FEATURES),
+    path("", include("apps.importing.urls")),
     path("wiki/", include("apps.wiki.urls")),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),

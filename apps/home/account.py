@@ -16,9 +16,11 @@ from apps.accounts.models import User
 from apps.accounts.requests import posted, signed_in
 from apps.games.models import Seat
 from apps.notices.models import Letter, Notice
+from apps.posts.models import Post
 from apps.seating.applications import application_slug
 from apps.seating.deleted_accounts import LeaveForGood
 from apps.turns.write import write
+from apps.wiki.models import Revision
 
 
 class NoticesForm(forms.Form):
@@ -62,6 +64,9 @@ def delete_account(user: User) -> None:
         own = [each["token"] for each in seat.portraits.values() if each["token"] not in inherited]
         seat.game.pictures.filter(token__in=own).delete()
         seat.game.threads.filter(slug=application_slug(seat.key)).update(title="An application")
+        imported = Post.objects.filter(thread__game=seat.game_id, seat=seat.key, place__lt=0)
+        imported.update(voice="")  # which is their name on the old forum
+        Revision.objects.filter(page__game=seat.game_id, seat=seat.key).update(by="")
         seat.drafts.all().delete()
         Seat.objects.filter(pk=seat.pk).update(portraits={}, colours={})
     # Notices are the one place where a name is stored, and not filled in on display.

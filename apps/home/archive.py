@@ -42,7 +42,12 @@ def _models(applied: Migrations) -> list[type[Model]]:
 
 
 def _batch_of(table: str) -> int:
-    return {"posts_picture": 10, "posts_largecopy": 2}.get(table, 200)
+    return {
+        "posts_picture": 10,
+        "posts_largecopy": 2,
+        "importing_piece": 5,
+        "importing_item": 10,
+    }.get(table, 200)
 
 
 def _as_text(value: object) -> str:

@@ -14,9 +14,11 @@ from urllib.parse import unquote_plus
 from django.contrib.staticfiles import finders
 from django.core.exceptions import PermissionDenied
 from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.http import content_disposition_header
 from django.utils.safestring import SafeString
 from django.utils.text import slugify
@@ -26,15 +28,16 @@ from apps.accounts.limits import Limit
 from apps.engine.events import Refusal
 from apps.engine.text import fold
 from apps.engine.wording import each_text
-from apps.games.batches import in_batches
+from apps.games.fulltext import plain
 from apps.games.rolls import LoggedRoll, read_rolls, rolls_for
 from apps.pages.access import game_view
 from apps.pages.page import GamePage
 from apps.pages.pictures import may_see_picture
-from apps.posts.models import Picture
+from apps.posts.models import Picture, Post, Thread
 from apps.posts.pictures import pictures_for
 from apps.posts.prose import with_prose
-from apps.posts.reading import posts_in
+from apps.posts.reading import from_the_start, posts_in
+from apps.threads.shown import prose_of
 from apps.wiki.models import Page
 
 FORMAT = 1
@@ -87,21 +90,53 @@ def _pages(table: GamePage) -> Iterator[list[Page]]:
         yield list(pages.filter(pk__in=ids[start : start + PAGES]))
 
 
+def _posts(table: GamePage) -> dict[Thread, QuerySet[Post]]:
+    """Those made from here on are left out: they may name seats that `table` does not know."""
+    return {
+        thread: posts_in(thread, table.viewer).filter(Q(pk__lte=thread.last_post) | Q(place__lt=0))
+        for thread in table.reading.threads
+    }
+
+
+def _post_as_data(post: Post, thread: Thread, table: GamePage) -> dict[str, Any]:
+    event, prose = post.event, prose_of(post, table)
+    cards = (
+        (line for card in event.cards for line in (f"{card.title} {card.verdict}", *card.lines))
+        if event
+        else ()
+    )
+    told = [table.worded(line) for line in (event.text if event else "", *cards) if line.strip()]
+    return {
+        "id": post.pk,
+        "thread": thread.slug,
+        "author": table.name_of(post.seat) if post.seat or not post.place else post.voice,
+        "voice": post.voice,
+        "at": post.at,
+        "private": post.audience not in ("", thread.audience) or post.gone == Post.Gone.HIDDEN,
+        "text": "\n".join(filter(None, [plain(prose), *told])),
+        "html": prose + "".join(format_html("<p><i>{}</i></p>", line) for line in told),
+    }
+
+
+def _posts_as_data(table: GamePage) -> Iterator[dict[str, Any]]:
+    for thread, posts in _posts(table).items():
+        for post in chain.from_iterable(from_the_start(posts.exclude(entry__void=True), POSTS)):
+            if (data := _post_as_data(post, thread, table))["html"]:
+                yield data
+
+
 def _story(table: GamePage) -> Iterator[str]:
     def part(name: str, **context: Any) -> str:
         context |= {"table": table, "game": table.game}
         return render_to_string(f"home/export/{name}.html", context)
 
-    # Posts made from here on are left out: they may name seats that `table` does not know.
-    posts = {
-        t: posts_in(t, table.viewer).filter(pk__lte=t.last_post) for t in table.reading.threads
-    }
+    posts = _posts(table)
     threads = [thread for thread in posts if posts[thread].exists()]
     paths = (finders.find(name) for name in (*STYLES, table.app.stylesheet) if name)
     styles = SafeString("".join(Path(str(path)).read_text("utf-8") for path in paths))
     yield part("opening", styles=styles, threads=threads, has_wiki=table.wiki.pages().exists())
     for thread in threads:
-        for number, batch in enumerate(in_batches(posts[thread], POSTS)):
+        for number, batch in enumerate(from_the_start(posts[thread], POSTS)):
             yield part("posts", posts=batch, thread_begins=None if number else thread)
     for number, pages in enumerate(_pages(table)):
         yield part("pages", pages=pages, first=not number)
@@ -117,7 +152,7 @@ def _to_page(table: GamePage, link: re.Match[str]) -> str:
     return f'{link[1]}#page-{page}"' if page else link[0]
 
 
-def _pictures(tokens: list[str], table: GamePage) -> dict[str, bytes]:
+def _pictures(tokens: list[str], table: GamePage) -> dict[str, bytes | memoryview]:
     in_posts = pictures_for(table.game, table.viewer, table.seats).filter(token__in=tokens)
     webps = dict(in_posts.values_list("token", "webp"))
     others = Picture.objects.filter(token__in={*tokens} - webps.keys())
@@ -162,6 +197,7 @@ def _data(table: GamePage) -> Iterator[str]:
     position = {
         "format": FORMAT,
         "title": table.game.title,
+        "address": absolute(table.address),
         "ruleset": table.game.ruleset,
         "at": table.now,
         "seen_from": table.viewer.seat,
@@ -172,9 +208,19 @@ def _data(table: GamePage) -> Iterator[str]:
     lists = {
         "rolls": map(_roll_as_data, chain.from_iterable(_rolls(table))),
         "wiki": (
-            {"title": p.title, "source": table.wiki.text_of(p)}
+            {"title": p.title, "source": table.wiki.text_of(p), "hidden": p.secret}
             for p in chain.from_iterable(_pages(table))
         ),
+        "threads": (
+            {
+                "slug": t.slug,
+                "title": t.title,
+                "in_character": t.in_character,
+                "private": bool(t.audience),
+            }
+            for t in table.reading.threads
+        ),
+        "posts": _posts_as_data(table),
     }
     yield written(position).removesuffix("\n}")
     for name, items in lists.items():

@@ -11,7 +11,8 @@ from apps.markup.tags import size_for, web_address
 DEEPEST = 100  # elements, past which only the text is kept
 # While it is put together: the end of a line, of a paragraph, and white space that has to stay
 LINE, PARAGRAPH, SPACE, BREAK = "\x01", "\x02", "\x05", "\x06"
-GAPS = re.compile(f"[ {LINE}{PARAGRAPH}\n]+")
+BLANK = f" \n{LINE}{PARAGRAPH}"
+GAPS = re.compile(f"[{BLANK}]+")
 
 UNSEEN = {"script", "style", "head", "title", "template", "noscript", "svg", "-comment"}
 UNSEEN |= {"button", "select", "input", "textarea", "object", "xml"}
@@ -30,7 +31,7 @@ IN_CSS = {
 
 def tagged(name: str, text: str, value: str = "") -> str:
     """`text` in a tag. The space around it stays outside, and an empty one is left out."""
-    inside = text.strip(f" \n{LINE}{PARAGRAPH}")
+    inside = text.strip(BLANK)
     if not inside:
         return text
     before, _, after = text.partition(inside)
@@ -39,6 +40,7 @@ def tagged(name: str, text: str, value: str = "") -> str:
 
 def block(name: str, text: str, value: str = "") -> str:
     value = " ".join(value.translate({91: "(", 93: ")"}).split())[:100]
+    text = text.strip(BLANK)
     return f"{LINE}[{name}{'=' * bool(value)}{value}]{LINE}{text}{LINE}[/{name}]{LINE}"
 
 
@@ -154,7 +156,7 @@ class Converter:
 
     def _items(self, node: LexborNode) -> Iterator[str]:
         for child in node.iter(include_text=True):
-            text = self.node(child).strip(f" \n{LINE}{PARAGRAPH}")
+            text = self.node(child).strip(BLANK)
             yield f"{LINE}[*]{text}" if child.tag == "li" else f"{LINE}{text}"
 
     def _rows(self, node: LexborNode) -> Iterator[str]:
@@ -170,7 +172,7 @@ class Converter:
         name = "th" if node.tag == "th" else "td"
         spans = {span: node.attrs.get(span) or "1" for span in ("colspan", "rowspan")}
         wide = "".join(f" {span}={n}" for span, n in spans.items() if n.isdecimal() and n != "1")
-        text = self.node(node).strip(f" \n{LINE}{PARAGRAPH}")
+        text = self.node(node).strip(BLANK)
         return f"[{name}{wide}]{text}[/{name}]"
 
     def _styled(self, node: LexborNode, css: dict[str, str], text: str) -> str:

@@ -119,7 +119,8 @@ def _cell(tag: str) -> Callable[[str], Element]:
 
 
 def _link(value: str) -> Element | None:
-    address = web_address(re.sub(r"""["']\s.*""", "", value))
+    on_this_site = re.fullmatch(r"/\w[\w/-]*", value)
+    address = value if on_this_site else web_address(re.sub(r"""["']\s.*""", "", value))
     return _wrap("a", f' href="{escape(address)}"')._replace(family="link") if address else None
 
 

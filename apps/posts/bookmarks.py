@@ -34,7 +34,7 @@ class Unread(NamedTuple):
 
 
 def _standing() -> QuerySet[Post]:
-    return Post.objects.filter(Q(gone="") | Q(entry__isnull=False))
+    return Post.objects.filter(Q(gone="") | Q(entry__isnull=False), place=0)
 
 
 def unread_by_game(user: User) -> Counter[int]:
@@ -60,7 +60,7 @@ def was_up_to_date(seat: Seat, post: Post) -> bool:
     """Whether `post` is the first of its thread, by a person, that the seat has yet to read."""
     mark = Bookmark.objects.filter(seat=seat, thread=post.thread).values("read_up_to")
     earlier = post.thread.posts.filter(pk__lt=post.pk, pk__gt=Coalesce(Subquery(mark), 0))
-    unread = earlier.filter(addressed_to(seat.viewer), gone="").exclude(source="")
+    unread = earlier.filter(addressed_to(seat.viewer), gone="", place=0).exclude(source="")
     return not unread.exclude(seat=seat.key).exists()
 
 

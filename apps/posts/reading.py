@@ -1,5 +1,6 @@
 """The threads and posts that one person may read, a page at a time."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -73,6 +74,11 @@ class Page:
         return [n for a, b in pairwise([0, *wanted]) for n in ([b] if b == a + 1 else [None, b])]
 
     @property
+    def first_id(self) -> int:
+        """Of the site's own posts, as `last_id` is. Imported ones are never unread."""
+        return min((post.pk for post in self.posts if not post.place), default=0)
+
+    @property
     def last_id(self) -> int:
         return max((post.pk for post in self.posts if not post.place), default=0)
 
@@ -102,6 +108,20 @@ def page_of(posts: QuerySet[Post], number: int | None = None) -> Page:
             return Page(list(found), skipped, found[0].total)
     found = list(counted.order_by(*ORDER).reverse()[:PAGE_SIZE])[::-1]
     return Page(list(found), found[0].total - len(found), found[0].total) if found else Page([])
+
+
+def from_the_start(posts: QuerySet[Post], size: int) -> Iterator[list[Post]]:
+    """All of one thread's posts, in batches."""
+    rest = posts = posts.order_by(*ORDER)
+    while batch := list(rest[:size]):
+        yield batch
+        last = batch[-1]
+        later = Q(place__gt=last.place) | Q(pk__gt=last.pk)
+        rest = (
+            posts.filter(later, place__gte=last.place)
+            if last.place
+            else posts.filter(place=0, pk__gt=last.pk)
+        )
 
 
 def since(posts: QuerySet[Post], post_id: int) -> Page:

@@ -56,6 +56,12 @@ def hold_back(post: Post, *, within: Audience) -> Written:
     return Written(post, body)
 
 
+def written_as(post: Post, body: Body, pictures: Iterable[Picture]) -> Written:
+    """Prepare a post whose text has been read already, and has no dice."""
+    _fill(post, body, EVERYONE)
+    return Written(post, body, pictures)
+
+
 def _fill(post: Post, body: Body, within: Audience) -> None:
     body.within = within
     told = post.event and (post.event.text or post.event.cards)
@@ -71,7 +77,7 @@ def store(written: Sequence[Written]) -> None:
     Post.objects.bulk_create(each.post for each in written)
     for thread, last in {each.post.thread_id: each.post.pk for each in written}.items():
         Thread.objects.filter(pk=thread).update(last_post=last)
-    _index(written)
+    index(written)
 
 
 def event_text(event: Event | None) -> str:
@@ -98,7 +104,7 @@ def _excerpts(written: Written) -> Iterator[tuple[Excerpt, list[Picture]]]:
             yield Excerpt(post=written.post, audience=audience, words=words), shown
 
 
-def _index(written: Sequence[Written]) -> None:
+def index(written: Sequence[Written]) -> None:
     found = [pair for each in written for pair in _excerpts(each)]
     Excerpt.objects.bulk_create(excerpt for excerpt, _ in found)
     for excerpt, pictures in found:
@@ -162,7 +168,7 @@ def delete_post(post: Post) -> None:
 def _replace(written: Written) -> None:
     written.post.save()
     written.post.excerpts.all().delete()
-    _index([written])
+    index([written])
 
 
 def hide_post(post: Post, *, reason: str) -> None:

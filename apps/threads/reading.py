@@ -1,5 +1,6 @@
 """A thread's page, the news that it polls for, and lasting links to posts."""
 
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
@@ -23,7 +24,12 @@ from apps.threads.quoting import quotation_of
 from apps.threads.unread import mark_read
 
 MUCH = 10  # unread posts, past which the recap opens for someone who is catching up
-SORT_NAMES = {"story": "In character", "mechanics": "Moves and results", "talk": "Out of character"}
+SORT_NAMES = {
+    "story": "In character",
+    "mechanics": "Moves and results",
+    "talk": "Out of character",
+    "mine": "My posts",
+}
 
 
 def thread_among(threads: list[Thread], slug: str) -> Thread:
@@ -76,24 +82,22 @@ def thread(request: HttpRequest, table: GamePage, slug: str = STORY) -> HttpResp
         form.addition = quotation_of(table, posts, quoted)
     # A room's thread stays open to all who were ever in it, but they hear no more.
     circle = readers if current.tab else audience_of(current.audience)
-    sort = request.GET.get("show", "") if request.GET.get("show") in SORTS else ""
-    page = page_of(posts.filter(SORTS[sort]) if sort else posts, query_number(request, "page"))
+    sorts = SORTS | ({"mine": ~Q(source="") & Q(seat=table.seat.key)} if table.seat else {})
+    sort = request.GET.get("show", "") if request.GET.get("show") in sorts else ""
+    page = page_of(posts.filter(sorts[sort]) if sort else posts, query_number(request, "page"))
     unread = None if sort else mark_read(table, current, page)
     return table.render(
         request,
         "threads/thread.html",
         tab=current.tab or (STORY if slug == STORY else TALK),
         unread=unread,
-        much_unread=unread
-        and unread.posts > MUCH
-        and page.posts
-        and unread.first >= page.posts[0].pk,
+        much_unread=unread and unread.posts > MUCH and 0 < page.first_id <= unread.first,
         thread=current,
         side_threads=_side_threads(table, current),
         page=page,
         came_late=current.tab and current.audience and _came_late(current, table),
         sort=sort,
-        sorts=SORT_NAMES,
+        sorts={key: SORT_NAMES[key] for key in sorts if current.in_character or key == "mine"},
         topic=topic_of(table, slug),
         and_sort=sort and f"&show={sort}",
         form=form,

@@ -49,7 +49,7 @@ def _menu(post: Post, table: GamePage, link: str, *, written: bool) -> SafeStrin
     items = []
     if table.seat and showing.may_quote(post):
         items.append(f'<a href="?quote={post.pk}#reply" data-quote="{link}quote/">Quote</a>')
-    if table.seat and live and not own:
+    if table.seat and live and not (own or post.place):
         items.append(f'<button form="marking" formaction="{link}unread/">Mark unread</button>')
     may_change = written and own and not why_not_change(post)
     offered = {
@@ -85,7 +85,8 @@ def shown(
         "signed": signed,
         "name": post.voice or name,
         "initial": (post.voice or name)[0],
-        "player": name if post.voice else "",
+        "player": name if post.voice and (seat or not post.place) and name != post.voice else "",
+        "imported": post.place < 0,
         "role": table.directory.role_of(post.seat),
         "portrait": f"{table.address}pictures/{portrait['token']}/" if portrait else "",
         "ink": seat and post.in_character and seat.colours.get(fold(post.voice), {}).get("ink"),

@@ -49,7 +49,7 @@ class WatchForm(TableForm):
 def mark_read(table: GamePage, thread: Thread, page: Page) -> bookmarks.Unread | None:
     """Move the bookmark past this page, unless that would skip posts. Returns what was unread."""
     news = table.reading.threads[thread]
-    skips_some = news and page.posts and news.first < page.posts[0].pk
+    skips_some = news and news.first < page.first_id
     further = page.last_id > (getattr(thread, "mark", 0) or 0)
     if table.seat and table.game.is_live and further and not skips_some:
         with if_it_can_be_stored():
@@ -75,7 +75,9 @@ def mark_all_read(request: HttpRequest, table: GamePage) -> HttpResponse:
     for news in table.reading.unread:
         if request.POST.get("thread") not in (None, news.thread.slug):
             continue
-        latest = posts_for(table.game, table.viewer).filter(thread=news.thread).latest("pk")
+        latest = (
+            posts_for(table.game, table.viewer).filter(thread=news.thread, place=0).latest("pk")
+        )
         bookmarks.read_up_to(table.seat, news.thread, latest.pk)
     return redirect(back_to(request, reverse("front")))
 
@@ -84,7 +86,7 @@ def mark_all_read(request: HttpRequest, table: GamePage) -> HttpResponse:
 @game_view("seat")
 def mark_unread(request: HttpRequest, table: GamePage, post_id: int) -> HttpResponse:
     assert table.seat
-    post = get_object_or_404(posts_for(table.game, table.viewer), pk=post_id)
+    post = get_object_or_404(posts_for(table.game, table.viewer), pk=post_id, place=0)
     bookmarks.read_up_to(table.seat, post.thread, post.pk - 1)
     messages.success(request, f"{post.thread.title} is unread from that post on.")
     return redirect("front")  # the thread itself would mark it read again

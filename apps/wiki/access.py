@@ -117,6 +117,8 @@ class WikiAccess:
         return ""
 
     def author(self, revision: Revision) -> str:
+        if revision.by and not revision.seat:
+            return revision.by
         if self.people:
             return self.people.name_of(revision.seat)
         return revision.user.username if revision.user else "A former member"

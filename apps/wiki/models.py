@@ -58,6 +58,7 @@ class Revision(models.Model):
     secret = models.BooleanField()  # written while hidden, and hidden still if the page is shown
     seat = models.CharField(max_length=40, blank=True)  # its author, in a game
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)  # or on the site
+    by = models.CharField(max_length=60, blank=True, default="")  # or on the wiki that it came from
     at = models.DateTimeField()
 
     def __str__(self) -> str:

@@ -43,6 +43,10 @@ def draw(wiki: WikiAccess, typed: str, *, over: Page) -> Text:
         Passage(at=at, lead=lead, text=each.text, audience=_readers(wiki, each.to, over))
         for at, lead, each in cuts
     ]
+    return drawn(source, passages)
+
+
+def drawn(source: str, passages: list[Passage]) -> Text:
     words = {each: plain(render_page(each.text).html) for each in passages}
     return Text(source, render_page(source), words)
 
@@ -61,8 +65,8 @@ def _who_can_tell(page: Page, text: Text) -> Audience:
     return reduce(or_, (each.audience for each in changed), NOBODY)
 
 
-def revise(wiki: WikiAccess, page: Page, text: Text | None = None, *, summary: str) -> Page:
-    audience = _who_can_tell(page, text) if text else EVERYONE
+def set_text(page: Page, text: Text | None) -> None:
+    """Save a page, with this text if one is given, and bring its links and its index in line."""
     if text:
         page.source, page.html, page.contents = text.source, text.drawn.html, text.drawn.contents
         page.passages = dumped(text.passages)
@@ -71,14 +75,17 @@ def revise(wiki: WikiAccess, page: Page, text: Text | None = None, *, summary: s
         Link.objects.bulk_create(Link(page=page, key=key) for key in keys)
         page.excerpts.exclude(audience="").delete()
         Excerpt.objects.bulk_create(
-            Excerpt(
-                page=page, audience=audience_column(p.audience), words=" ".join(words_of(words))
-            )
-            for p, words in text.passages.items()
+            Excerpt(page=page, audience=audience_column(p.audience), words=" ".join(words_of(said)))
+            for p, said in text.passages.items()
         )
     page.save()
     words = " ".join(words_of(f"{page.title} {plain(page.html)}"))
     page.excerpts.update_or_create(audience="", defaults={"words": words})
+
+
+def revise(wiki: WikiAccess, page: Page, text: Text | None = None, *, summary: str) -> Page:
+    audience = _who_can_tell(page, text) if text else EVERYONE
+    set_text(page, text)
     page.revisions.create(
         title=page.title,
         source=page.source,

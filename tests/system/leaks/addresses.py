@@ -38,6 +38,7 @@ def addresses(game):
         "page_id": ids(Page.objects),
         "revision_id": ids(Revision.objects),
         "report_id": ids(Report.objects),
+        "job_id": list(game.imports.values_list("pk", flat=True)),
         "draft_id": ids(Draft.objects),
         "notice_id": ids(Notice.objects.filter(user__username="ada"))[-3:],
         "application": ids(game.seat_requests),
