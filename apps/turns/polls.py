@@ -44,7 +44,10 @@ def keep_track(game: Game, post: Post, seats: list[Seat], *, now: datetime) -> N
     if timers.get(post.pk) != before:
         if game.is_live:
             set_waking_time(game)
-        game.save(update_fields=["clock", "wake_at"])
+        # The rest of a paused clock has been moved on, and may be stored only with the state.
+        stored = Game.objects.filter(pk=game.pk)
+        clock = stored.values_list("clock", flat=True).get().model_copy(update={"polls": timers})
+        stored.update(clock=clock, wake_at=game.wake_at)
 
 
 def tell_of_the_close(post: Post, notices: NoticeBatch, *, but: str = "") -> None:

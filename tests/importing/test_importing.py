@@ -82,7 +82,7 @@ def test_old_posts_come_first_as_they_were_and_stir_nobody(game, preview, cast, 
     assert "unread post" not in ada.open("/").text
     assert "Day 33," in ada.open(url(game, 'search/?q="day 33"')).text
     assert game.seats.get(label="Old Tom").claim is not None
-    assert not (Item.objects.exists() or Piece.objects.exists())
+    assert (Item.objects.exists(), Piece.objects.exists()) == (False, False)
     do(game, "s1", "edit_post", post=int(first[1]["id"][5:]), text=story(game)[1] + " Mended.")
     download = ada.open(url(game, "story.html")).text
     assert download.index("Day 1,") < download.index("Day 40,") < download.index("Landfall")
@@ -241,7 +241,7 @@ def test_an_upload_that_nobody_imports_is_cleared_away(preview, time_machine):
     preview(long_thread(3))
     time_machine.move_to(timezone.now() + timedelta(days=8))
     work()
-    assert not (Import.objects.exists() or Item.objects.exists())
+    assert (Import.objects.exists(), Item.objects.exists()) == (False, False)
 
 
 def test_the_command_lists_with_no_site_and_imports_to_a_game(game, tmp_path, capsys):

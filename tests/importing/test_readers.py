@@ -49,7 +49,7 @@ def test_each_engine_gives_authors_dates_and_quotations_and_no_signature(listed,
         ('<img class="smilies" alt=":)" src="s.gif">', ":)"),
         ('<img src="/map.png">', "[img]https://forum.example.org/map.png[/img]"),
         (
-            '<div class="codebox"><p>Code</p><pre><code>a\n b</code></pre></div>',
+            '<div class="codebox"><p>Code</p><code>a\n b</code></div>',
             "[code]a\n b[/code]",
         ),
         (
@@ -57,8 +57,8 @@ def test_each_engine_gives_authors_dates_and_quotations_and_no_signature(listed,
             "[spoiler]\nDead\n[/spoiler]",
         ),
         (
-            '<div class="bbCodeSpoiler"><button><span class="bbCodeSpoiler-button-title">Loot</span>'
-            '</button><div style="display:none">A key</div></div>',
+            '<div class="bbCodeSpoiler"><button><span class="bbCodeSpoiler-button-title">Loot'
+            '</span></button><div style="display:none">A key</div></div>',
             "[spoiler=Loot]\nA key\n[/spoiler]",
         ),
         (

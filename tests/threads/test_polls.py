@@ -100,3 +100,11 @@ def test_an_edit_keeps_the_votes_and_cannot_change_what_they_mean(game):
 def test_a_poll_is_understood_whole_or_refused(game, text, because):
     with pytest.raises(Refusal, match=because):
         do(game, "gm", "speak", text=text)
+
+
+def test_a_poll_during_a_pause_takes_no_time_from_the_turn(game):
+    left = game.next_deadline - MONDAY
+    do(game, "gm", "pause", now=MONDAY)
+    ask(game, now=(later := MONDAY + timedelta(days=9)))
+    do(game, "gm", "resume", now=later)
+    assert game.next_deadline - later == left

@@ -47,6 +47,6 @@ def test_a_thread_and_a_wiki_move_in_and_a_player_finds_their_old_posts(cast, wi
     follow(tom, "My posts")
     follow(tom, "Page 1")
     expect(tom.locator(".post strong")).to_have_text(["Old Tom"] * 25)
+    look(tom, "imported")
     tom.get_by_label("Do more with this post").first.click()
     expect(tom.get_by_role("link", name="Edit")).to_be_visible()
-    look(tom, "imported")
