@@ -14,6 +14,11 @@ BlockRule = Callable[[StateBlock, int, int, bool], bool]
 
 NUMBER_SIGN = re.compile(r"#+\s*$|# +(?:(?:of|in|on|to|for|per|is|was|or|left|needed)\b|[=:])")
 FACE_OR_SIGN = re.compile(r">+(?:[\d=<:;)(]|[._\-^~ow/]+<|\.>|_>)")
+# The asterisks of 2*3*4 and of d*mn, though not of un*believ*able, and the arms of a shrug.
+SIGN_OR_FACE = re.compile(
+    r"(?<=\d)\*(?=\d)|(?<=¯)\\_\(.\)_|(?<=[\^>-])_(?=[\^<-])"
+    r"|(?:(?<=(?<![\w*])[^\W\d])|(?<=(?<![\w*])[^\W\d]{2}))\*+(?=[a-z]+(?![\w*]))"
+)
 TILDES = re.compile(r"~{3}")
 SENTENCE_END = re.compile(r"[.?!…—-][\"'”’»*_)]*$")
 SOUNDS_SPOKEN = re.compile(r"[?!…]|\.\.\.|[,.] [-–—] ")
@@ -34,14 +39,13 @@ def _unless(looks_like_prose: re.Pattern[str], rule: BlockRule) -> BlockRule:
     return choosy
 
 
-def _times_sign(state: StateInline, silent: bool) -> bool:
-    """An asterisk between digits is arithmetic: 2*3*4."""
-    around = state.src[max(state.pos - 1, 0) : state.pos + 2]
-    if len(around) < 3 or around[1] != "*" or not (around[0] + around[2]).isdigit():
+def _sign_or_face(state: StateInline, silent: bool) -> bool:
+    found = SIGN_OR_FACE.match(state.src, state.pos, state.posMax)
+    if found is None:
         return False
     if not silent:
-        state.pending += "*"
-    state.pos += 1
+        state.pending += found[0]
+    state.pos = found.end()
     return True
 
 
@@ -145,7 +149,7 @@ def keep_as_typed(parser: MarkdownIt) -> None:
         ("fence", TILDES, rules_block.fence),
     ]:
         parser.block.ruler.at(name, _unless(looks_like_prose, rule), {"alt": interrupts})
-    parser.inline.ruler.before("emphasis", "times_sign", _times_sign)
+    parser.inline.ruler.before("escape", "sign_or_face", _sign_or_face)
     parser.inline.ruler.at("linkify", _bare_address)
     parser.core.ruler.before("inline", "breaks_and_numbers", _breaks_and_numbers)
     parser.core.ruler.before("inline", "dialogue", _dialogue)

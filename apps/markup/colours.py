@@ -4,9 +4,15 @@ import colorsys
 import re
 
 INKS = ("red", "orange", "gold", "green", "teal", "blue", "purple", "pink", "brown", "grey")
+INVISIBLE = ("transparent", "white", "#fff", "#ffffff", "rgb(255,255,255)")
 # The hue, in degrees, at which each ends
 HUES = {15: "red", 42: "orange", 70: "gold", 160: "green", 195: "teal", 255: "blue"}
 HUES |= {305: "purple", 345: "pink", 361: "red"}
+
+
+def is_invisible(colour: str) -> bool:
+    """White on a forum's white page is how spoilers were written before there was a tag."""
+    return re.sub(r"\s", "", colour.lower()) in INVISIBLE
 
 
 def ink_for(colour: str) -> str:

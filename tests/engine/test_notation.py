@@ -59,6 +59,10 @@ def read_roll(typed, **options):
         ("1d20+5 adv", [3, 15], 20),
         ("d20 with disadvantage, to sneak", [3, 15], 3),
         ("2d20kh1 advantage", [3, 15], 15),
+        ("4d6kh3 drop lowest", [1, 4, 4, 6], 14),
+        ("4d6 dropping the smallest", [1, 4, 4, 6], 14),
+        ("1d20+5 disad", [3, 15], 8),
+        ("2d6 fire, half damage on a save", [3, 4], 7),
     ],
 )
 def test_rolls_as_meant(typed, faces, total):
@@ -117,6 +121,12 @@ def test_a_label_follows_the_dice(typed, text, label):
                 ),
                 *("7d10 difficulty 6", "1d20 plus 3", "3d6 six times", "1d20+1d4 advantage"),
                 *("4d6 best 3 of 4", "2d6 reroll 1s and 2s", "3d6 exploding on 5"),
+                *("2d6 take the top road", "1d20 drop bottom drawer", "1d20+4 Adv. Lore"),
+                *("1d20+3 Dis Pater lore", "2d20kh1+5 disadvantage", "4d6kh3 drop highest"),
+                *("4d6dl1 keep highest 2", "2d6r1 reroll 2s", "4d6 minus lowest", "2d20 highest"),
+                *("4d6 without the lowest", "4d6 drop the low die", "2d20 choose best"),
+                *("5d10 keep seven", "7d10/2 round up", "1d8 slashing plus 3", "2d6 crit x2"),
+                *("2d6 fire, doubled", "8d6 half damage", "5d6 hits on 5", "1d8 acing"),
             )
         ),
         *(

@@ -12,7 +12,7 @@ from apps.engine.events import Refusal
 from apps.engine.passages import split
 from apps.importing.listing import list_files
 from apps.importing.plan import Plan
-from apps.importing.readers import files
+from apps.importing.readers import files, notes
 from apps.importing.readers.dates import Answers, read_date
 from apps.markup.render import render_post
 from tests.importing.samples import POSTS, QUOTES, discord, forum_page, png, wiki, zipped
@@ -132,6 +132,7 @@ def test_old_words_are_drawn_as_they_stand_and_do_nothing(listed):
         ("Mar Ene 05, 2010 12:10 am", "es", "2010-01-05T00:10"),
         ("Пн мар 05, 2012 9:00 pm", "", "2012-03-05T21:00"),
         ("Posted March 5th, 2012, 12:31 PM", "en", "2012-03-05T12:31"),
+        ("2011年7月17日(日) 午後5:51", "ja", "2011-07-17T17:51"),
         ("2012-03-05 14:05", "", "2012-03-05T14:05"),
         ("03-04-2012, 01:00 PM", "en", "2012-04-03T13:00"),
         ("Gestern, 09:15", "de", "2020-05-31T09:15"),
@@ -220,7 +221,7 @@ def test_mediawiki(listed):
 
 
 def test_notes(listed):
-    notes = {
+    vault = {
         "Vault/Old Tower.md": "---\ntags: x\n---\n"
         "See [the wood](Places/Dark%20Wood.md). ![[map.PNG]] %%zq%%",
         "Vault/Places/Dark Wood.md": "[private=Mira]A wolf[/private]",
@@ -228,14 +229,68 @@ def test_notes(listed):
         "Vault/map.png": png(),
         "Vault/.obsidian/app.md": "x",
     }
-    pages = {each["title"]: each["text"] for each in listed(zipped(notes), "n.zip")}
+    pages = {each["title"]: each["text"] for each in listed(zipped(vault), "n.zip")}
     assert pages.keys() == {"Old Tower", "Dark Wood", "rolls"}
-    assert pages["Old Tower"].startswith("See [[Dark Wood|the wood]]. ![A picture](picture:")
-    assert pages["Old Tower"].endswith("[private]zq [/private]")
+    assert pages["Old Tower"].startswith("See [[Dark Wood|the wood]]. ![map.PNG](picture:")
+    assert pages["Old Tower"].endswith("[private]zq [/private]\n\n[private]tags: x [/private]")
     assert (pages["Dark Wood"], pages["rolls"]) == (
         "[private]A wolf [/private]",
         "2\\*3 \\*not\\* bold",
     )
+
+
+def in_the_open(text):
+    public = "".join(part for part in split(text) if isinstance(part, str))
+    drawn = BeautifulSoup(render_post(public), "html.parser")
+    for covered in drawn.select("details, .spoiler"):
+        covered.extract()
+    return drawn.text
+
+
+HIDING = [
+    ("c.json", discord({"content": "Open ||```\nzq\n```||"})),
+    ("c.json", discord({"content": "Open ||zq\n\nzq||"})),
+    ("p.html", forum_page("phpbb", [(1, "Mira", 'Open <span style="color:#FFFFFF">zq</span>')])),
+    *(
+        ("n.md", note)
+        for note in ("Open\n\n> [!secret]- GM\n> zq", "Open %% zq", "Open <details>zq</details>")
+    ),
+    *(
+        ("w.xml", wiki({"Tower": [escape(f"Open {source}")]}))
+        for source in ("{{spoiler|zq}}", "{{GM only|zq}}", '<div class="mw-collapsed">zq</div>')
+    ),
+]
+
+
+@pytest.mark.parametrize(("name", "content"), HIDING, ids=range(len(HIDING)))
+def test_what_was_covered_stays_covered(listed, name, content):
+    (read,) = listed(content, name)
+    assert "zq" in read["text"]
+    assert in_the_open(read["text"]).strip() == "Open"
+
+
+@pytest.mark.parametrize(
+    "front",
+    ["---\nvisibility: private\n---", "---\ntags:\n  - gm-only\n---", "+++\ndraft = true\n+++"],
+)
+def test_a_note_marked_as_the_gms_own_is_hidden(front):
+    assert notes.NOT_FOR_ALL.search(notes.FRONT_MATTER.match(f"{front}\nText")[2])
+
+
+def test_forwarded_messages_footers_times_and_captions_are_kept(listed):
+    message = {
+        "content": "",
+        "forwardedMessage": {"content": "At <t:1600000000:f>"},
+        "embeds": [{"footer": {"text": "Goblin 3/7"}}],
+    }
+    (post,) = listed(discord(message), "c.json")
+    assert (
+        post["text"] == "[quote]\nAt 2020-09-13 12:26 UTC\n[/quote]\n[quote]\nGoblin 3/7\n[/quote]"
+    )
+    (page,) = listed(wiki({"Loot": ["{|\n|+ Loot\n! Name !! Hp\n|-\n| a{{!}}b || 3\n|}"]}), "w.xml")
+    drawn = BeautifulSoup(render_post(page["text"]), "html.parser")
+    cells = [each.text.strip() for each in drawn(["strong", "th", "td"])]
+    assert cells == ["Loot", "Name", "Hp", "a|b", "3"]
 
 
 SAVED = {

@@ -12,6 +12,9 @@ from apps.markup.render import render_post
     [
         ("*so* **there**", "<p><em>so</em> <strong>there</strong></p>"),
         ("2*3*4", "<p>2*3*4</p>"),
+        ("sh*t and f**k, d*mn", "<p>sh*t and f**k, d*mn</p>"),
+        ("un*believ*able *so*on", "<p>un<em>believ</em>able <em>so</em>on</p>"),
+        ("¯\\_(ツ)_/¯ ^_^", "<p>¯\\_(ツ)_/¯ ^_^</p>"),
         ("one\ntwo", "<p>one<br>\ntwo</p>"),
         ("    Indented prose.", "<p>Indented prose.</p>"),
         ("[Sarn]: hello", "<p>[Sarn]: hello</p>"),

@@ -11,7 +11,8 @@ def crawl(visitor, start, *, within, each=1):
     while queue:
         page = visitor.open(queue.pop(0))
         yield page
-        for link in page.soup.select("a[href]"):
+        is_a_page = "html" in page.response.get("Content-Type", "")  # JSON holds posts' HTML too
+        for link in page.soup.select("a[href]") if is_a_page else ():
             target = urldefrag(urljoin(page.url, link["href"])).url
             if target in seen or not target.startswith(within):
                 continue

@@ -17,6 +17,10 @@ CLOCK = re.compile(
     re.I,
 )
 FIGURES = re.compile(r"(\d{1,4})([./-]) ?(\d{1,2})\2 ?(\d{1,4})")
+# Japanese, Chinese and Korean
+EASTERN_DAY = re.compile(r"(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2}) ?[日일]")
+EASTERN_CLOCK = re.compile(r"(午[前後]|[上下]午|오[전후]) ?(\d{1,2}:\d\d(?::\d\d)?)")
+AFTERNOON = ("午後", "下午", "오후")
 A_DAY, ANOTHER_DAY = date(2030, 6, 15), date(2033, 2, 3)
 
 
@@ -69,6 +73,8 @@ def read_date(shown: str, language: str = "") -> Reading | None:
         if at.tzinfo and FIRST_YEAR <= at.year <= LAST_YEAR:
             return Reading(exact=at)
     text, clock = re.sub(r"(?<=\d)T(?=\d)|[«»]", " ", shown[:120]), time(12)
+    text = EASTERN_DAY.sub(r"\1-\2-\3 ", text)
+    text = EASTERN_CLOCK.sub(lambda at: f" {at[2]} {'pm' if at[1] in AFTERNOON else 'am'}", text)
     if found := CLOCK.search(text):
         hour = int(found[1]) % 12 + 12 * (found[4] in "pP") if found[4] else int(found[1])
         if hour > 23 or int(found[2]) > 59:

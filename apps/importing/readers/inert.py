@@ -16,6 +16,8 @@ TAGS = r"\[|(?<![\w/.])@(?=\w)|^/(?=(?:r|roll|gmroll) )"
 MARKDOWN = r"[\\*`|]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|&(?=#?\w+;)|<(?=\S+>)"
 LINE_START = r"^(?:[#>]|[-+](?= |$)|[-=](?=[-=]* *$))"
 ALL_MARKUP = re.compile(f"{TAGS}|{MARKDOWN}|{LINE_START}", re.M)
+# A tag, a template or a callout of one of these names says that its text is not for the players.
+FOR_GMS = r"(?:private|secrets?|hidden|hide|draft|[gd]m(?:[ _-]?(?:only|notes?|eyes))?)\b"
 ADDRESS = re.compile(r"(https?://[^\s\[\]<>\\]+)")
 
 

@@ -7,16 +7,30 @@ from collections.abc import Iterator
 
 from apps.engine.text import fold
 from apps.importing.readers.files import PICTURES, File, Files
-from apps.importing.readers.inert import Album, as_a_title, closed, literally, with_passages_for_gms
+from apps.importing.readers.inert import (
+    FOR_GMS,
+    Album,
+    as_a_title,
+    closed,
+    literally,
+    with_passages_for_gms,
+)
 from apps.importing.readers.records import OldPage
+from apps.markup.from_html import block, finished
 
 MARKDOWN, TEXT = (".md", ".markdown"), (".txt", ".text")
-FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n|[ -] .*\n)+)---\n")
+FRONT_MATTER = re.compile(r"(---|\+\+\+)\n((?:[\w -]+[:=].*\n|[ -] .*\n)+)\1\n")
 NOT_FOR_ALL = re.compile(
-    r"^(?:(?:private|hidden|secret|draft): *[\"']?(?:true|yes)|(?:publish|public): *(?:false|no))",
+    rf"^(?:{FOR_GMS} *[:=]\W*(?:true|yes)|(?:publish(?:ed)?|public|share) *[:=]\W*(?:false|no)"
+    rf"|(?:visibility|access|audience|status|tags?) *[:=].*\b{FOR_GMS}| *- \W?{FOR_GMS})",
     re.I | re.M,
 )
-COMMENT = re.compile(r"%%(.*?)%%|<!--(.*?)-->", re.S)
+# One that is never closed runs to the end, as it does in Obsidian and in a browser.
+COMMENT = re.compile(
+    rf"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)|(^> ?\[!{FOR_GMS}[^\n]*(?:\n>[^\n]*)*)",
+    re.S | re.M | re.I,
+)
+FOLDED = re.compile(r"<details[^>]*>\s*(?:<summary>([^<\[\]\n]*)</summary>)?(.*?)</details>", re.S)
 LINK = re.compile(
     r"(!?)\[([^\[\]\n]*)\]\(<?([^()<>\n]+?)>?(?: \"[^\"]*\")?\)"
     r"|(!?)\[\[([^\[\]|#\n]+)([^\[\]\n]*)\]\]"
@@ -47,7 +61,7 @@ class Notes:
     def _link(self, found: re.Match[str], album: Album) -> str:
         address, words = found[3] or found[5], found[2] or ""
         if found[1] or (found[4] and address.lower().endswith(PICTURES)):
-            return album.show(address, words)
+            return album.show(address, words or posixpath.basename(address))
         path = address.partition("#")[0]
         other = self.files.beside(album.file, path) or self.files.beside(album.file, f"{path}.md")
         if not (other and is_a_note(other)):
@@ -60,22 +74,27 @@ class Notes:
         if file.name.lower().endswith(TEXT):
             marked = "\n".join(map(literally, text.split("\n")))
         else:
+            # Its properties may be the GM's own, so they are kept, and kept closed.
+            properties = closed(literally(front[2])) if front else ""
             marked = with_passages_for_gms(text[front.end() if front else 0 :], file)
+            marked = FOLDED.sub(
+                lambda found: finished(block("spoiler", found[2], found[1] or "")), marked
+            )
             marked = LINK.sub(lambda found: self._link(found, album), marked)
-            marked = _with_comments_closed(marked)
+            marked = f"{_with_comments_closed(marked).rstrip()}\n\n{properties}".rstrip()
         yield OldPage(
             origin=f"Notes/{self.title_of(file)}/{text}",
             title=self.title_of(file),
             when=file.changed.isoformat() if file.changed else "",
             text=marked,
             pictures=album.pictures,
-            hidden=bool(front and NOT_FOR_ALL.search(front[1])),
+            hidden=bool(front and NOT_FOR_ALL.search(front[2])),
         )
 
 
 def _with_comments_closed(text: str) -> str:
     parts = re.split(r"(\[private\].*?\[/private\])", text, flags=re.S)
     parts[::2] = (
-        COMMENT.sub(lambda found: closed(found[1] or found[2] or ""), p) for p in parts[::2]
+        COMMENT.sub(lambda found: closed("".join(found.groups(""))), p) for p in parts[::2]
     )
     return "".join(parts)

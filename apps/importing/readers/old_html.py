@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urljoin, urlsplit
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from apps.importing.readers.inert import Album, as_a_title, closed, literally
+from apps.markup.colours import is_invisible
 from apps.markup.from_html import LINE, Converter, block, code, css_of, finished, tagged
 from apps.markup.tags import web_address
 
@@ -209,7 +210,11 @@ class OldHtml(Converter):
         return self._by_class(node, classes, super().node(node))
 
     def _by_class(self, node: LexborNode, classes: str, text: str) -> str:
-        if node.attrs.get("data-is") == "covered":
+        colour = css_of(node).get("color") or node.attrs.get("color") or ""
+        whited_out = (
+            node.tag in ("span", "font") and is_invisible(colour) and "[ispoiler]" not in text
+        )
+        if whited_out or node.attrs.get("data-is") == "covered":
             return tagged("ispoiler", text)
         if "display" in (node.attrs.get("style") or "") and css_of(node).get("display") == "none":
             return self._folded(node, text)

@@ -7,6 +7,8 @@ import mwparserfromhell
 from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
+from apps.importing.readers.inert import FOR_GMS
+
 MARK = "\x0e"  # before a list's bullet
 LISTS = {"*": "ul", "#": "ol"}
 PICTURE_OPTIONS = re.compile(
@@ -16,16 +18,21 @@ TAGS = {"b", "i", "u", "s", "strike", "del", "ins", "em", "strong", "sub", "sup"
 TAGS |= {"code", "tt", "br", "small", "big"}
 BLOCKS = {"table", "div", "blockquote", "center", "hr", "p", "ul", "ol", "poem"}
 CELLS = {"tr", "td", "th", "caption", "li"}
+SIGNS = {"!": "|", "=": "="}  # templates that stand for what a template cannot hold
+FOLDED = "spoiler|collapse"
 VERBATIM = {"pre", "source", "syntaxhighlight"}
 
 
 class Wikitext:
     def __init__(self, file_names: set[str], category_names: set[str]) -> None:
         """Each is what the wiki calls that namespace, in lower case."""
-        self.files, self.categories = file_names, category_names
+        self.files, self.categories = {*file_names, "file"}, category_names
 
     def html(self, source: str) -> str:
-        return _paragraphs(self._all(mwparserfromhell.parse(re.sub(r"__[A-Z]+__", "", source))))
+        source = re.sub(r"__[A-Z]+__", "", source)
+        # The parser would take a table's caption for its first cell.
+        source = re.sub(r"^(\{\|.*)\n\|\+ *(.*)", r"'''\2'''\n\1", source, flags=re.M)
+        return _paragraphs(self._all(mwparserfromhell.parse(source)))
 
     def _all(self, code: Wikicode | None) -> str:
         return "".join(map(self._one, code.nodes)) if code else ""
@@ -66,6 +73,13 @@ class Wikitext:
     def _template(self, template: nodes.Template) -> str:
         name = escape(str(template.name).strip())
         values = [(each, self._all(each.value).strip()) for each in template.params]
+        if name in SIGNS and not values:
+            return SIGNS[name]
+        words = " ".join(_paragraphs(value) for _, value in values)
+        if re.fullmatch(FOR_GMS, name, re.I) and words:
+            return f'<div class="private">{words}</div>'
+        if re.match(FOLDED, name, re.I) and words:
+            return f"<details>{words}</details>"
         if not any(each.showkey for each, _ in values):
             return f"({name}{': ' * bool(values)}{', '.join(value for _, value in values)})"
         rows = "".join(
@@ -81,7 +95,15 @@ class Wikitext:
             return MARK + str(tag.wiki_markup)
         if name in VERBATIM:
             return f"<pre>{escape(str(tag.contents)).replace(chr(10), '<br>')}</pre>"
-        inside = self._all(tag.contents)
+        if name == "gallery":
+            lines = filter(None, map(str.strip, str(tag.contents).splitlines()))
+            pictures = (re.sub(r"^[^|:]*:", "", line) for line in lines)
+            return "<br>".join(self._all(mwparserfromhell.parse(f"[[file:{e}]]")) for e in pictures)
+        inside = "" if name == "includeonly" else self._all(tag.contents)
+        if tag.has("class") and "mw-collapsed" in tag.get("class").value and name != "table":
+            name = "spoiler"
+        if name == "spoiler":
+            return f"<details>{_paragraphs(inside)}</details>"
         if name == "ref":
             return f" ({inside})" if inside else ""
         wanted = ("style", "class", "color", "size", "align", "colspan", "rowspan")
