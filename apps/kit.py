@@ -20,10 +20,13 @@ from apps.markup.diff import word_diff
 from apps.pages.access import game_view
 from apps.pages.charts import Chart, line_chart
 from apps.pages.composer import PostField
+from apps.pages.counter_forms import ActionForm, CountersForm, latest_changes
 from apps.pages.fields import line_field, reason_field
 from apps.pages.form_pages import button_form, button_view, form_page, makes, move_view
 from apps.pages.house_rules import HouseRulesForm
+from apps.pages.mechanic_fields import MechanicFields
 from apps.pages.move_form import MoveForm
+from apps.pages.other_games import other_games_run
 from apps.pages.page import GamePage
 from apps.pages.storyteller import QueueAdmin, storyteller_site
 from apps.pages.submitting import submit
@@ -35,14 +38,17 @@ from apps.turns.notice_batch import worded
 from apps.turns.rulesets import RulesetApp
 
 __all__ = [
+    "ActionForm",
     "Chart",
     "ClockTimeField",
+    "CountersForm",
     "DeskForm",
     "Game",
     "GamePage",
     "HouseRulesForm",
     "LineField",
     "MarkupField",
+    "MechanicFields",
     "MoveForm",
     "Pick",
     "PickNumber",
@@ -65,11 +71,13 @@ __all__ = [
     "game_view",
     "hours_to_post_field",
     "journal",
+    "latest_changes",
     "line_chart",
     "line_field",
     "local_time",
     "makes",
     "move_view",
+    "other_games_run",
     "posted",
     "posts_for",
     "query_number",

@@ -38,9 +38,12 @@ def _examples() -> dict[str, Card]:
 
 
 def facts(state: State) -> dict[str, Any]:
+    rules = state.house_rules
     return {
         "n": numbers,
-        "turns_per_cycle": numbers.WORLDS_PER_CYCLE * numbers.TURNS_PER_WORLD,
+        "turns_per_cycle": rules.worlds_per_cycle * rules.turns_per_world,
+        "tests": list(map(str, rules.equipment_tests)),
+        "types": list(rules.types.items()),
         "returned_order_hours": RETURNED_ORDER_HOURS,
         "house": state.house_rules,
         "lock_days": describe_days(state.house_rules.lock_days),

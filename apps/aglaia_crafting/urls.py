@@ -24,6 +24,7 @@ urlpatterns = [
     path("equipment/<slug:action>/", views.buy_equipment, name="buy_equipment"),
     path("desk/", desk_view(DeskForm), name="desk"),
     path("worlds/<int:world>/", views.edit_world, name="edit_world"),
+    path("worlds/next/<int:world>/", views.edit_world, {"next_cycle": True}, "edit_next_world"),
     path("correct/<str:holder>/sheet/", views.correct, {"form": corrections.SheetForm}, "correct"),
     path("correct/<str:holder>/damage/", views.correct, {"form": corrections.DamageForm}, "damage"),
     path("correct/<str:holder>/skill/", views.correct, {"form": corrections.SkillForm}, "skill"),

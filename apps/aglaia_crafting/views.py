@@ -2,15 +2,16 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from apps.aglaia_crafting.forms.corrections import CorrectionForm, WorldForm
+from apps.aglaia_crafting.forms.corrections import CorrectionForm
 from apps.aglaia_crafting.forms.creator import CreatorForm, EquipmentForm, ItemForm
 from apps.aglaia_crafting.forms.order import OrderForm, WithdrawForm
+from apps.aglaia_crafting.forms.worlds import WorldForm
 from apps.aglaia_crafting.page_types import AglaiaPage
 from apps.aglaia_crafting.rules.holds import STORAGE
 from apps.aglaia_crafting.rules.moves import own_creator
-from apps.aglaia_crafting.rules.numbers import ACTIONS, TURNS_PER_WORLD
+from apps.aglaia_crafting.rules.numbers import ACTIONS
 from apps.aglaia_crafting.rules.orders import why_not_order
-from apps.aglaia_crafting.rules.view import View
+from apps.aglaia_crafting.rules.worlds import next_worlds
 from apps.engine.text import tidy_line
 from apps.kit import Chart, form_page, game_view, line_chart, posted
 
@@ -25,22 +26,26 @@ def _own_sheet(table: AglaiaPage) -> str:
     return table.url("aglaia_crafting:sheet", table.viewer.seat)
 
 
-def _influence_chart(view: View) -> Chart | None:
+def _influence_chart(table: AglaiaPage) -> Chart | None:
+    view, stays = table.view, [*table.state.stays, table.view.turn]
     series = {creator.name: creator.standing_by_turn for creator in view.creators.values()}
     turns = max(map(len, series.values()), default=0)
-    steps = [f"{n // TURNS_PER_WORLD + 1}.{n % TURNS_PER_WORLD + 1}" for n in range(turns - 1)]
+    steps = [f"{world + 1}.{turn + 1}" for world, stay in enumerate(stays) for turn in range(stay)]
     return line_chart(
         title="Influence won this cycle, after each turn",
         step_name="World.turn",
-        steps=["Start", *steps],
+        steps=["Start", *steps, *[""] * turns][:turns],
         series={name: line for name, line in series.items() if line},
     )
 
 
 @game_view()
 def ship(request: HttpRequest, table: AglaiaPage) -> HttpResponse:
-    chart = _influence_chart(table.view)
-    return table.render(request, "aglaia_crafting/ship.html", tab="ship", chart=chart)
+    state, template = table.state, "aglaia_crafting/ship.html"
+    coming = (
+        next_worlds(state)[: state.house_rules.worlds_per_cycle] if state.phase != "ended" else []
+    )
+    return table.render(request, template, tab="ship", chart=_influence_chart(table), coming=coming)
 
 
 @game_view()
@@ -95,11 +100,17 @@ def buy_equipment(request: HttpRequest, table: AglaiaPage, action: str) -> HttpR
 
 
 @game_view("gm")
-def edit_world(request: HttpRequest, table: AglaiaPage, world: int) -> HttpResponse:
-    if world not in table.view.worlds:
+def edit_world(
+    request: HttpRequest, table: AglaiaPage, world: int, next_cycle: bool = False
+) -> HttpResponse:
+    last = table.state.house_rules.worlds_per_cycle if next_cycle else len(table.view.worlds)
+    if not 1 <= world <= last:
         raise Http404
-    form = WorldForm(posted(request), table, world=world)
-    return form_page(request, form, then=table.url("aglaia_crafting:ship") + "#worlds", tab="ship")
+    copy, then = request.GET.get("copy"), table.url("aglaia_crafting:ship") + "#worlds"
+    form = WorldForm(posted(request), table, world=world, next_cycle=next_cycle, copy=copy)
+    return form_page(
+        request, form, then=then, template="aglaia_crafting/world_form.html", tab="ship"
+    )
 
 
 @game_view("gm")

@@ -1,5 +1,6 @@
 """What the pages show beyond the view: diffs, offers, the chart and the past."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -7,7 +8,7 @@ from django.http import Http404
 from django.utils.safestring import SafeString
 
 from apps.elemental_oblivion.page_types import OblivionPage
-from apps.elemental_oblivion.rules import acts, limits, proposals
+from apps.elemental_oblivion.rules import acts, limits, proposals, world
 from apps.elemental_oblivion.rules.anchors import HIERARCHY
 from apps.elemental_oblivion.rules.changes import Change, OnRule
 from apps.elemental_oblivion.rules.comparison import Comparison
@@ -18,6 +19,7 @@ from apps.elemental_oblivion.rules.state import OPEN, Act, Proposal, Remedy, Req
 from apps.elemental_oblivion.rules.view import ProposalView, RuleView, hierarchy_view
 from apps.engine.audiences import VISITOR
 from apps.engine.events import Refusal
+from apps.engine.text import sentence
 from apps.kit import Chart, journal, line_chart, word_diff
 
 OFFERS = {
@@ -170,17 +172,35 @@ def hierarchy_after(table: OblivionPage, entry: int) -> Hierarchy:
     return state.hierarchy
 
 
+def _heartbeats(table: OblivionPage, count: int) -> list[str]:
+    last = table.view.heartbeat + (table.view.phase != "heartbeat")
+    return [str(step) for step in range(last - count + 1, last + 1)]
+
+
 def mana_chart(table: OblivionPage) -> Chart | None:
     view = table.view
-    last = view.heartbeat + (view.phase != "heartbeat")
-    steps = range(last - len(view.mana_by_beat) + 1, last + 1)
     return line_chart(
         title="Mana at the start of each heartbeat",
         step_name="Heartbeat",
-        steps=[str(step) for step in steps],
+        steps=_heartbeats(table, len(view.mana_by_beat)),
         series={
             table.name_of(seat): [scores.get(seat) for scores in view.mana_by_beat]
             for seat in view.mages
         },
         goal=view.winning_mana,
     )
+
+
+def counter_charts(table: OblivionPage) -> Iterator[Chart]:
+    board, past = world.board(table.state), table.state.counters_by_beat
+    for counter in board.counters:
+        series = {
+            sentence(table.worded(each.name)): [at.get(counter.id, {}).get(each.id) for at in past]
+            for each in board.holders(counter)
+        }
+        title, steps = (
+            f"{sentence(counter.name)} at the start of each heartbeat",
+            _heartbeats(table, len(past)),
+        )
+        if chart := line_chart(title=title, step_name="Heartbeat", steps=steps, series=series):
+            yield chart

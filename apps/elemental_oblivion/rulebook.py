@@ -10,6 +10,8 @@ from apps.elemental_oblivion.rules.hierarchy import Mechanism
 from apps.elemental_oblivion.rules.ruleset import ElementalOblivion
 from apps.elemental_oblivion.rules.state import State
 from apps.elemental_oblivion.rules.view import hierarchy_view
+from apps.elemental_oblivion.rules.vocabulary import WORDS
+from apps.engine.counters import terms
 from apps.engine.events import Card
 from apps.engine.rehearsal import Rehearsal
 
@@ -77,5 +79,9 @@ def facts(state: State) -> dict[str, Any]:
         "shortest_heartbeat": round(epochs.SHORTEST_HEARTBEAT.total_seconds() / 3600),
         "time_to_choose": round(epochs.TIME_TO_CHOOSE_PAWNS.total_seconds() / 3600),
         "mark_delay": keeper.BEATS_BEFORE_A_MAGES_MARK_COUNTS,
+        "figures": (*WORDS.own_figures, *WORDS.world_figures),
+        "longest_formula": terms.LONGEST_FORMULA,
+        "most_counters": terms.MOST_COUNTERS,
+        "most_clauses": terms.MOST_CLAUSES,
         "examples": _examples,
     }

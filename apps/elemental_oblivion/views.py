@@ -8,19 +8,22 @@ from apps.elemental_oblivion import boards
 from apps.elemental_oblivion.forms import changes, motions
 from apps.elemental_oblivion.forms.act import ActForm
 from apps.elemental_oblivion.forms.mages import MinorEditForm
+from apps.elemental_oblivion.forms.mechanics import OblivionActionForm, OblivionCountersForm
 from apps.elemental_oblivion.forms.meetings import ReportForm
 from apps.elemental_oblivion.page_types import OblivionForm, OblivionPage
 from apps.elemental_oblivion.rules import founding, proposals
-from apps.elemental_oblivion.rules.anchors import HIERARCHY, MEETINGS, PROPOSALS
-from apps.elemental_oblivion.rules.forecast import forecast
+from apps.elemental_oblivion.rules.anchors import COUNTERS, HIERARCHY, MEETINGS, PROPOSALS
+from apps.elemental_oblivion.rules.forecast import depends_on_dice, forecast
 from apps.elemental_oblivion.rules.meetings import open_meeting_of
 from apps.elemental_oblivion.rules.state import OPEN
 from apps.engine.moves import Move
+from apps.engine.text import LONGEST_NAME, tidy_line
 from apps.kit import (
     ViewFunction,
     button_form,
     form_page,
     game_view,
+    latest_changes,
     makes,
     posted,
     query_number,
@@ -49,7 +52,7 @@ def world(request: HttpRequest, table: OblivionPage) -> HttpResponse:
         forecast=forecast(state, table.viewer)[1] if beating else [],
         why_not_start=gathering and founding.why_not_start(state),
         deal=founding.balanced_deal(state) if gathering and len(state.active) > 1 else {},
-        counters=[counter for rule in table.view.hierarchy.values() for counter in rule.counters],
+        has_dice=beating and depends_on_dice(state),
     )
 
 
@@ -121,11 +124,40 @@ def act(
     kinds: Mapping[str, type[ActForm]] = motions.OTHERS if rule is None else changes.ON_A_RULE
     if kind not in kinds:
         raise Http404
-    about = {} if rule is None else {"rule": _cell_of(table, rule)}
+    about: dict[str, object] = {} if rule is None else {"rule": _cell_of(table, rule)}
+    called = tidy_line(request.GET.get("called", ""))[: LONGEST_NAME - len("Give ")]
+    about["pattern"] = request.GET.get("pattern", ""), called
     form = kinds[kind](posted(request), table, **about, **_purpose(request))
-    if form.amending or not form.meeting:
-        return form_page(request, form, then=table.url(PROPOSALS), tab="proposals")
-    return form_page(request, form, then=table.url("thread", form.meeting.room), tab="meetings")
+    room = not form.amending and form.meeting and table.url("thread", form.meeting.room)
+    then, tab = (room, "meetings") if room else (table.url(PROPOSALS), "proposals")
+    return form_page(request, form, then=then, template=form.template, tab=tab)
+
+
+@game_view()
+def counters(request: HttpRequest, table: OblivionPage) -> HttpResponse:
+    form = OblivionCountersForm(posted(request) if table.seat else None, table)
+    if submit(request, form):
+        return redirect(table.url(COUNTERS))
+    offered = (
+        form.board.actions if table.may_play and table.state.is_active(table.viewer.seat) else []
+    )
+    return _page(
+        request,
+        table,
+        "counters",
+        form=form,
+        actions=[OblivionActionForm(None, table, action=each.action) for each in offered],
+        charts=list(boards.counter_charts(table)),
+        changes=latest_changes(table),
+    )
+
+
+@game_view("seat")
+def take_action(request: HttpRequest, table: OblivionPage) -> HttpResponse:
+    form = OblivionActionForm(
+        posted(request), table, action=tidy_line(request.GET.get("action", ""))
+    )
+    return form_page(request, form, then=table.url(COUNTERS), tab="counters")
 
 
 @game_view("seat")

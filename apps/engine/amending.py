@@ -1,11 +1,11 @@
 """The moves that every ruleset has: on its sheets, its house rules and its leavers' characters."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
 from pydantic import JsonValue
 
+from apps.engine import house_rules
 from apps.engine.audiences import EVERYONE, only
 from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
@@ -87,15 +87,15 @@ class ChangeHouseRules(Move):
         present = rules.coming_house_rules(state) or rules.house_rules(state)
         if unknown := self.house_rules.keys() - type(present).model_fields.keys():
             raise Refusal(f"This game has no house rule called {min(unknown)}.")
-        wanted = parse(rules.house_rules_type, present.model_dump() | self.house_rules)
+        values = present.model_dump()
+        values |= {n: house_rules.merged(values[n], new) for n, new in self.house_rules.items()}
+        wanted = parse(rules.house_rules_type, values)
         if wanted == present:
             raise Refusal("Those are the house rules already.")
         carry_over(Outcome(rules.change_house_rules(state, wanted), []), into=state)
-        old, new = present.model_dump(mode="json"), wanted.model_dump(mode="json")
         lines = tuple(
-            f"{name.replace('_', ' ').capitalize()}: {_say(old[name])} → {_say(new[name])}"
-            for name in new
-            if new[name] != old[name]
+            f"{label}: {house_rules.in_words(old)} → {house_rules.in_words(new)}"
+            for label, old, new in house_rules.differences(present, wanted)
         )
         when = ", from the next turn" if rules.stage(state).started else ""
         text = f"{named(context.actor)} changes the house rules{when}."
@@ -129,11 +129,3 @@ class SettleCharacter(Move):
 
 
 AMENDING_MOVES: tuple[type[Move], ...] = (Amend, ChangeHouseRules, SettleCharacter)
-
-
-def _say(value: JsonValue) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, list):
-        return ", ".join(str(each).title() for each in value) or "none"
-    return "none" if value is None else re.sub(r"^(\d\d:\d\d):00$", r"\1", str(value))

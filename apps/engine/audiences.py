@@ -53,6 +53,12 @@ class Audience(BaseModel, frozen=True):
             return EVERYONE
         return Audience(gms=self.gms or other.gms, seats=tuple(sorted({*self.seats, *other.seats})))
 
+    def __and__(self, other: "Audience") -> "Audience":
+        if self.everyone or other.everyone:
+            return other if self.everyone else self
+        both = sorted({*self.seats} & {*other.seats})
+        return Audience(gms=self.gms and other.gms, seats=tuple(both))
+
 
 EVERYONE = Audience(everyone=True)
 GMS = Audience(gms=True)

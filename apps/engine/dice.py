@@ -105,3 +105,10 @@ class NoDice:
 
     def face(self, sides: int) -> int:
         return 1
+
+
+class MiddlingDice(NoDice):
+    """For a forecast, in which every die falls in the middle."""
+
+    def face(self, sides: int) -> int:
+        return (sides + 1) // 2

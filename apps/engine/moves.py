@@ -13,6 +13,7 @@ from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
 from apps.engine.ids import Named, find, pin
 from apps.engine.ranks import Rank, why_outranked
+from apps.engine.text import sentence
 
 LARGEST_NUMBER = 1_000_000
 
@@ -124,7 +125,7 @@ def _complaint(error: ErrorDetails) -> str:
     what = ", ".join(filter(None, parts)).capitalize()
     if error["type"] in ("missing", "string_too_short"):
         return f"{what} is needed."
-    return f"{what}: {fault(error)}."
+    return f"{what}: {fault(error)}." if what else f"{sentence(fault(error))}."
 
 
 def fault(error: ErrorDetails) -> str:

@@ -49,7 +49,10 @@ class ChangeForm(TableForm):
     def moves(self) -> Sequence[Move]:
         wanted, moves = parse(type(self.present), self.house.values()), list[Move]()
         if wanted != self.present:
-            moves.append(ChangeHouseRules(house_rules=wanted.model_dump(mode="json")))
+            old, new = self.present.model_dump(mode="json"), wanted.model_dump(mode="json")
+            for name in (name for name in new if isinstance(new[name], dict)):
+                new[name] = dict.fromkeys(old[name]) | new[name]  # null takes an entry out
+            moves.append(ChangeHouseRules(house_rules=new))
         if self.cleaned_data["zone"] != self.table.game.timezone:
             moves.append(parse(ChangeZone, self.cleaned_data))
         if not moves:

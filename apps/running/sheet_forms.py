@@ -10,14 +10,14 @@ from django import forms
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 
-from apps.accounts import fields
 from apps.accounts.requests import number_in
 from apps.engine.amending import Amend
 from apps.engine.events import Refusal
 from apps.engine.moves import Move, parse
 from apps.engine.sheets import MOST_NEW_ROWS, Blank, Sheet, Values
-from apps.engine.text import LONGEST_POST, sentence, tidy_line
+from apps.engine.text import sentence
 from apps.markup.diff3 import diff3, piece_by_piece
+from apps.pages.blank_fields import field_for, rows_typed, value_for
 from apps.pages.fields import reason_field
 from apps.pages.move_form import MoveForm
 
@@ -55,7 +55,9 @@ class SheetForm(MoveForm):
             if blank.kind == "rows":
                 self._add_rows(blank)
             else:
-                self.fields[blank.name] = self._field(blank, start[blank.name], in_a_row=False)
+                self.fields[blank.name] = field_for(
+                    blank, start[blank.name], self.table, in_a_row=False
+                )
         if not self.drafting:
             self.fields["reason"] = _reason_for(self.sheet)
             self.initial["reason"] = "A starting position." if self.fixed["head_start"] else ""
@@ -79,42 +81,8 @@ class SheetForm(MoveForm):
         for number in range(count):
             row = held[number] if number < len(held) else {}
             for column in blank.columns:
-                field = self._field(column, row.get(column.name), in_a_row=True)
+                field = field_for(column, row.get(column.name), self.table, in_a_row=True)
                 self.fields[f"{blank.name}.{number}.{column.name}"] = field
-
-    def _field(self, blank: Blank, value: Any, *, in_a_row: bool) -> forms.Field:
-        options = {key: self.table.worded(label) for key, label in blank.options.items()}
-        required = not (in_a_row or blank.optional or blank.kind in ("tick", "choices", "lines"))
-        common = {
-            "label": blank.label,
-            "help_text": blank.hint,
-            "initial": value,
-            "required": required,
-        }
-        match blank.kind:
-            case "whole":
-                widget = forms.TextInput({"placeholder": blank.value} if in_a_row else {})
-                held = [] if value is None else [value]  # play may have carried it past a limit
-                least, most = min([blank.least, *held]), max([blank.most, *held])
-                return fields.WholeNumberField(
-                    min_value=least, max_value=most, widget=widget, **common
-                )
-            case "line":
-                return fields.LineField(max_length=blank.most, **common)
-            case "prose":
-                return fields.MarkupField(max_length=blank.most, **common)
-            case "lines":
-                typed: dict[str, Any] = {"initial": "\n".join(value), "help_text": "One to a line."}
-                room = len(typed["initial"]) + LONGEST_POST
-                return fields.ProseField(rows=3, max_length=room, **common | typed)
-            case "tick":
-                return forms.BooleanField(**common)
-            case "time":
-                return fields.ClockTimeField(**common)
-        pick = fields.Pick(many=blank.kind == "choices", **common)
-        pick.offer(options if required or blank.kind == "choices" else {"": "—", **options})
-        pick.widget.attrs["class"] = "inline"
-        return pick
 
     def layout(self) -> Iterator[dict[str, Any]]:
         for blank in self.sheet.blanks:
@@ -147,22 +115,10 @@ class SheetForm(MoveForm):
                 return {n: sent[n] if isinstance(sent.get(n), type(v)) else v for n, v in kinds}
         return self.sheet.values
 
-    def _value(self, blank: Blank, name: str) -> Any:
-        value = self.cleaned_data[name]
-        if blank.kind == "lines":
-            return list(filter(None, map(tidy_line, value.splitlines())))
-        if blank.kind == "time":
-            return f"{value:%H:%M}"
-        return (value or []) if blank.kind == "choices" else value
-
     def _typed(self, blank: Blank) -> Any:
         if blank.kind != "rows":
-            return self._value(blank, blank.name)
-        found = []
-        for number in range(self._rows[blank.name]):
-            cells = [(c, self._value(c, f"{blank.name}.{number}.{c.name}")) for c in blank.columns]
-            if cells[0][1]:
-                found.append({c.name: c.value if v in (None, "") else v for c, v in cells})
+            return value_for(blank, self.cleaned_data[blank.name])
+        found = rows_typed(blank, self._rows[blank.name], self.cleaned_data).values()
         others = self._shown[blank.name]  # the other pages' rows stay as they were
         return [*others[: self._here.start], *found, *others[self._here.stop :]]
 

@@ -24,6 +24,10 @@ from apps.turns.table_move import announce
 UNREADABLE = "The site has changed since it was made, and can no longer make it."
 
 
+def _locks(entry: Entry) -> bool:
+    return entry.kind == Entry.Kind.DEADLINE or entry.move == LockTurn.move_name()
+
+
 @dataclass
 class Replay:
     """The desk's forecast and the real thing are both this, which stores nothing."""
@@ -36,7 +40,8 @@ class Replay:
     @property
     def must_be_replaced(self) -> bool:
         """Whether someone who is still here has lost a move, and so needs orders to be open."""
-        return any(entry.actor not in self.context.roster.left for entry in self.dropped)
+        lost = (entry for entry in self.dropped if not _locks(entry))
+        return any(entry.actor not in self.context.roster.left for entry in lost)
 
     def run(self, state: Any) -> list[tuple[Entry, Outcome[Any]]]:
         """From the state just after the post: each move that fits, with what it gives."""
@@ -50,8 +55,7 @@ class Replay:
 
     def _pass(self, state: Any, entries: list[Entry]) -> Iterator[tuple[Entry, Outcome[Any]]]:
         for entry in entries:
-            locks = entry.kind == Entry.Kind.DEADLINE or entry.move == LockTurn.move_name()
-            if entry in self.dropped or (locks and self.must_be_replaced):
+            if entry in self.dropped or (_locks(entry) and self.must_be_replaced):
                 continue
             try:
                 outcome = self._make_again(state, entry)

@@ -220,7 +220,7 @@ def test_a_leaver_waits_ashore_with_their_things(ship):
 def test_one_creator_each_with_a_name_of_their_own(ship):
     ship.refused("ada", "create_creator", "already play Sarn", name="Two", type="trader")
     ship.refused("gm", "create_creator", "Sarn is aboard already", name=" sarn", type="trader")
-    ship.refused("gm", "create_creator", "Type", name="New", type="wizard")
+    ship.refused("gm", "create_creator", "types of creator", name="New", type="wizard")
 
 
 @pytest.mark.parametrize("theme", THEMES)

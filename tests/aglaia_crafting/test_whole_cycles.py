@@ -105,7 +105,7 @@ def test_the_odds_shown_match_a_count_over_all_hundred_faces(seed):
         if game.state.phase == "rolled" or len(orders) != 1 or pick.random() > 0.1:
             continue
         ((creator, order),) = orders
-        shown, results = odds(creator, order, game.state.here), Counter()
+        shown, results = odds(creator, order, game.state), Counter()
         for face in range(1, 101):
             trial = copy.copy(game)
             trial.rolls, trial.events = [], []

@@ -90,7 +90,7 @@ def test_a_new_rule_is_judged_has_counters_and_needs_room(world):
     assert (rule.text, rule.enforced, rule.counters[0].values) == (
         "Wear 3 hats. [Not 11.]",
         False,
-        {"ada": 2},
+        {"ada": 2, "ben": 0, "cy": 0},
     )
     world.tamper(changes.Renumber(rule=38, old=[76], new=[68]))
     assert [each.status for each in world.enact(HAT, HAT, HAT)] == ["passed", "passed", "void"]

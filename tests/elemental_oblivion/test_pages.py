@@ -9,6 +9,7 @@ from apps.threads.editing import DeletePost, EditPost
 from apps.turns.write import write
 from apps.wiki import editing
 from apps.wiki.models import Page
+from tests.elemental_oblivion.test_mechanics import EMBERS
 from tests.support.crawl import crawl
 from tests.support.factories import GameFactory, UserFactory
 from tests.support.games import MONDAY, do, url, view
@@ -90,7 +91,7 @@ def test_every_kind_of_motion_can_be_moved_from_the_room(game, room):
         assert not past_a_warning(rules.click(link).press("Move it", typed), "Move it").errors, link
     assert "Reword rule 57" not in rules.text
     for link, typed in [
-        ("Add a rule", {"text": "Hats.", "mage": "hats, caps"}),
+        ("Add a rule", {"text": "Hats.", "definitions.0.name": "hats"}),
         ("Transfer Strength", {"transfer": "fire|water"}),
         ("Trade pawns", {"first": "s1|air", "second": "s2|earth"}),
         ("Propose a Keeper", {"mage": "s1"}),
@@ -209,6 +210,8 @@ def test_done_and_sign_apply_only_to_what_was_shown(game, room, cast):
     "motion",
     [
         {"kind": "add_rule", "text": "Hats.", "counters": {"hats": "mage", "rain": "world"}},
+        {"kind": "add_rule", "text": "Embers.", **EMBERS},
+        {"kind": "reword", "rule": 62, "text": "Embers.", **EMBERS},
         {"kind": "reword", "rule": 62, "text": "Never.", "enforced": False},
         {"kind": "reword", "rule": 61, "text": "Early.", "days": ["monday"], "time": "06:00"},
         {"kind": "renumber", "rule": 64, "numbers": [12, 24, 0]},

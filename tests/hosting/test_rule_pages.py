@@ -5,13 +5,12 @@ from urllib.parse import urldefrag, urljoin
 import pytest
 from django.conf import settings
 
-from apps.aglaia_crafting.rules import numbers
 from apps.games.models import Game
 from apps.hosting.examples import install_examples
 from apps.turns.rulesets import RulesetApp, installed_rulesets
 from apps.wiki.rulebook import PAGES, UNKNOWN
-from tests.support.factories import UserFactory
-from tests.support.games import url, voyage
+from tests.support.factories import GameFactory, UserFactory
+from tests.support.games import do, url, voyage
 
 each_ruleset = pytest.mark.parametrize("app", installed_rulesets(), ids=lambda app: app.slug)
 
@@ -45,13 +44,15 @@ def test_every_paragraph_that_code_or_templates_link_to_exists(app, visit):
     assert {*app.anchors, *named} - set(ids(page)) == set()
 
 
-def test_the_pages_print_the_engines_numbers(visit, monkeypatch):
+def test_a_games_pages_print_its_own_figures(cast, visit):
     assert "A level costs 250 influence" in visit().open("/rules/aglaia/rules/").text
-    monkeypatch.setattr(numbers, "EQUIPMENT_PRICE", 300)
-    monkeypatch.setitem(numbers.TALENTS["trader"], "craft", -15)
-    text = visit().open("/rules/aglaia/rules/").text
+    game = GameFactory(host=cast.host)
+    talents = {"trader": {"craft": -15}, "*Seer*": {"trade": 5}}
+    do(game, "gm", "change_house_rules", house_rules={"equipment_price": 300, "talents": talents})
+    text = visit(cast.host).open(url(game, "rules/rules/")).text
     assert "A level costs 300 influence" in text
     assert "Trader −10 −15 +20" in text
+    assert "*seer* +0 +0 +5" in text
     assert "Made cloak, of base influence 192" in visit().open("/rules/aglaia/examples/").text
 
 

@@ -1,4 +1,4 @@
-"""The GM's forms for worlds, damage and corrections."""
+"""The GM's forms for damage and corrections."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,34 +7,12 @@ from django import forms
 
 from apps.aglaia_crafting.forms.creator import type_choices
 from apps.aglaia_crafting.page_types import AglaiaForm
-from apps.aglaia_crafting.rules import corrections, voyage
+from apps.aglaia_crafting.rules import corrections
 from apps.aglaia_crafting.rules.holds import STORAGE, describe
-from apps.aglaia_crafting.rules.numbers import ACTIONS, LARGEST_MODIFIER, TOP_EQUIPMENT_LEVEL
-from apps.aglaia_crafting.rules.themes import THEMES
+from apps.aglaia_crafting.rules.numbers import ACTIONS
 from apps.aglaia_crafting.rules.view import CreatorView
 from apps.engine.moves import LARGEST_NUMBER, Move, parse
-from apps.engine.text import LONGEST_REASON
 from apps.kit import LineField, Pick, WholeNumberField, reason_field
-
-
-class WorldForm(AglaiaForm):
-    move, tied_to_turn, done = voyage.EditWorld, False, "The world is charted."
-    name = LineField()
-    description = LineField(
-        max_length=LONGEST_REASON, required=False, widget=forms.Textarea({"rows": 3})
-    )
-    difficulty = WholeNumberField(
-        max_value=LARGEST_MODIFIER, help_text="Taken off a search for something in particular."
-    )
-    theme = forms.ChoiceField(
-        choices=[(theme, theme.title()) for theme in sorted(THEMES)],
-        help_text="Finds that you leave unnamed get a name to suit it.",
-    )
-
-    def prepare(self) -> None:
-        when = " of the next cycle" if self.table.view.phase == "ended" else ""
-        self.heading = f"World {self.fixed['world']}{when}"
-        self.initial = self.table.view.worlds[self.fixed["world"]].model_dump()
 
 
 class CorrectionForm(AglaiaForm):
@@ -68,7 +46,7 @@ class SheetForm(CorrectionForm):
     move, button = corrections.Correct, "Correct the sheet"
     intro = "Change only what is wrong."
     name = LineField()
-    type = forms.ChoiceField(choices=type_choices)
+    type = Pick()
     influence = WholeNumberField(label="Influence to spend", min_value=-LARGEST_NUMBER)
     standing = WholeNumberField(
         label="Won this cycle", min_value=-LARGEST_NUMBER, help_text="This decides the standings."
@@ -78,14 +56,15 @@ class SheetForm(CorrectionForm):
     )
 
     def fit(self) -> None:
-        creator = self.creator
+        creator, rules = self.creator, self.table.state.house_rules
+        self.offer("type", type_choices(rules))
         self.heading = f"Correct {creator.name}'s sheet"
         self.initial = creator.model_dump(include={"name", "type", "influence", "standing", "out"})
         for action in ACTIONS:
             self.fields[f"equipment:{action}"] = WholeNumberField(
                 label=f"Equipment level: {action}",
                 initial=creator.equipment[action],
-                max_value=TOP_EQUIPMENT_LEVEL,
+                max_value=max(rules.top_equipment_level, creator.equipment[action]),
             )
         for number, (name, skill) in enumerate(creator.skills.items()):
             self.fields[f"xp:{name}"] = WholeNumberField(

@@ -7,23 +7,21 @@ from django import forms
 from apps.aglaia_crafting.page_types import AglaiaForm
 from apps.aglaia_crafting.rules import creators, equipment, items
 from apps.aglaia_crafting.rules.holds import describe
+from apps.aglaia_crafting.rules.house_rules import HouseRules
 from apps.aglaia_crafting.rules.moves import own_creator
-from apps.aglaia_crafting.rules.numbers import EQUIPMENT_PRICE, TALENTS
 from apps.aglaia_crafting.rules.view import LotView, View
 from apps.engine.ids import find, label
 from apps.engine.moves import Move
-from apps.engine.text import LONGEST_REASON, counted, figure, signed
+from apps.engine.text import LONGEST_REASON, counted, figure, sentence, signed
 from apps.kit import LineField, Pick, PostField, WholeNumberField
 
 
-def type_choices() -> list[tuple[str, str]]:
-    return [
-        (
-            name,
-            f"{name.title()}: " + ", ".join(f"{signed(n)} to {act}" for act, n in talent.items()),
-        )
-        for name, talent in TALENTS.items()
-    ]
+def type_choices(rules: HouseRules) -> dict[str, str]:
+    return {
+        name: f"{sentence(name)}: "
+        + ", ".join(f"{signed(n)} to {act}" for act, n in talent.items())
+        for name, talent in rules.types.items()
+    }
 
 
 def flavour_field() -> PostField:
@@ -35,10 +33,11 @@ class CreatorForm(AglaiaForm):
     heading, button = "Make your creator", "Come aboard"
     intro = "Creators start with nothing but a talent, which is added to every attempt they make."
     name = LineField(label="Creator's name")
-    type = forms.ChoiceField(choices=type_choices, widget=forms.RadioSelect)
+    type = Pick(radio=True)
     text = PostField(label="Introduce them")
 
     def prepare(self) -> None:
+        self.offer("type", type_choices(self.table.state.house_rules))
         if creator := self.table.view.creators.get(self.table.viewer.seat or ""):
             self.heading, self.button = "Change your creator", "Save"
             self.initial = {"name": creator.name, "type": creator.type}
@@ -121,14 +120,20 @@ class EquipmentForm(AglaiaForm):
     text = flavour_field()
 
     def prepare(self) -> None:
-        action = self.fixed["action"]
+        action, rules = self.fixed["action"], self.table.state.house_rules
         self.heading = f"Buy {action} equipment"
         creator = own_creator(self.table.state, self.table.context)
-        most = min(equipment.levels_on_sale(creator, action), creator.influence // EQUIPMENT_PRICE)
+        most = min(
+            equipment.levels_on_sale(creator, action, rules),
+            creator.influence // rules.equipment_price,
+        )
         self.fields["levels"].help_text = f"You have {figure(creator.influence)} influence."
         self.fields["levels"].widget = forms.Select(
             choices=[
-                (levels, f"{counted(levels, 'level')}, for {levels * EQUIPMENT_PRICE:,} influence")
+                (
+                    levels,
+                    f"{counted(levels, 'level')}, for {levels * rules.equipment_price:,} influence",
+                )
                 for levels in range(1, max(most, 1) + 1)
             ]
         )

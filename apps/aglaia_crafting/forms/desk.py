@@ -8,7 +8,7 @@ from django import forms
 
 from apps import kit
 from apps.aglaia_crafting.rules import rulings, voyage
-from apps.aglaia_crafting.rules.numbers import LARGEST_MODIFIER
+from apps.aglaia_crafting.rules.house_rules import HouseRules
 from apps.aglaia_crafting.rules.state import State
 from apps.aglaia_crafting.rules.view import CreatorView, DraftView, OrderView, View
 from apps.engine.moves import LARGEST_NUMBER, Move, parse
@@ -29,14 +29,14 @@ class Row:
         return any(self.fields[name].value() for name in CRITICAL_FIELDS if name in self.fields)
 
 
-def _modifier_fields(ruled: OrderView | DraftView) -> dict[str, forms.Field]:
+def _modifier_fields(ruled: OrderView | DraftView, rules: HouseRules) -> dict[str, forms.Field]:
     return {
         "modifier": WholeNumberField(
             label="Modifier",
             initial=ruled.modifier or None,
             required=False,
-            min_value=-LARGEST_MODIFIER,
-            max_value=LARGEST_MODIFIER,
+            min_value=-rules.largest_modifier,
+            max_value=rules.largest_modifier,
             widget=forms.TextInput({"placeholder": "0"}),
         ),
         "reason": line_field("Why", ruled.modifier_reason),
@@ -79,7 +79,10 @@ class DeskForm(kit.DeskForm[State, View]):
         if order is None or order.returned:
             return {}
         if self.view.draft is None:
-            return {**_modifier_fields(order), "returned": line_field("Reason for sending it back")}
+            return {
+                **_modifier_fields(order, self.table.state.house_rules),
+                "returned": line_field("Reason for sending it back"),
+            }
         draft = self.view.draft[creator.seat]
         fields = dict(_draft_fields(order, draft))
         if creator.seat == self.table.viewer.seat:
@@ -87,7 +90,7 @@ class DeskForm(kit.DeskForm[State, View]):
         if self.table.viewer.seat in self.view.creators:
             return fields
         return {
-            **_modifier_fields(draft),
+            **_modifier_fields(draft, self.table.state.house_rules),
             **fields,
             "struck": line_field("Reason for striking it out"),
         }

@@ -10,7 +10,7 @@ from django import forms
 from apps.aglaia_crafting.page_types import AglaiaForm
 from apps.aglaia_crafting.rules import attempt, orders
 from apps.aglaia_crafting.rules.moves import creator_at
-from apps.aglaia_crafting.rules.numbers import ACTIONS, TALENTS
+from apps.aglaia_crafting.rules.numbers import ACTIONS
 from apps.aglaia_crafting.rules.odds import Odds, odds
 from apps.aglaia_crafting.rules.state import Order
 from apps.aglaia_crafting.rules.view import CreatorView
@@ -59,7 +59,7 @@ class OrderForm(AglaiaForm):
         self.fields[
             "search"
         ].help_text = (
-            f"Optional. A search here takes {self.table.view.here.difficulty} off the attempt."
+            f"Optional. A search here takes {self.table.state.here.difficulty} off the attempt."
         )
         # What was typed for an item that has since gone must be refused, not skipped.
         typed = [key.removeprefix(GOODS) for key in self.data if key.startswith(GOODS)]
@@ -94,7 +94,7 @@ class OrderForm(AglaiaForm):
 
     def _usual_action(self) -> str:
         """What their talent favours, once they have something to put in."""
-        talent = TALENTS[self.creator.type]
+        talent = self.table.state.house_rules.talents[self.creator.type]
         return max(ACTIONS, key=lambda each: talent[each]) if self.creator.inventory else "gather"
 
     def goods_fields(self) -> list[forms.BoundField]:
@@ -126,13 +126,15 @@ class OrderForm(AglaiaForm):
         creator, hitch = creator_at(state, self.creator.seat), None
         stand_ins = {"item": values.get("item") or "?", "skill": values.get("skill") or NEW_CRAFT}
         try:
-            order = _main_action({**values, **stand_ins, "action": action}).order_for(creator)
+            order = _main_action({**values, **stand_ins, "action": action}).order_for(
+                creator, state.house_rules
+            )
         except Refusal as refusal:
             skill = stand_ins["skill"] if action == "craft" else action
             skill = attempt.known_skill(creator, skill) or skill
             item = values.get("search", "") if action == "gather" else ""
             order, hitch = Order(action=action, skill=skill, item=item), refusal
-        return Preview(action, odds(creator, order, state.here), hitch)
+        return Preview(action, odds(creator, order, state), hitch)
 
 
 def _main_action(values: dict[str, Any]) -> orders.MainAction:

@@ -42,7 +42,7 @@ def duties(state: State, roster: Roster) -> Iterator[Duty]:
             covered = creator.standing_order and not creator.order and state.count_fresh_orders()
             waiting_for_players = waiting_for_players or not covered
             if covered:
-                standing = describe_standing_order(creator)
+                standing = describe_standing_order(creator, state.house_rules)
                 text = f"Unless you give an order, {creator.name} will {standing}."
                 yield Duty(seat, text, ORDER_FORM, "Give an order", private=True, optional=True)
             elif creator.order:

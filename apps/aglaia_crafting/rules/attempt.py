@@ -1,17 +1,8 @@
 """The attempt: d100 + skill level + equipment level + talent + difficulty."""
 
-from apps.aglaia_crafting.rules.numbers import (
-    HIGHEST_CRITICAL_FAILURE,
-    HIGHEST_FAILURE,
-    HIGHEST_SUCCESS,
-    TALENTS,
-    TOP_SKILL_LEVEL,
-    XP_PER_LEVEL,
-    Action,
-    Result,
-    half,
-)
-from apps.aglaia_crafting.rules.state import Creator, Draft, Order, World
+from apps.aglaia_crafting.rules.house_rules import HouseRules
+from apps.aglaia_crafting.rules.numbers import Action, Result, half
+from apps.aglaia_crafting.rules.state import Creator, Draft, Order, State
 from apps.engine.events import Term
 from apps.engine.text import fold
 
@@ -28,16 +19,19 @@ def known_skill(creator: Creator, name: str) -> str | None:
     return next((skill for skill in creator.xp if fold(skill) == fold(name)), None)
 
 
-def skill_level(xp: int) -> int:
-    return min(xp // XP_PER_LEVEL, TOP_SKILL_LEVEL)
+def skill_level(xp: int, rules: HouseRules) -> int:
+    return min(xp // rules.xp_per_level, rules.top_skill_level)
 
 
-def standing_terms(creator: Creator, order: Order, world: World) -> list[Term]:
+def standing_terms(creator: Creator, order: Order, state: State) -> list[Term]:
     """All that is added to the die, apart from the GM's modifier."""
+    rules, world = state.house_rules, state.here
     terms = [
-        Term(label=f"Skill: {order.skill}", value=skill_level(creator.xp.get(order.skill, 0))),
+        Term(
+            label=f"Skill: {order.skill}", value=skill_level(creator.xp.get(order.skill, 0), rules)
+        ),
         Term(label=f"Equipment: {order.action}", value=creator.equipment[order.action]),
-        Term(label=f"Talent: {creator.type}", value=TALENTS[creator.type][order.action]),
+        Term(label=f"Talent: {creator.type}", value=rules.talents[creator.type][order.action]),
     ]
     if order.action == "gather" and order.item:
         terms.append(Term(label=f"Searching on {world.name}", value=-world.difficulty))
@@ -52,16 +46,16 @@ def total_of(draft: Draft) -> int:
     return draft.attempt.face + sum(term.value for term in draft.terms) + draft.modifier
 
 
-def judge(total: int) -> Result:
-    if total <= HIGHEST_CRITICAL_FAILURE:
+def judge(total: int, rules: HouseRules) -> Result:
+    if total <= rules.highest_critical_failure:
         return "critical_failure"
-    if total <= HIGHEST_FAILURE:
+    if total <= rules.highest_failure:
         return "failure"
-    return "success" if total <= HIGHEST_SUCCESS else "critical_success"
+    return "success" if total <= rules.highest_success else "critical_success"
 
 
-def result_of(draft: Draft) -> Result:
-    return judge(total_of(draft))
+def result_of(draft: Draft, rules: HouseRules) -> Result:
+    return judge(total_of(draft), rules)
 
 
 def experience(action: Action, total: int) -> int:

@@ -6,7 +6,6 @@ from itertools import chain
 from typing import Any
 
 from apps.aglaia_crafting.rules.holds import Hold, inventory, storage
-from apps.aglaia_crafting.rules.numbers import SLOTS
 from apps.aglaia_crafting.rules.orders import describe_order
 from apps.aglaia_crafting.rules.state import State
 from apps.aglaia_crafting.rules.view import build_view
@@ -23,8 +22,6 @@ def _faults_in(hold: Hold) -> Iterator[str]:
         yield f"Two lots in {hold.label} share an id or a name."
     if any(lot.count < 1 or (lot.crafted and lot.count > 1) for lot in lots):
         yield f"A lot in {hold.label} has an impossible count."
-    if hold.owner and len(lots) > SLOTS:
-        yield f"There are more lots than slots in {hold.label}."
 
 
 def faults(state: State) -> Iterator[str]:
@@ -32,8 +29,10 @@ def faults(state: State) -> Iterator[str]:
         yield from _faults_in(hold)
     if len({fold(each.name) for each in state.creators}) < len(state.creators):
         yield "Two creators share a name."
-    if bool(state.coming_worlds) != (state.phase == "ended"):
-        yield "The next cycle's worlds are charted between cycles, and only then."
+    if len(state.chart) < state.house_rules.worlds_per_cycle or len(state.stays) != state.world - 1:
+        yield "The chart or the calendar lacks a world."
+    if any(each.type not in state.house_rules.talents for each in state.creators):
+        yield "A creator is of a type that the game does not have."
     for creator in state.creators:
         if creator.standing_by_turn[-1:] not in ([], [creator.standing]):
             yield f"The chart does not end at {creator.name}'s standing."
@@ -62,6 +61,10 @@ def audit(before: State, after: State, step: Step) -> Iterator[str]:
         expected[line["hold"], fold(line["item"]), line["influence"]] += line["change"]
     if expected != _goods(after):
         yield "Items came or went that no event accounts for."
+    for creator in after.creators:  # a pack may be overfull only since the slots were cut
+        held = len(was.inventory) if (was := before.creator_of(creator.seat)) else 0
+        if len(creator.inventory) > max(held, before.house_rules.slots):
+            yield f"{creator.name} has been given more lots than slots."
     seen = build_view(before, Viewer("", is_gm=True))
     for event in (each for each in step.events if each.kind == TURN_POSTED):
         if any(draft.card not in event.cards for draft in (seen.draft or {}).values()):

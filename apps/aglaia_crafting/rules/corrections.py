@@ -1,9 +1,6 @@
 """Corrections skip the turn's rules but keep the state valid. Each is public, with its reason."""
 
 from collections.abc import Iterator
-from typing import Annotated
-
-from pydantic import Field
 
 from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.attempt import known_skill
@@ -17,8 +14,9 @@ from apps.aglaia_crafting.rules.holds import (
     new_lot,
     storage,
 )
+from apps.aglaia_crafting.rules.house_rules import HouseRules
 from apps.aglaia_crafting.rules.moves import creator_at
-from apps.aglaia_crafting.rules.numbers import TOP_EQUIPMENT_LEVEL, Action, CreatorType
+from apps.aglaia_crafting.rules.numbers import Action
 from apps.aglaia_crafting.rules.orders import craft_skill
 from apps.aglaia_crafting.rules.results import put_out
 from apps.aglaia_crafting.rules.state import Creator, Lot, State
@@ -27,8 +25,6 @@ from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Amount, Count, Move, Number
 from apps.engine.text import Line, Name, Reason, fold, listed
-
-EquipmentLevel = Annotated[int, Field(strict=True, ge=0, le=TOP_EQUIPMENT_LEVEL)]
 
 
 def _hold_of(state: State, holder: str) -> Hold:
@@ -63,26 +59,30 @@ class Correct(Correction):
 
     creator: SeatId
     name: Name | None = None
-    type: CreatorType | None = None
+    type: Name | None = None
     influence: Number | None = None
     standing: Number | None = None
     xp: dict[Name, Amount] = {}
-    equipment: dict[Action, EquipmentLevel] = {}
+    equipment: dict[Action, Amount] = {}
     out: bool | None = None
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        creator, manifest = creator_at(state, self.creator), Manifest()
+        creator, manifest = creator_at(state, self.creator), Manifest(state)
         whose = f"{creator.name}'s"
         if self.name:
             refuse_taken_name(state, self.name, wanted_by=creator)
-        changes = [*self._set_figures(creator), *self._set_out(state, creator, manifest)]
+        changes = [
+            *self._set_figures(creator, state.house_rules),
+            *self._set_out(state, creator, manifest),
+        ]
         if not changes:
             raise Refusal(f"That is what {whose} sheet says already.", Rule.CORRECTIONS)
         yield self.event(f"Correction to {whose} sheet: {listed(changes)}.", creator, manifest)
 
-    def _set_figures(self, creator: Creator) -> Iterator[str]:
+    def _set_figures(self, creator: Creator, rules: HouseRules) -> Iterator[str]:
         for field in ("name", "type", "influence", "standing"):
             old, new = getattr(creator, field), getattr(self, field)
+            new = rules.type_called(new) if new and field == "type" else new
             if new is not None and new != old:
                 setattr(creator, field, new)
                 yield f"{field} from {old} to {new}"
@@ -92,6 +92,8 @@ class Correct(Correction):
                 yield f"{skill} experience from {creator.xp.get(skill, 0)} to {xp}"
                 creator.xp[skill] = xp
         for action, level in self.equipment.items():
+            if creator.equipment[action] != level > (top := rules.top_equipment_level):
+                raise Refusal(f"Equipment: the most allowed is {top}.", Rule.EQUIPMENT)
             if level != creator.equipment[action]:
                 yield f"{action} equipment from level {creator.equipment[action]} to {level}"
                 creator.equipment[action] = level
@@ -121,7 +123,7 @@ class GrantItem(Correction):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         if self.crafted and self.count > 1:
             raise Refusal("Crafted items do not stack. Grant them one at a time.", Rule.INVENTORY)
-        hold, manifest = _hold_of(state, self.to), Manifest()
+        hold, manifest = _hold_of(state, self.to), Manifest(state)
         lot = new_lot(self.name, count=self.count, influence=self.influence, crafted=self.crafted)
         goods = describe(manifest.add(hold, lot).name, self.count)
         text = f"The GM adds {goods}, of base influence {self.influence:,}, to {hold.label}."
@@ -137,7 +139,7 @@ class RemoveItem(Correction):
         return {"item": _hold_of(state, self.holder).lots}
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        hold, manifest = _hold_of(state, self.holder), Manifest()
+        hold, manifest = _hold_of(state, self.holder), Manifest(state)
         taken = manifest.remove(hold, *hold.free_lot(self.item, self.count))
         text = f"The GM removes {describe(taken.name, taken.count)} from {hold.label}."
         yield self.event(text, hold.owner, manifest)

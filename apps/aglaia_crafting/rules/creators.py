@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.holds import Manifest
-from apps.aglaia_crafting.rules.numbers import CreatorType
 from apps.aglaia_crafting.rules.results import put_out
 from apps.aglaia_crafting.rules.state import Creator, State
 from apps.engine.context import Context
@@ -21,7 +20,7 @@ def refuse_taken_name(state: State, name: str, *, wanted_by: Creator | None) -> 
 
 class CreateCreator(Move):
     name: Name
-    type: CreatorType
+    type: Name
     text: Prose = ""
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
@@ -34,12 +33,14 @@ class CreateCreator(Move):
                 Rule.CREATORS,
             )
         refuse_taken_name(state, self.name, wanted_by=creator)
+        kind = state.house_rules.type_called(self.type)
+        one = f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
         if creator:
-            text = f"{creator.name} thinks again, and boards as {self.name}, a {self.type}."
-            creator.name, creator.type = self.name, self.type
+            text = f"{creator.name} thinks again, and boards as {self.name}, {one}."
+            creator.name, creator.type = self.name, kind
         else:
-            text = f"{self.name}, a {self.type}, comes aboard."
-            creator = Creator(seat=context.actor, name=self.name, type=self.type)
+            text = f"{self.name}, {one}, comes aboard."
+            creator = Creator(seat=context.actor, name=self.name, type=kind)
             if state.phase not in ("waiting", "ended"):
                 creator.standing_by_turn = [*[None] * state.turns_past, 0]
             state.creators.append(creator)
@@ -63,7 +64,7 @@ def retire(state: State, creator: Creator) -> Event:
     """Their items go to group storage."""
     if creator.order and creator.order.draft:
         raise Refusal(f"{creator.name}'s order is rolled. Post the turn first.", Rule.CORRECTIONS)
-    manifest = Manifest()
+    manifest = Manifest(state)
     put_out(state, creator, manifest)
     state.creators.remove(creator)
     text = f"{creator.name} leaves the ship for good, and their items go to group storage."

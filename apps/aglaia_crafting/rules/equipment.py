@@ -3,13 +3,9 @@
 from collections.abc import Iterator
 
 from apps.aglaia_crafting.rules.anchors import Rule
+from apps.aglaia_crafting.rules.house_rules import HouseRules
 from apps.aglaia_crafting.rules.moves import sub_actor
-from apps.aglaia_crafting.rules.numbers import (
-    EQUIPMENT_PRICE,
-    EQUIPMENT_TESTS,
-    TOP_EQUIPMENT_LEVEL,
-    Action,
-)
+from apps.aglaia_crafting.rules.numbers import Action
 from apps.aglaia_crafting.rules.state import Creator, State
 from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
@@ -17,32 +13,32 @@ from apps.engine.moves import Count, Move
 from apps.engine.text import Prose, counted, figure
 
 
-def awaits_test(creator: Creator, action: Action) -> bool:
+def awaits_test(creator: Creator, action: Action, rules: HouseRules) -> bool:
     level = creator.equipment[action]
-    return level in EQUIPMENT_TESTS and creator.tests_passed[action] < level
+    return level in rules.equipment_tests and creator.tests_passed[action] < level
 
 
-def levels_on_sale(creator: Creator, action: Action) -> int:
+def levels_on_sale(creator: Creator, action: Action, rules: HouseRules) -> int:
     """How many levels lie before the next test, or the top."""
     level = creator.equipment[action]
-    ahead = (test for test in EQUIPMENT_TESTS if level <= test > creator.tests_passed[action])
-    return next(ahead, TOP_EQUIPMENT_LEVEL) - level
+    ahead = (test for test in rules.equipment_tests if level <= test > creator.tests_passed[action])
+    return max(min([rules.top_equipment_level, *ahead]) - level, 0)
 
 
-def why_not_buy(creator: Creator, action: Action, levels: int) -> Refusal | None:
-    level, on_sale = creator.equipment[action], levels_on_sale(creator, action)
-    if level == TOP_EQUIPMENT_LEVEL:
+def why_not_buy(creator: Creator, action: Action, levels: int, rules: HouseRules) -> Refusal | None:
+    level, on_sale = creator.equipment[action], levels_on_sale(creator, action, rules)
+    if level >= rules.top_equipment_level:
         text = f"Your {action} equipment is at level {level}, the top."
-    elif awaits_test(creator, action):
+    elif awaits_test(creator, action, rules):
         text = f"At level {level}, succeed at a {action} order declared as the test to buy more."
     elif levels > on_sale:
         text = (
             f"You can buy at most {counted(on_sale, 'level')} now, which takes your {action} "
             f"equipment to level {level + on_sale}."
         )
-    elif levels * EQUIPMENT_PRICE > creator.influence:
+    elif (price := levels * rules.equipment_price) > creator.influence:
         text = (
-            f"It takes {levels * EQUIPMENT_PRICE:,} influence to buy {counted(levels, 'level')}, "
+            f"It takes {price:,} influence to buy {counted(levels, 'level')}, "
             f"and you have {figure(creator.influence)}."
         )
     else:
@@ -56,10 +52,10 @@ class BuyEquipment(Move):
     text: Prose = ""
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        creator = sub_actor(state, context)
-        if refusal := why_not_buy(creator, self.action, self.levels):
+        creator, rules = sub_actor(state, context), state.house_rules
+        if refusal := why_not_buy(creator, self.action, self.levels, rules):
             raise refusal
-        price = self.levels * EQUIPMENT_PRICE
+        price = self.levels * rules.equipment_price
         creator.influence -= price
         creator.equipment[self.action] += self.levels
         yield Event(

@@ -36,6 +36,10 @@ def hints(state: State, seat: SeatId, pick: Random) -> dict[str, Sequence[Any]]:
         "count": [1, 1, 2, 3],
         "influence": [5, 90, 600],
         "modifier": [-100, -20, 0, 20, 100],
+        "type": list(state.house_rules.types),
+        "world": [1, state.world, len(state.chart)],
+        "finds": [[["grit", "moss"], [], ["jet"], []]],
+        "wares": [[[], ["fan"], [], ["crown"]]],
         "theme": sorted(THEMES),
         "test": [False, False, True],
     }

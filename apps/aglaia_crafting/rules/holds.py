@@ -6,7 +6,6 @@ from itertools import count as naturals
 from pydantic import JsonValue
 
 from apps.aglaia_crafting.rules.anchors import Rule
-from apps.aglaia_crafting.rules.numbers import SLOTS
 from apps.aglaia_crafting.rules.state import Creator, Lot, State
 from apps.engine.events import Refusal
 from apps.engine.ids import find, id_from, label, pin
@@ -102,8 +101,8 @@ class Hold:
             None,
         )
 
-    def fits(self, lot: Lot) -> bool:
-        return self.owner is None or len(self.lots) < SLOTS or self.stack_for(lot) is not None
+    def fits(self, lot: Lot, slots: int) -> bool:
+        return self.owner is None or len(self.lots) < slots or self.stack_for(lot) is not None
 
     def unused_name(self, kind: str) -> str:
         names = (kind if number == 1 else f"{kind} ({number})" for number in naturals(1))
@@ -131,6 +130,7 @@ def storage(state: State) -> Hold:
 class Manifest:
     """The only way that goods move, so that an event can account for every unit."""
 
+    state: State
     lines: list[JsonValue] = field(default_factory=list)
 
     @property
@@ -139,9 +139,9 @@ class Manifest:
 
     def add(self, hold: Hold, lot: Lot) -> Lot:
         """Put `lot` into `hold`, and return what it is there."""
-        if not hold.fits(lot):
+        if not hold.fits(lot, slots := self.state.house_rules.slots):
             raise Refusal(
-                f"All {SLOTS} slots of {hold.label} are full, and {lot.kind} does not stack with "
+                f"All {slots} slots of {hold.label} are full, and {lot.kind} does not stack with "
                 "anything there. Something has to be stowed or dropped first.",
                 Rule.INVENTORY,
             )

@@ -50,7 +50,7 @@ class Give(ItemMove):
             raise Refusal("That is yours already. Choose another creator.", Rule.INVENTORY)
         if not taker.is_aboard:
             raise Refusal(f"{taker.name} is not aboard to take it.", Rule.INVENTORY)
-        manifest = Manifest()
+        manifest = Manifest(state)
         goods = self.carry(manifest, source=inventory(giver), target=inventory(taker))
         text = f"{giver.name} gives {goods} to {taker.name}."
         yield self.event(text, manifest, Notify(only(taker.seat), text))
@@ -58,14 +58,14 @@ class Give(ItemMove):
 
 class Stow(ItemMove):
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        creator, manifest = sub_actor(state, context), Manifest()
+        creator, manifest = sub_actor(state, context), Manifest(state)
         goods = self.carry(manifest, source=inventory(creator), target=storage(state))
         yield self.event(f"{creator.name} stows {goods} in group storage.", manifest)
 
 
 class Drop(ItemMove):
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        creator, manifest = sub_actor(state, context), Manifest()
+        creator, manifest = sub_actor(state, context), Manifest(state)
         goods = self.carry(manifest, source=inventory(creator), target=None)
         yield self.event(f"{creator.name} drops {goods} overboard.", manifest)
 
@@ -75,7 +75,7 @@ class Claim(ItemMove):
         return {"item": state.storage}
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        creator, manifest = sub_actor(state, context), Manifest()
+        creator, manifest = sub_actor(state, context), Manifest(state)
         self._refuse_if_beaten(state, creator)
         goods = self.carry(manifest, source=storage(state), target=inventory(creator))
         state.claimed_by[fold(label(self.item))] = creator.seat

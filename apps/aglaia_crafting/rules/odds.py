@@ -7,7 +7,7 @@ from typing import get_args
 
 from apps.aglaia_crafting.rules import attempt, rewards
 from apps.aglaia_crafting.rules.numbers import DIE, Result
-from apps.aglaia_crafting.rules.state import Creator, Die, Order, World
+from apps.aglaia_crafting.rules.state import Creator, Die, Order, State
 from apps.engine.events import Term
 
 
@@ -40,18 +40,19 @@ class Odds:
         return sum(self.chances[result] for result in attempt.SUCCESSES)
 
 
-def odds(creator: Creator, order: Order, world: World) -> Odds:
-    terms = attempt.standing_terms(creator, order, world)
+def odds(creator: Creator, order: Order, state: State) -> Odds:
+    rules = state.house_rules
+    terms = attempt.standing_terms(creator, order, state)
     if order.modifier:
         terms.append(attempt.modifier_term(order.modifier, order.modifier_reason))
     bonus = sum(term.value for term in terms)
     totals = [face + bonus for face in range(1, DIE + 1)]
-    results = Counter(map(attempt.judge, totals))
+    results = Counter(attempt.judge(total, rules) for total in totals)
     # Each reward only rises or only falls with a die, so its extremes lie at the corners.
     ends = [Die(face=1, roll=0), Die(face=DIE, roll=0)]
     put_in = rewards.worth(creator, order)
     corners = [
-        rewards.reward(order.action, put_in=put_in, second=second, third=third)
+        rewards.reward(order.action, rules, put_in=put_in, second=second, third=third)
         for second, third in product(ends, ends)
     ]
     return Odds(
@@ -62,5 +63,5 @@ def odds(creator: Creator, order: Order, world: World) -> Odds:
         units=Span.of([corner.count for corner in corners]),
         base_influence=Span.of([corner.base_influence for corner in corners]),
         award=Span.of([corner.award.total for corner in corners]),
-        critical_award=Span.of([rewards.doubled(corner.award).total for corner in corners]),
+        critical_award=Span.of([rewards.doubled(corner.award, rules).total for corner in corners]),
     )

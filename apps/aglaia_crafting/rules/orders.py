@@ -8,8 +8,8 @@ from apps.aglaia_crafting.rules.anchors import DESK_PAGE, Rule
 from apps.aglaia_crafting.rules.attempt import known_skill
 from apps.aglaia_crafting.rules.equipment import awaits_test
 from apps.aglaia_crafting.rules.holds import describe_goods, inventory
+from apps.aglaia_crafting.rules.house_rules import HouseRules
 from apps.aglaia_crafting.rules.moves import own_creator, why_not_act
-from apps.aglaia_crafting.rules.numbers import FAILURES_BEFORE_BOREDOM
 from apps.aglaia_crafting.rules.state import Creator, Lot, Order, State
 from apps.engine.audiences import GMS
 from apps.engine.context import Context
@@ -38,13 +38,13 @@ def why_not_order(state: State, creator: Creator) -> Refusal | None:
     return None
 
 
-def bored_of(creator: Creator) -> str:
+def bored_of(creator: Creator, rules: HouseRules) -> str:
     """Rule of creation 5: the item that the ship will not try for again just now, if any."""
-    return creator.failed_item if creator.failures >= FAILURES_BEFORE_BOREDOM else ""
+    return creator.failed_item if creator.failures >= rules.failures_before_boredom else ""
 
 
-def bores_the_ship(creator: Creator, order: Order) -> bool:
-    return bool(order.item) and fold(order.item) == fold(bored_of(creator))
+def bores_the_ship(creator: Creator, order: Order, rules: HouseRules) -> bool:
+    return bool(order.item) and fold(order.item) == fold(bored_of(creator, rules))
 
 
 def craft_skill(creator: Creator, name: str) -> str:
@@ -108,17 +108,17 @@ class MainAction(OnOwnOrder):
     @abstractmethod
     def bare_order(self, creator: Creator) -> Order: ...
 
-    def order_for(self, creator: Creator) -> Order:
+    def order_for(self, creator: Creator, rules: HouseRules) -> Order:
         """The order as it would stand. The odds on the order form are worked out from this."""
         order = self.bare_order(creator)
         order.test = self.test
-        if bores_the_ship(creator, order):
+        if bores_the_ship(creator, order, rules):
             raise Refusal(
                 f"After {creator.failures} failures running, the ship is bored of "
                 f"{creator.failed_item}. Have an order for anything else rolled first.",
                 Rule.BORED_SHIP,
             )
-        if self.test and not awaits_test(creator, order.action):
+        if self.test and not awaits_test(creator, order.action, rules):
             raise Refusal(
                 f"No test is due for your {order.action} equipment, which is at level "
                 f"{creator.equipment[order.action]}.",
@@ -134,7 +134,7 @@ class MainAction(OnOwnOrder):
         creator = own_creator(state, context)
         if refusal := why_not_order(state, creator):
             raise refusal
-        former, creator.order = creator.order, self.order_for(creator)
+        former, creator.order = creator.order, self.order_for(creator, state.house_rules)
         state.orders_given += 1
         creator.order.story = (former and former.story) or f"order-{state.orders_given}"
         if state.phase == "locked":  # a replacement, which the GM has yet to read

@@ -19,5 +19,9 @@ def pending(state: State) -> Iterator[Pending]:
         if standing := creator.standing_order:
             what = f"{whose} standing order to {describe_order(standing)}"
             unable = f"{what} cannot be followed as things are, so they would simply gather."
-            trouble = "" if can_follow(creator, standing) or not creator.is_aboard else unable
+            trouble = (
+                ""
+                if can_follow(creator, standing, state.house_rules) or not creator.is_aboard
+                else unable
+            )
             yield Pending(standing_key(creator), owner, f"{what} has ended.", trouble, ORDER_FORM)

@@ -16,6 +16,7 @@ from apps.aglaia_crafting.rules.holds import (
     new_lot,
     storage,
 )
+from apps.aglaia_crafting.rules.house_rules import HouseRules
 from apps.aglaia_crafting.rules.numbers import Result
 from apps.aglaia_crafting.rules.orders import bored_of
 from apps.aglaia_crafting.rules.state import Creator, Critical, Draft, Order, State, World
@@ -46,8 +47,8 @@ def default_name(order: Order, draft: Draft, world: World) -> str:
     return order.item or themes.find_name(world, quality=face)
 
 
-def critical_effect(draft: Draft) -> Critical:
-    result = attempt.result_of(draft)
+def critical_effect(draft: Draft, rules: HouseRules) -> Critical:
+    result = attempt.result_of(draft, rules)
     if draft.critical and draft.critical.result == result:
         return draft.critical
     return Critical(result=result)
@@ -69,9 +70,13 @@ class Settlement:
     lines: list[str] = field(default_factory=list)
     workings: list[Working] = field(default_factory=list)
 
+    @property
+    def rules(self) -> HouseRules:
+        return self.state.house_rules
+
     def settle(self) -> Card:
-        total, effect = attempt.total_of(self.draft), critical_effect(self.draft)
-        result = attempt.judge(total)
+        total, effect = attempt.total_of(self.draft), critical_effect(self.draft, self.rules)
+        result = attempt.judge(total, self.rules)
         self._show_attempt(total)
         if result in attempt.SUCCESSES:
             self._succeed(effect)
@@ -120,17 +125,17 @@ class Settlement:
         creator, order = self.creator, self.order
         second, third = self.draft.reward_dice
         put_in = rewards.worth(creator, order)
-        reward = rewards.reward(order.action, put_in=put_in, second=second, third=third)
+        reward = rewards.reward(order.action, self.rules, put_in=put_in, second=second, third=third)
         self._use_up_goods()
         if order.action == "craft":
             self.lines.append(f"Used {describe_goods(order.goods)}.")
         self._win(reward)
         award = reward.award
         if effect.result == "critical_success":
-            award = rewards.doubled(award)
+            award = rewards.doubled(award, self.rules)
         self.workings += [*reward.workings, award]
         self._award(award.total, effect)
-        if order.test and awaits_test(creator, order.action):
+        if order.test and awaits_test(creator, order.action, self.rules):
             creator.tests_passed[order.action] = creator.equipment[order.action]
             self.lines.append(f"Passed the {order.action} equipment test.")
 
@@ -142,7 +147,7 @@ class Settlement:
             crafted=self.order.action == "craft",
             origin=(self.draft.attempt.roll, self.creator.seat),
         )
-        fits = inventory(self.creator).fits(lot)
+        fits = inventory(self.creator).fits(lot, self.rules.slots)
         kept = self.manifest.add(inventory(self.creator) if fits else storage(self.state), lot)
         verb = {"gather": "Found", "craft": "Made", "trade": "Received"}[self.order.action]
         each = " each" if lot.count > 1 else ""
@@ -188,8 +193,10 @@ class Settlement:
         self.workings.append(
             Working(label="Experience", terms=tuple(terms), total=gained, rule=Rule.SKILLS)
         )
-        level = attempt.skill_level(before + gained)
-        rise = f", reaching level {level}" if level > attempt.skill_level(before) else ""
+        level = attempt.skill_level(before + gained, self.rules)
+        rise = (
+            f", reaching level {level}" if level > attempt.skill_level(before, self.rules) else ""
+        )
         self.lines.append(f"{signed(gained)} {skill} experience{rise}.")
 
     def _watch_for_boredom(self, result: Result) -> None:
@@ -199,5 +206,5 @@ class Settlement:
             return
         again = fold(item) == fold(creator.failed_item)
         creator.failed_item, creator.failures = item, creator.failures + 1 if again else 1
-        if bored_of(creator):
+        if bored_of(creator, self.rules):
             self.lines.append(f"The ship is bored of {item}: try something else next.")

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.holds import inventory
-from apps.aglaia_crafting.rules.numbers import CRITICAL_MULTIPLIER, HAGGLE_BASE, Action, half
+from apps.aglaia_crafting.rules.house_rules import HouseRules
+from apps.aglaia_crafting.rules.numbers import Action, half
 from apps.aglaia_crafting.rules.state import Creator, Die, Order
 from apps.engine.events import Term, Working, at_least
 
@@ -30,7 +31,7 @@ def worth(creator: Creator, order: Order) -> int:
     return sum(hold.lot(lot).influence * count for lot, count in order.goods.items())
 
 
-def reward(action: Action, *, put_in: int, second: Die, third: Die) -> Reward:
+def reward(action: Action, rules: HouseRules, *, put_in: int, second: Die, third: Die) -> Reward:
     lead = Term(
         label=f"{DICE[action][0].title()} die", value=second.face, operator="", roll=second.roll
     )
@@ -39,13 +40,13 @@ def reward(action: Action, *, put_in: int, second: Die, third: Die) -> Reward:
         return _gathered(quality=lead, quantity=other)
     if action == "craft":
         return _crafted(quality=lead, influence=other, put_in=put_in)
-    return _traded(economy=lead, haggle=other, put_in=put_in)
+    return _traded(rules, economy=lead, haggle=other, put_in=put_in)
 
 
-def doubled(award: Working) -> Working:
-    term = Term(label="Critical success", value=CRITICAL_MULTIPLIER, operator="×")
+def doubled(award: Working, rules: HouseRules) -> Working:
+    term = Term(label="Critical success", value=rules.critical_multiplier, operator="×")
     return award.model_copy(
-        update={"terms": (*award.terms, term), "total": award.total * CRITICAL_MULTIPLIER}
+        update={"terms": (*award.terms, term), "total": award.total * rules.critical_multiplier}
     )
 
 
@@ -72,9 +73,9 @@ def _crafted(*, quality: Term, influence: Term, put_in: int) -> Reward:
     return Reward(1, base, award, [item])
 
 
-def _traded(*, economy: Term, haggle: Term, put_in: int) -> Reward:
-    percent = HAGGLE_BASE + haggle.value
-    opening = Term(label="Opening offer", value=HAGGLE_BASE, operator="")
+def _traded(rules: HouseRules, *, economy: Term, haggle: Term, put_in: int) -> Reward:
+    percent = rules.haggle_base + haggle.value
+    opening = Term(label="Opening offer", value=rules.haggle_base, operator="")
     workings = [
         Working(label="Base influence", terms=(economy,), total=economy.value, rule=Rule.TRADE),
         Working(label="Percent paid", terms=(opening, haggle), total=percent, rule=Rule.TRADE),

@@ -16,6 +16,7 @@ from apps.aglaia_crafting.rules import (
     rulings,
     turn,
     voyage,
+    worlds,
 )
 from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.hints import hints
@@ -44,7 +45,7 @@ MOVES: list[type[Move]] = [
     *(orders.Gather, orders.Craft, orders.Trade, orders.WithdrawOrder),
     DropStandingOrder,
     *(items.Give, items.Stow, items.Claim, items.Drop, equipment.BuyEquipment),
-    *(voyage.Start, voyage.EndCycle, voyage.NextCycle, voyage.EditWorld),
+    *(voyage.Start, voyage.EndCycle, voyage.NextCycle, worlds.EditWorld),
     *DESK_MOVES,
     *(rulings.SetDifficulty, rulings.ReturnOrder, rulings.StrikeOrder),
     *(rulings.NameFind, rulings.SetCritical),
@@ -65,9 +66,9 @@ class Aglaia(TurnClock[State]):
 
     def opening(self, *, house_rules: HouseRules, now: datetime) -> State:
         seed = int(now.timestamp())
-        worlds = propose_worlds(route_seed=seed, cycle=1)
-        state = State(house_rules=house_rules, route_seed=seed, worlds=worlds)
-        voyage.restock(state, Manifest())
+        route = propose_worlds(house_rules, route_seed=seed, cycle=1)
+        state = State(house_rules=house_rules, route_seed=seed, worlds=route)
+        voyage.restock(state, Manifest(state))
         return state
 
     def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:
@@ -114,9 +115,9 @@ class Aglaia(TurnClock[State]):
     def change_house_rules(self, state: State, house_rules: HouseRules) -> State:
         if state.phase not in ("waiting", "ended"):
             return state.model_copy(update={"coming_rules": house_rules})
-        state.house_rules = house_rules
+        worlds.adopt(state, house_rules)
         if state.phase == "waiting":
-            voyage.restock(state, Manifest())
+            voyage.restock(state, Manifest(state))
         return state
 
     def sheets(self, state: State, context: Context) -> list[Sheet]:

@@ -1,14 +1,11 @@
 """What the GM decides about a turn's orders, before the roll and in the draft."""
 
 from collections.abc import Iterator
-from typing import Annotated
-
-from pydantic import Field
 
 from apps.aglaia_crafting.rules import attempt, turn
 from apps.aglaia_crafting.rules.anchors import ORDER_FORM, Rule
+from apps.aglaia_crafting.rules.house_rules import HouseRules
 from apps.aglaia_crafting.rules.moves import creator_at
-from apps.aglaia_crafting.rules.numbers import LARGEST_MODIFIER
 from apps.aglaia_crafting.rules.orders import standing_key
 from apps.aglaia_crafting.rules.state import Creator, Critical, Draft, Order, State
 from apps.engine.audiences import GMS, SeatId, only
@@ -18,9 +15,9 @@ from apps.engine.moves import Move, Number
 from apps.engine.text import Line, Name, Reason, signed
 
 
-def can_be_named(order: Order, draft: Draft) -> bool:
+def can_be_named(order: Order, draft: Draft, rules: HouseRules) -> bool:
     """Finds and bartered goods can. What was crafted or searched for has its name already."""
-    return attempt.result_of(draft) in attempt.SUCCESSES and not order.item
+    return attempt.result_of(draft, rules) in attempt.SUCCESSES and not order.item
 
 
 class Ruling(Move):
@@ -45,11 +42,13 @@ def _draft_note(move: Move, text: str) -> Event:
 
 
 class SetDifficulty(Ruling):
-    modifier: Annotated[int, Field(strict=True, ge=-LARGEST_MODIFIER, le=LARGEST_MODIFIER)]
+    modifier: Number
     reason: Line = ""
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         creator, order = self.ruled_on(state)
+        if abs(self.modifier) > (largest := state.house_rules.largest_modifier):
+            raise Refusal(f"Modifier: the most allowed is {largest} either way.", Rule.RULINGS)
         text = f"The GM sets a modifier of {signed(self.modifier)} on {creator.name}'s order"
         text += f": {self.reason}" if self.reason else "."
         if order.draft is None:
@@ -63,7 +62,7 @@ class SetDifficulty(Ruling):
                 Rule.RULINGS,
             )
         order.draft.modifier, order.draft.modifier_reason = self.modifier, self.reason
-        turn.draw_reward_dice(creator, order, order.draft, context)
+        turn.draw_reward_dice(state, creator, order, order.draft, context)
         yield _draft_note(self, text)
 
 
@@ -113,7 +112,7 @@ class NameFind(Ruling):
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         creator, order, draft = self.drafted(state)
-        if not can_be_named(order, draft):
+        if not can_be_named(order, draft, state.house_rules):
             raise Refusal(
                 f"{creator.name} has nothing for you to name. Only a successful trade, or a "
                 "gather that searched for nothing in particular, brings that.",
@@ -131,7 +130,7 @@ class SetCritical(Ruling):
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         creator, _, draft = self.drafted(state)
-        result = attempt.result_of(draft)
+        result = attempt.result_of(draft, state.house_rules)
         if creator is state.creator_of(context.actor):
             raise Refusal("A GM does not change their own creator's critical.", Rule.CRITICALS)
         if result not in attempt.CRITICALS:

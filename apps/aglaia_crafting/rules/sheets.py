@@ -1,7 +1,6 @@
 """Aglaia's position, as sheets."""
 
 from collections.abc import Iterator
-from functools import partial
 from statistics import median_low
 from typing import get_args
 
@@ -12,11 +11,12 @@ from apps.aglaia_crafting.rules.holds import Hold, Manifest, inventory, new_lot,
 from apps.aglaia_crafting.rules.orders import craft_skill
 from apps.aglaia_crafting.rules.state import Creator, State, World
 from apps.aglaia_crafting.rules.themes import THEMES
+from apps.aglaia_crafting.rules.worlds import MATERIALS, EditWorld
 from apps.engine.audiences import SeatId
 from apps.engine.context import Context
 from apps.engine.events import Refusal
 from apps.engine.ids import label
-from apps.engine.moves import LARGEST_NUMBER
+from apps.engine.moves import LARGEST_NUMBER, parse
 from apps.engine.sheets import (
     Blank,
     Sheet,
@@ -25,6 +25,7 @@ from apps.engine.sheets import (
     copy_into,
     distinct,
     line,
+    lines,
     matched,
     rows,
     tick,
@@ -44,7 +45,7 @@ def sheets(state: State, context: Context) -> Iterator[Sheet]:
         "The ship",
         "group storage",
         [_lots("Items", storage(state))],
-        lambda values: _restock(storage(state), values["lots"]),
+        lambda values: _restock(state, storage(state), values["lots"]),
     )
     yield from (_creator(state, each) for each in state.creators)
     for seat in sorted(context.roster.seats - {each.seat for each in state.creators}):
@@ -53,15 +54,26 @@ def sheets(state: State, context: Context) -> Iterator[Sheet]:
 
 
 def _calendar(state: State) -> Sheet:
+    rules = state.house_rules
+
     def save(values: Values) -> None:
         copy_into(state, values)
+        state.stays = [*state.stays, *[rules.turns_per_world] * state.world][: state.world - 1]
         for creator in state.creators:
             _chart(state, creator)
 
     blanks = [
         whole("cycle", "Cycle", state.cycle, least=1),
-        whole("world", "World", state.world, least=1, most=numbers.WORLDS_PER_CYCLE),
-        whole("turn", "Turn at that world", state.turn, least=1, most=numbers.TURNS_PER_WORLD),
+        whole(
+            "world", "World", state.world, least=1, most=max(rules.worlds_per_cycle, state.world)
+        ),
+        whole(
+            "turn",
+            "Turn at that world",
+            state.turn,
+            least=1,
+            most=max(rules.turns_per_world, state.turn),
+        ),
     ]
     return Sheet("calendar", "The ship", "the calendar", blanks, save)
 
@@ -86,7 +98,7 @@ def _lots(title: str, hold: Hold) -> Blank:
     )
 
 
-def _restock(hold: Hold, wanted: list[Values]) -> None:
+def _restock(state: State, hold: Hold, wanted: list[Values]) -> None:
     """A row with a lot's name, or else with all its figures, is still that lot."""
     former, added = list(hold.lots), []
     rows_before = [lot.model_dump() for lot in former]
@@ -104,7 +116,7 @@ def _restock(hold: Hold, wanted: list[Values]) -> None:
             hold.lots.append(former[place].model_copy(update=row | renamed))
     distinct((lot.name for lot in hold.lots), "the items")
     for lot in added:
-        Manifest().add(hold, lot)
+        Manifest(state).add(hold, lot)
     order = hold.owner.order_in_hand if hold.owner else None
     for given, count in order.goods.items() if order else ():
         if (kept := hold.find(given)) is None or kept.count < count:
@@ -127,17 +139,18 @@ def _creator(state: State, creator: Creator) -> Sheet:
         for action in numbers.ACTIONS:
             creator.equipment[action] = values[f"equipment_{action}"]
             creator.tests_passed[action] = values[f"tested_{action}"]
-        _restock(inventory(creator), values["lots"])
+        _restock(state, inventory(creator), values["lots"])
         _chart(state, creator)
         state.creators += [creator] if new else []
 
     def remove() -> None:
         retire(state, creator)
 
-    top, signed = numbers.TOP_EQUIPMENT_LEVEL, -LARGEST_NUMBER
+    held = (*creator.equipment.values(), *creator.tests_passed.values())
+    top, signed = max(state.house_rules.top_equipment_level, *held), -LARGEST_NUMBER
     blanks = [
         line("name", "Name", creator.name),
-        choice("type", "Type", creator.type, titled(get_args(numbers.CreatorType))),
+        choice("type", "Type", creator.type, titled(state.house_rules.types)),
         whole("influence", "Influence to spend", creator.influence, least=signed),
         whole("standing", "Influence won this cycle", creator.standing, least=signed),
         *(whole(f"xp_{s}", f"Experience: {s}", creator.xp[s]) for s in BASIC_SKILLS),
@@ -197,8 +210,21 @@ def _world(number: int, world: World) -> Sheet:
     blanks = [
         line("name", "Name", world.name),
         line("description", "Description", world.description, LONGEST_REASON, optional=True),
-        whole("difficulty", "Difficulty", world.difficulty, most=numbers.LARGEST_MODIFIER),
+        whole("difficulty", "Difficulty", world.difficulty, most=numbers.HARDEST_WORLD),
         choice("theme", "Theme", world.theme, titled(sorted(THEMES))),
+        *(
+            lines(f"{kind}_{band}", label, getattr(world, kind)[band])
+            for (kind, band), label in MATERIALS.items()
+        ),
     ]
+
+    def save(values: Values) -> None:
+        copy_into(world, values)
+        given = {
+            k: [values[f"{k}_{band}"] for band in range(numbers.BANDS)] for k in ("finds", "wares")
+        }
+        checked = parse(EditWorld, {"world": number, **given})
+        world.finds, world.wares = checked.finds or [], checked.wares or []
+
     title = f"world {number}, {world.name}"
-    return Sheet(f"world-{number}", "Worlds", title, blanks, partial(copy_into, world))
+    return Sheet(f"world-{number}", "Worlds", title, blanks, save)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from apps.aglaia_crafting.rules.anchors import Rule
+from apps.aglaia_crafting.rules.house_rules import HouseRules
 from apps.aglaia_crafting.rules.moves import own_creator
 from apps.aglaia_crafting.rules.orders import bores_the_ship, describe_order, standing_key
 from apps.aglaia_crafting.rules.state import Creator, Order, State
@@ -23,16 +24,16 @@ class DropStandingOrder(Move):
         yield Event(kind="drop_standing_order", text=text, settles=(standing_key(creator),))
 
 
-def can_follow(creator: Creator, order: Order) -> bool:
+def can_follow(creator: Creator, order: Order, rules: HouseRules) -> bool:
     held = {pin(lot): lot.count for lot in creator.inventory}
     stocked = all(held.get(lot, 0) >= count for lot, count in order.goods.items())
-    return stocked and not bores_the_ship(creator, order)
+    return stocked and not bores_the_ship(creator, order, rules)
 
 
-def describe_standing_order(creator: Creator) -> str:
+def describe_standing_order(creator: Creator, rules: HouseRules) -> str:
     """What it would come to as things are."""
     order = creator.standing_order
-    if order is None or can_follow(creator, order):
+    if order is None or can_follow(creator, order, rules):
         return describe_order(order) if order else ""
     return f"gather, being unable to {describe_order(order)}"
 
@@ -42,7 +43,7 @@ def _follow(state: State, creator: Creator) -> Iterator[Event]:
     order = creator.standing_order
     if order is None or not creator.is_aboard:
         return
-    fits = can_follow(creator, order)
+    fits = can_follow(creator, order, state.house_rules)
     creator.order = copied(order) if fits else Order(action="gather", skill="gather")
     creator.order.by_standing = True
     state.orders_given += 1

@@ -5,14 +5,7 @@ from datetime import datetime, timedelta
 from pydantic import BaseModel
 
 from apps.aglaia_crafting.rules.house_rules import HouseRules
-from apps.aglaia_crafting.rules.numbers import (
-    ACTIONS,
-    SHORTEST_TURN_HOURS,
-    TURNS_PER_WORLD,
-    Action,
-    CreatorType,
-    Result,
-)
+from apps.aglaia_crafting.rules.numbers import ACTIONS, BANDS, Action, Result
 from apps.engine.audiences import SeatId
 from apps.engine.calendars import next_weekly
 from apps.engine.context import Context
@@ -84,7 +77,7 @@ class Order(BaseModel):
 class Creator(BaseModel):
     seat: SeatId
     name: str
-    type: CreatorType
+    type: str
     influence: int = 0
     standing: int = 0  # awarded this cycle, less damage
     xp: dict[str, int] = {"gather": 0, "trade": 0}
@@ -121,6 +114,9 @@ class World(BaseModel):
     name: str
     description: str
     difficulty: int
+    # The GM's own names, for each band of quality. One that is empty has its theme's.
+    finds: list[list[str]] = [[]] * BANDS
+    wares: list[list[str]] = [[]] * BANDS
 
 
 class State(TurnState):
@@ -132,15 +128,17 @@ class State(TurnState):
     cycle: int = 1
     world: int = 1
     turn: int = 1
-    worlds: list[World]
-    coming_worlds: list[World] = []  # between cycles, those of the next
+    stays: list[int] = []  # the turns spent at each world that this cycle has left behind
+    worlds: list[World]  # any beyond the end of the cycle wait, in case it is made longer again
+    coming_worlds: list[World] = []  # the next cycle's, once they are charted
+    past_worlds: list[World] = []  # those of earlier cycles that a GM wrote
     creators: list[Creator] = []  # in the order made, which is the order of the dice
     storage: list[Lot] = []
     claimed_by: dict[str, SeatId] = {}  # this turn's claims, by the item's folded name
 
     def next_lock(self, context: Context) -> datetime:
         return next_weekly(
-            not_before=context.now + timedelta(hours=SHORTEST_TURN_HOURS),
+            not_before=context.now + timedelta(hours=self.house_rules.shortest_turn_hours),
             days=self.house_rules.lock_days,
             at=self.house_rules.lock_time,
             zone=context.zone,
@@ -159,7 +157,7 @@ class State(TurnState):
     @property
     def turns_past(self) -> int:
         """In this cycle."""
-        return (self.world - 1) * TURNS_PER_WORLD + self.turn - 1
+        return sum(self.stays) + self.turn - 1
 
     @property
     def needs_a_person(self) -> bool:
@@ -172,8 +170,11 @@ class State(TurnState):
 
     @property
     def chart(self) -> list[World]:
-        """The worlds that are shown, and that a GM can edit."""
-        return self.coming_worlds or self.worlds
+        """This cycle's worlds or, once it has ended, the next one's."""
+        length = self.house_rules.worlds_per_cycle
+        if self.phase == "ended":
+            return self.coming_worlds[:length]
+        return self.worlds[: max(length, self.world)]
 
     @property
     def here(self) -> World:

@@ -3,10 +3,9 @@
 import random
 from dataclasses import dataclass
 
-from apps.aglaia_crafting.rules.numbers import DIE, WORLD_DIFFICULTY, WORLDS_PER_CYCLE
+from apps.aglaia_crafting.rules.house_rules import HouseRules
+from apps.aglaia_crafting.rules.numbers import BANDS, DIE
 from apps.aglaia_crafting.rules.state import World
-
-BANDS = 4
 
 
 @dataclass(frozen=True)
@@ -109,17 +108,29 @@ THEMES = {
 }
 
 
-def propose_worlds(*, route_seed: int, cycle: int) -> list[World]:
-    route = random.Random(f"{route_seed}/{cycle}").sample(sorted(THEMES), WORLDS_PER_CYCLE)
+def propose_worlds(rules: HouseRules, *, route_seed: int, cycle: int) -> list[World]:
+    """A longer cycle begins with the same worlds as a shorter one."""
+    route = random.Random(f"{route_seed}/{cycle}").sample(sorted(THEMES), len(THEMES))
+    names = [(key, f"{age}{THEMES[key].world}") for age in ("", "Far ") for key in route]
     return [
         World(
             theme=key,
-            name=THEMES[key].world,
+            name=name,
             description=THEMES[key].description,
-            difficulty=WORLD_DIFFICULTY,
+            difficulty=rules.world_difficulty,
         )
-        for key in route
+        for key, name in names[: rules.worlds_per_cycle]
     ]
+
+
+def is_written(world: World) -> bool:
+    """Whether a GM has made it their own."""
+    theme = THEMES[world.theme]
+    proposed = (world.name.removeprefix("Far "), world.description) == (
+        theme.world,
+        theme.description,
+    )
+    return any((*world.finds, *world.wares)) or not proposed
 
 
 def _band(face: int) -> int:
@@ -127,9 +138,10 @@ def _band(face: int) -> int:
 
 
 def find_name(world: World, *, quality: int) -> str:
-    names = THEMES[world.theme].finds[_band(quality)].split("/")
+    names = world.finds[_band(quality)] or THEMES[world.theme].finds[_band(quality)].split("/")
     return names[quality % len(names)]
 
 
 def ware_name(world: World, *, economy: int) -> str:
-    return THEMES[world.theme].wares[_band(economy)]
+    names = world.wares[_band(economy)] or [THEMES[world.theme].wares[_band(economy)]]
+    return names[economy % len(names)]

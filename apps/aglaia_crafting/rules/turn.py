@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from apps.aglaia_crafting.rules import attempt, results, rewards, voyage
+from apps.aglaia_crafting.rules import attempt, results, rewards, voyage, worlds
 from apps.aglaia_crafting.rules.anchors import DESK_PAGE, Rule
 from apps.aglaia_crafting.rules.holds import Manifest
 from apps.aglaia_crafting.rules.numbers import DIE
@@ -15,9 +15,11 @@ from apps.engine.events import Card, Event
 from apps.engine.text import listed
 
 
-def draw_reward_dice(creator: Creator, order: Order, draft: Draft, context: Context) -> None:
+def draw_reward_dice(
+    state: State, creator: Creator, order: Order, draft: Draft, context: Context
+) -> None:
     """Drawn once, when first called for, and kept even if a later modifier spoils the success."""
-    if attempt.result_of(draft) in attempt.SUCCESSES and not draft.reward_dice:
+    if attempt.result_of(draft, state.house_rules) in attempt.SUCCESSES and not draft.reward_dice:
         draft.reward_dice = [_die(creator, name, context) for name in rewards.DICE[order.action]]
 
 
@@ -30,11 +32,11 @@ def _roll(state: State, context: Context) -> None:
     for creator, order in state.orders_in_hand():
         order.draft = Draft(
             attempt=_die(creator, f"{order.action} attempt", context),
-            terms=attempt.standing_terms(creator, order, state.here),
+            terms=attempt.standing_terms(creator, order, state),
             modifier=order.modifier,
             modifier_reason=order.modifier_reason,
         )
-        draw_reward_dice(creator, order, order.draft, context)
+        draw_reward_dice(state, creator, order, order.draft, context)
 
 
 def _is_struck_out(creator: Creator) -> bool:
@@ -56,7 +58,7 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
         for creator in state.creators
         if creator.order and _is_struck_out(creator)
     ]
-    manifest = Manifest()
+    manifest = Manifest(state)
     cards = [*results.settle_orders(state, manifest).values(), *struck_out]
     if sleepers:
         cards.append(Card(title=f"{listed(sleepers)} slept", verdict="No order"))
@@ -72,7 +74,7 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
         creator.order, creator.sent_back = None, []
         creator.standing_by_turn.append(creator.standing)
     state.claimed_by = {}
-    state.adopt_coming_rules()
+    worlds.adopt(state, state.coming_rules)
     yield from voyage.sail_on(state, context)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from apps.aglaia_crafting.rules.house_rules import HouseRules
 from apps.aglaia_crafting.rules.themes import propose_worlds
 from apps.engine.ids import Thing, id_from, pin
 from apps.engine.text import fold
@@ -38,9 +39,12 @@ def _creator_to_3(creator: Stored) -> Stored:
 
 def _to_3(stored: Stored) -> Stored:
     seats = {each["name"]: each["seat"] for each in stored["creators"]}
-    coming = propose_worlds(route_seed=stored["route_seed"], cycle=stored["cycle"] + 1)
+    coming = propose_worlds(
+        HouseRules(), route_seed=stored["route_seed"], cycle=stored["cycle"] + 1
+    )
     return stored | {
         "creators": list(map(_creator_to_3, stored["creators"])),
+        "stays": [3] * (stored["world"] - 1),
         "storage": _with_ids(stored["storage"]),
         "claimed_by": {item: seats.get(name, "") for item, name in stored["claimed_by"].items()},
         "coming_worlds": [each.model_dump() for each in coming if stored["phase"] == "ended"],

@@ -7,15 +7,8 @@ from pydantic import BaseModel
 from apps.aglaia_crafting.rules import attempt, results, rulings, voyage
 from apps.aglaia_crafting.rules.equipment import awaits_test
 from apps.aglaia_crafting.rules.holds import Hold, Manifest, by_label, inventory, storage
-from apps.aglaia_crafting.rules.numbers import (
-    ACTIONS,
-    SLOTS,
-    TOP_SKILL_LEVEL,
-    XP_PER_LEVEL,
-    Action,
-    CreatorType,
-    Result,
-)
+from apps.aglaia_crafting.rules.house_rules import HouseRules
+from apps.aglaia_crafting.rules.numbers import ACTIONS, Action, Result
 from apps.aglaia_crafting.rules.odds import odds
 from apps.aglaia_crafting.rules.orders import bored_of, describe_order
 from apps.aglaia_crafting.rules.standing_orders import describe_standing_order
@@ -44,7 +37,7 @@ class LotView(BaseModel):
 class SkillView(BaseModel):
     xp: int
     level: int
-    progress: int  # towards the next level
+    progress: int  # towards the next level, in percent
 
 
 class OrderView(BaseModel):
@@ -64,7 +57,7 @@ class OrderView(BaseModel):
 class CreatorView(BaseModel):
     seat: SeatId
     name: str
-    type: CreatorType
+    type: str
     influence: int
     standing: int
     place: int
@@ -80,10 +73,11 @@ class CreatorView(BaseModel):
     out: bool
     ashore: bool
     standing_by_turn: list[int | None]
+    free_slots: int
 
     @property
     def is_full(self) -> bool:
-        return len(self.inventory) >= SLOTS
+        return not self.free_slots
 
     @property
     def crafts(self) -> list[str]:
@@ -96,6 +90,8 @@ class WorldView(BaseModel):
     name: str
     description: str
     difficulty: int
+    finds: list[list[str]]  # the GM's own, by quality
+    wares: list[list[str]]
 
 
 class DraftView(BaseModel):
@@ -117,6 +113,7 @@ class View(BaseModel):
     lock_at: datetime | None
     post_at: datetime | None
     worlds: dict[int, WorldView]
+    next_worlds: dict[int, WorldView]  # once they are charted
     creators: dict[SeatId, CreatorView]
     storage: dict[str, LotView]
     draft: dict[SeatId, DraftView] | None  # for GMs, between the roll and the post
@@ -137,23 +134,17 @@ def build_view(state: State, viewer: Viewer) -> View:
         adrift=state.is_adrift,
         lock_at=state.lock_at,
         post_at=state.post_at,
-        worlds={
-            number: WorldView(
-                number=number,
-                theme=world.theme,
-                name=world.name,
-                description=world.description,
-                difficulty=world.difficulty,
-            )
-            for number, world in enumerate(state.chart, start=1)
-        },
-        creators={
-            each.seat: _creator(each, state.here, places[each.seat]) for each in state.creators
-        },
+        worlds=_chart(state.chart),
+        next_worlds=_chart(state.coming_worlds[: state.house_rules.worlds_per_cycle]),
+        creators={each.seat: _creator(each, state, places[each.seat]) for each in state.creators},
         storage=_lots(storage(state)),
         draft=_draft(state) if viewer.is_gm and state.phase == "rolled" else None,
         story=state.story if viewer.is_gm else None,
     )
+
+
+def _chart(route: list[World]) -> dict[int, WorldView]:
+    return {n: WorldView(number=n, **dict(world)) for n, world in enumerate(route, start=1)}
 
 
 def _lots(hold: Hold) -> dict[str, LotView]:
@@ -170,13 +161,13 @@ def _lots(hold: Hold) -> dict[str, LotView]:
     }
 
 
-def _skill(xp: int) -> SkillView:
-    level = attempt.skill_level(xp)
-    progress = XP_PER_LEVEL if level == TOP_SKILL_LEVEL else xp % XP_PER_LEVEL
+def _skill(xp: int, rules: HouseRules) -> SkillView:
+    level = attempt.skill_level(xp, rules)
+    progress = 100 if level == rules.top_skill_level else xp * 100 // rules.xp_per_level % 100
     return SkillView(xp=xp, level=level, progress=progress)
 
 
-def _order(creator: Creator, order: Order, world: World) -> OrderView:
+def _order(creator: Creator, order: Order, state: State) -> OrderView:
     pending = not order.returned and order.draft is None
     return OrderView(
         action=order.action,
@@ -189,11 +180,12 @@ def _order(creator: Creator, order: Order, world: World) -> OrderView:
         modifier=order.modifier,
         modifier_reason=order.modifier_reason,
         returned=order.returned,
-        chance=odds(creator, order, world).to_succeed if pending else None,
+        chance=odds(creator, order, state).to_succeed if pending else None,
     )
 
 
-def _creator(creator: Creator, world: World, place: int) -> CreatorView:
+def _creator(creator: Creator, state: State, place: int) -> CreatorView:
+    rules = state.house_rules
     return CreatorView(
         seat=creator.seat,
         name=creator.name,
@@ -201,29 +193,30 @@ def _creator(creator: Creator, world: World, place: int) -> CreatorView:
         influence=creator.influence,
         standing=creator.standing,
         place=place,
-        skills={skill: _skill(xp) for skill, xp in sorted(creator.xp.items())},
+        skills={skill: _skill(xp, rules) for skill, xp in sorted(creator.xp.items())},
         equipment={action: creator.equipment[action] for action in ACTIONS},
-        tests_due=[action for action in ACTIONS if awaits_test(creator, action)],
+        tests_due=[action for action in ACTIONS if awaits_test(creator, action, rules)],
         inventory=_lots(inventory(creator)),
-        order=_order(creator, creator.order, world) if creator.order else None,
+        order=_order(creator, creator.order, state) if creator.order else None,
         insists=creator.insists,
-        standing_order=describe_standing_order(creator),
+        standing_order=describe_standing_order(creator, rules),
         last_result=creator.last_result,
-        bored_of=bored_of(creator),
+        bored_of=bored_of(creator, rules),
         out=creator.out,
         ashore=creator.ashore,
         standing_by_turn=creator.standing_by_turn,
+        free_slots=max(rules.slots - len(creator.inventory), 0),
     )
 
 
 def _draft(state: State) -> dict[SeatId, DraftView]:
-    cards = results.settle_orders(copied(state), Manifest())
-    drafts = {}
+    cards = results.settle_orders(copied(state), Manifest(state))
+    rules, drafts = state.house_rules, {}
     for creator, order in state.orders_in_hand():
         draft = order.draft
         assert draft is not None
-        result = attempt.result_of(draft)
-        nameable = rulings.can_be_named(order, draft)
+        result = attempt.result_of(draft, rules)
+        nameable = rulings.can_be_named(order, draft, rules)
         drafts[creator.seat] = DraftView(
             result=result,
             card=cards[creator.seat],
@@ -231,6 +224,6 @@ def _draft(state: State) -> dict[SeatId, DraftView]:
             modifier_reason=draft.modifier_reason,
             find_name=draft.find_name,
             default_name=results.default_name(order, draft, state.here) if nameable else None,
-            critical=results.critical_effect(draft) if result in attempt.CRITICALS else None,
+            critical=results.critical_effect(draft, rules) if result in attempt.CRITICALS else None,
         )
     return drafts

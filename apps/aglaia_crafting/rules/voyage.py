@@ -1,20 +1,16 @@
-"""The cycle: ten worlds of three turns, then the standings and the melting of group storage."""
+"""The cycle: a few turns at each world, then the standings and the melting of group storage."""
 
 from collections.abc import Iterator
-from typing import Annotated
-
-from pydantic import Field
 
 from apps.aglaia_crafting.rules.anchors import Rule
 from apps.aglaia_crafting.rules.holds import Manifest, describe, new_lot, storage
-from apps.aglaia_crafting.rules.numbers import LARGEST_MODIFIER, TURNS_PER_WORLD, WORLDS_PER_CYCLE
 from apps.aglaia_crafting.rules.state import Creator, State
-from apps.aglaia_crafting.rules.themes import THEMES, propose_worlds
+from apps.aglaia_crafting.rules.worlds import adopt, next_worlds, remember_written
 from apps.engine.audiences import EVERYONE
 from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
 from apps.engine.moves import Move
-from apps.engine.text import Line, Name, Prose, figure, listed
+from apps.engine.text import Prose, figure, listed
 from apps.engine.wording import timed
 
 
@@ -40,9 +36,10 @@ def first_place(state: State) -> str:
 
 def sail_on(state: State, context: Context) -> Iterator[Event]:
     """Go to the next turn, the next world or the end of the cycle."""
-    if state.turn < TURNS_PER_WORLD:
+    if state.turn < state.house_rules.turns_per_world:
         state.turn += 1
-    elif state.world < WORLDS_PER_CYCLE:
+    elif state.world < state.house_rules.worlds_per_cycle:
+        state.stays.append(state.turn)
         state.world, state.turn = state.world + 1, 1
         yield _landfall(state)
     else:
@@ -65,7 +62,7 @@ def _landfall(state: State) -> Event:
         headline=True,
         cards=(
             Card(
-                title=f"World {state.world} of {WORLDS_PER_CYCLE}",
+                title=f"World {state.world} of {len(state.chart)}",
                 verdict=f"Difficulty {world.difficulty}",
                 lines=(world.description,),
             ),
@@ -75,7 +72,7 @@ def _landfall(state: State) -> Event:
 
 def _dock(state: State) -> Iterator[Event]:
     state.phase, state.lock_at, state.post_at = "ended", None, None
-    state.coming_worlds = propose_worlds(route_seed=state.route_seed, cycle=state.cycle + 1)
+    state.coming_worlds = next_worlds(state)
     places = standings(state)
     news = f"Cycle {state.cycle} is over. {first_place(state)}"
     yield Event(
@@ -92,7 +89,7 @@ def _dock(state: State) -> Iterator[Event]:
         ),
         effects=(Notify(EVERYONE, news),),
     )
-    manifest = Manifest()
+    manifest = Manifest(state)
     restock(state, manifest)
     stock = listed([describe(lot.name, lot.count) for lot in state.storage]) or "nothing"
     yield Event(
@@ -135,7 +132,7 @@ class EndCycle(Move):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         if not state.is_adrift:
             raise Refusal("A cycle ends early only if nobody is left to give an order.", Rule.CYCLE)
-        state.adopt_coming_rules()
+        adopt(state, state.coming_rules)
         text = "With nobody left to give an order, the Aglaia turns for home."
         yield Event(kind="end_cycle", text=text, prose=self.text, rule=Rule.CYCLE)
         yield from _dock(state)
@@ -149,28 +146,8 @@ class NextCycle(Move):
         if state.phase != "ended":
             raise Refusal("The next cycle can start once this one has ended.", Rule.CYCLE)
         state.cycle, state.world, state.turn = state.cycle + 1, 1, 1
-        state.worlds, state.coming_worlds = state.coming_worlds, []
+        remember_written(state)
+        state.worlds, state.coming_worlds, state.stays = state.coming_worlds, [], []
         for creator in state.creators:
             creator.standing, creator.out = 0, False
         yield from _set_sail(state, context, self.text)
-
-
-class EditWorld(Move):
-    needs = "gm"
-    world: Annotated[int, Field(strict=True, ge=1, le=WORLDS_PER_CYCLE)]
-    name: Name | None = None
-    description: Line | None = None
-    difficulty: Annotated[int, Field(strict=True, ge=0, le=LARGEST_MODIFIER)] | None = None
-    theme: Line | None = None
-
-    def play(self, state: State, context: Context) -> Iterator[Event]:
-        if self.theme is not None and self.theme not in THEMES:
-            raise Refusal(f"The themes are {listed(sorted(THEMES))}.", Rule.CYCLE)
-        changes = self.model_dump(exclude={"world"}, exclude_none=True)
-        world = state.chart[self.world - 1] = state.chart[self.world - 1].model_copy(update=changes)
-        # A change underfoot affects orders, so it is announced. Charting ahead is not news.
-        underfoot = self.world == state.world and state.phase not in ("waiting", "ended")
-        text = f"World {self.world} is now {world.name}, of difficulty {world.difficulty}."
-        if underfoot and state.phase == "rolled":
-            text += " This turn is rolled already, with the difficulty that it had then."
-        yield Event(kind="edit_world", text=text, quiet=not underfoot)

@@ -6,7 +6,7 @@ from typing import Any
 from django import template
 
 from apps.aglaia_crafting.page_types import AglaiaPage
-from apps.aglaia_crafting.rules import attempt, equipment, numbers
+from apps.aglaia_crafting.rules import attempt, equipment
 from apps.aglaia_crafting.rules.holds import inventory
 from apps.aglaia_crafting.rules.moves import why_not_sub_action
 from apps.aglaia_crafting.rules.odds import Odds
@@ -34,8 +34,9 @@ def my_creator(context: template.Context) -> CreatorView | None:
 
 
 @register.inclusion_tag("aglaia_crafting/voyage.html")
-def voyage(view: View) -> dict[str, Any]:
-    stops = []
+def voyage(table: AglaiaPage) -> dict[str, Any]:
+    view, stops = table.view, []
+    turns = max(table.state.house_rules.turns_per_world, view.turn)
     for number, world in view.worlds.items():
         here = number == view.world and view.phase not in ("waiting", "ended")
         past = number < view.world or view.phase == "ended"
@@ -47,7 +48,11 @@ def voyage(view: View) -> dict[str, Any]:
                 "status": "here" if here else "past" if past else "ahead",
             }
         )
-    return {"view": view, "stops": stops, "turns": range(1, numbers.TURNS_PER_WORLD + 1)}
+    gap = min(9, 36 // turns)
+    pips = [
+        (round((turn - (turns + 1) / 2) * gap), turn <= view.turn) for turn in range(1, turns + 1)
+    ]
+    return {"view": view, "stops": stops, "pips": pips, "width": max(355, 5 + 35 * len(stops))}
 
 
 @register.inclusion_tag("aglaia_crafting/inventory.html")
@@ -56,7 +61,7 @@ def slots(table: AglaiaPage, creator: CreatorView, actions: bool = True) -> dict
     return {
         "table": table,
         "lots": creator.inventory.values(),
-        "empty": range(numbers.SLOTS - len(creator.inventory)),
+        "empty": range(creator.free_slots),
         "may_act": acting is not None,
         "why_not": why_not,
     }
@@ -69,11 +74,11 @@ def equipment_tracks(table: AglaiaPage, creator: CreatorView) -> dict[str, Any]:
         {
             "action": action,
             "level": level,
-            "why_not": acting and equipment.why_not_buy(acting, action, 1),
+            "why_not": acting and equipment.why_not_buy(acting, action, 1, table.state.house_rules),
         }
         for action, level in creator.equipment.items()
     ]
-    return {"table": table, "tracks": tracks, "may_act": acting is not None, "numbers": numbers}
+    return {"table": table, "tracks": tracks, "may_act": acting is not None}
 
 
 @register.inclusion_tag("aglaia_crafting/storage.html", takes_context=True)
@@ -81,7 +86,10 @@ def group_storage(context: template.Context, back: str, most: int | None = None)
     table: AglaiaPage = context["table"]
     acting, why_not = _acting(table, table.viewer.seat)
     lots = [
-        {"lot": table.view.storage[lot.name], "fits": acting and inventory(acting).fits(lot)}
+        {
+            "lot": table.view.storage[lot.name],
+            "fits": acting and inventory(acting).fits(lot, table.state.house_rules.slots),
+        }
         for lot in table.state.storage
     ]
     return {

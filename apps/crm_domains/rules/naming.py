@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
+from apps.crm_domains.rules.anchors import Rule
 from apps.crm_domains.rules.state import (
     DomainId,
     Intervention,
@@ -12,7 +13,9 @@ from apps.crm_domains.rules.state import (
     State,
     Work,
 )
-from apps.engine.ids import Thing, find
+from apps.engine.events import Refusal
+from apps.engine.ids import Thing, find, label
+from apps.engine.text import fold
 
 ROUTE = "route_"
 SchemeT = TypeVar("SchemeT", bound=Scheme)
@@ -42,8 +45,12 @@ def route_keys(state: State) -> list[Thing]:
 
 def work_key(state: State, given: str) -> str:
     """A Work's key as the state has it."""
+    if not fold(given).startswith(ROUTE):
+        return given
     route = find(route_keys(state), given)
-    return ROUTE + route.id if route else given
+    if route is None or not state.standing(route.id):
+        raise Refusal(f"No such Domain stands: {label(given)[len(ROUTE) :]}.", Rule.ROUTES)
+    return ROUTE + route.id
 
 
 def named_scheme(state: State, scheme: SchemeT) -> SchemeT:

@@ -13,6 +13,7 @@ from apps.kit import Pick
 
 class ActForm(OblivionForm):
     kind: str
+    template = "pages/form_page.html"
 
     def prepare(self) -> None:
         self.state = self.table.state
@@ -23,16 +24,19 @@ class ActForm(OblivionForm):
         self.meeting: Meeting | None = (
             next(mine, None) if number else open_meeting_of(self.state, seat)
         )
+        self.pattern: tuple[str, str] = self.fixed.pop("pattern")
+        self.carried = {k: n for k, n in (("meeting", number), ("amend", self.amending)) if n}
         self.meeting_number = number or (self.meeting and self.meeting.number)
         self.button = "Amend" if self.amending else "Propose it" if self.free else "Move it"
+        amended = (p.act for p in self.state.proposals if p.number == self.amending)
+        self.amended: Act | None = next((act for act in amended if act.kind == self.kind), None)
         self.fit()
         if self.amending:
             self.heading = f"Amend proposal {self.amending}: {self.heading.lower()}"
         elif not (self.meeting or self.free):
             self.why_not = "That can be moved only in a Meeting, and you are in none."
-        for proposal in self.state.proposals:
-            if proposal.number == self.amending and proposal.act.kind == self.kind:
-                self.initial.update(self._as_it_stands(proposal.act))
+        if self.amended:
+            self.initial.update(self._as_it_stands(self.amended))
         if self.meeting and self.meeting.status == "reported":
             self.fields["backers"] = Pick(many=True, label="Who backed it")
             self.fields["abstainers"] = Pick(many=True, label="Who abstained", required=False)
@@ -48,10 +52,6 @@ class ActForm(OblivionForm):
         values |= {f"number:{index}": number for index, number in enumerate(numbers)}
         values |= {f"pawns:{seat}": pawns for seat, pawns in values.get("pawns", {}).items()}
         values |= {e: self.state.strengths[e] + n for e, n in values.get("strengths", {}).items()}
-        for per in ("mage", "world"):
-            values[per] = ", ".join(
-                c["name"] for c in values.get("counters", []) if c["per"] == per
-            )
         values["to"] = cells.get(values.get("rule", 0), 0) + values.get("by", 0) or values.get(
             "cell"
         )

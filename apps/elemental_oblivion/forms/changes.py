@@ -8,13 +8,15 @@ from django.utils.text import Truncator
 
 from apps.elemental_oblivion.forms.act import ActForm
 from apps.elemental_oblivion.forms.mages import rule_text
+from apps.elemental_oblivion.forms.mechanics import MechanicForm
 from apps.elemental_oblivion.rules import limits
 from apps.elemental_oblivion.rules.anchors import Topic
-from apps.elemental_oblivion.rules.changes import Change
+from apps.elemental_oblivion.rules.changes import Change, Reword
 from apps.elemental_oblivion.rules.charter import LIVE_NUMBERS, Law
 from apps.elemental_oblivion.rules.comparison import Comparison
 from apps.elemental_oblivion.rules.hierarchy import BOTTOM, Rule
 from apps.elemental_oblivion.rules.terms import Terms
+from apps.elemental_oblivion.rules.vocabulary import WORDS
 from apps.engine.events import Refusal
 from apps.engine.moves import Move
 from apps.engine.text import listed
@@ -54,12 +56,13 @@ class RuleForm(ActForm):
             )
         return [move]
 
-    def add_numbers(self) -> None:
+    def add_numbers(self, count: int | None = None) -> None:
+        numbers = self.rule.numbers
         specs = [spec for each in self.rule.mechanisms for spec in LIVE_NUMBERS.get(each.law, ())]
-        for index, label in enumerate(self.rule.number_labels):
-            old = self.rule.numbers[index]
+        for index, label in enumerate(self.rule.number_labels[:count]):
+            old = numbers[index]
             allowed = limits.number_range(self.rules, self.cell, old, free=self.free)
-            if specs:
+            if index < len(specs):
                 playable = range(specs[index].least, specs[index].most + 1)
                 allowed = allowed or playable
                 allowed = range(max(allowed[0], playable[0]), min(allowed.stop, playable.stop))
@@ -92,7 +95,7 @@ class ShiftForm(RuleForm):
         self.offer("to", {cell: f"{cell}, in Quarter {self.rules.quarter(cell)}" for cell in cells})
 
 
-class RewordForm(RuleForm):
+class RewordForm(MechanicForm, RuleForm):
     kind, verb = "reword", "Reword"
     text = rule_text("New text")
     enforced = YesNoField(
@@ -105,13 +108,24 @@ class RewordForm(RuleForm):
     def fit(self) -> None:
         super().fit()
         self.initial["text"], self.quote = self.rule.text, self.rule.applied_as
-        if not self.rule.mechanisms:
+        start = self.rule.model_copy(deep=True)
+        if isinstance(self.amended, Reword):
+            self.amended.model_copy(update={"enforced": True}).set_mechanic(start)
+        self.add_mechanic_fields(start, WORDS)
+        if not self.rule.enforced:
             del self.fields["enforced"]
+        if not self.rule.mechanisms:
             return
-        self.add_numbers()
+        self.add_numbers(count=sum(len(each.numbers) for each in self.rule.mechanisms))
         for heart in (each for each in self.rule.mechanisms if each.law == Law.HEART):
             self.fields["days"] = WeekdaysField(label="The Heart beats on", initial=heart.days)
             self.fields["time"] = ClockTimeField(label="At", initial=heart.at)
+
+    def terms(self, values: dict[str, Any]) -> dict[str, Any]:
+        terms = super().terms(self.with_mechanic(values))
+        # What is left alone stays out of the motion, so that it undoes no other change.
+        alone = {"counters": self.rule.counter_terms, "clauses": self.rule.clauses}
+        return {name: part for name, part in terms.items() if part != alone.get(name, ...)}
 
 
 class RepealForm(RuleForm):
@@ -119,7 +133,7 @@ class RepealForm(RuleForm):
 
     def fit(self) -> None:
         super().fit()
-        self.intro = "The site would stop enforcing it." if self.rule.mechanisms else ""
+        self.intro = "The site would stop enforcing it." if self.rule.enforced else ""
 
 
 class SplitForm(RuleForm):
@@ -135,7 +149,7 @@ class SplitForm(RuleForm):
 
     def fit(self) -> None:
         super().fit()
-        if not self.rule.mechanisms:
+        if not self.rule.enforced:
             del self.fields["keeps"]
 
 

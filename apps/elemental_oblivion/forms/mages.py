@@ -9,7 +9,7 @@ from apps.elemental_oblivion.page_types import OblivionForm
 from apps.elemental_oblivion.rules import founding, keeper, mages
 from apps.elemental_oblivion.rules.elements import ELEMENTS, count
 from apps.elemental_oblivion.rules.terms import LONGEST_RULE
-from apps.engine.moves import LARGEST_NUMBER, Move, parse
+from apps.engine.moves import Move, parse
 from apps.engine.text import counted, listed
 from apps.kit import (
     LineField,
@@ -91,27 +91,6 @@ class QuestionForm(OblivionForm):
     move, heading, button = keeper.AskQuestion, "Ask about record keeping", "Publish the question"
     intro = "Put it so that a vote in favour means yes. It is voted on under Tertius."
     text = rule_text("Your question")
-
-
-class CounterForm(OblivionForm):
-    move, tied_to_turn, heading = keeper.SetCounter, False, "Update a counter"
-    which = Pick(label="Counter")
-    value = WholeNumberField(label="New value", min_value=-LARGEST_NUMBER)
-    reason = reason_field()
-
-    def prepare(self) -> None:
-        choices = {}
-        for counter in (c for rule in self.table.view.hierarchy.values() for c in rule.counters):
-            for seat in self.table.view.mages if counter.per == "mage" else [""]:
-                whose = self.table.name_of(seat) if seat else "the World"
-                now = counter.values.get(seat, 0)
-                choices[f"{seat}|{counter.name}"] = f"{counter.name} of {whose} (now {now:,})"
-        self.offer("which", choices)
-
-    def moves(self) -> Sequence[Move]:
-        values = dict(self.cleaned_data)
-        seat, _, counter = values.pop("which").partition("|")
-        return [parse(self.move, values | {"counter": counter, "mage": seat or None})]
 
 
 class MinorEditForm(OblivionForm):

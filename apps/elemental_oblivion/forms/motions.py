@@ -8,41 +8,41 @@ from django.utils.text import Truncator
 
 from apps.elemental_oblivion.forms.act import ActForm
 from apps.elemental_oblivion.forms.mages import FixFields, rule_text
+from apps.elemental_oblivion.forms.mechanics import MechanicForm
 from apps.elemental_oblivion.rules import acts
+from apps.elemental_oblivion.rules.changes import AddRule
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import ELEMENTS, count
+from apps.elemental_oblivion.rules.patterns import PATTERNS, pattern
 from apps.elemental_oblivion.rules.state import Transfer
+from apps.elemental_oblivion.rules.vocabulary import WORDS
 from apps.engine.audiences import VISITOR
+from apps.engine.counters.mechanic import Mechanic
 from apps.engine.events import Refusal
-from apps.kit import LineField, Pick, PickNumber, journal, local_time
+from apps.kit import Pick, PickNumber, journal, local_time
 
 MOVES_OFFERED_FOR_BACKING_OUT = 60
 
 
-class AddRuleForm(ActForm):
+class AddRuleForm(MechanicForm):
     kind, heading = "add_rule", "Add a rule"
-    intro = "Mages judge a new rule themselves. If it needs a tally, the Keeper can keep counters."
+    intro = "Mages judge a rule's text. Give it counters and clauses, and the site enforces those."
+    patterns, pattern_is_named = PATTERNS, True
     text = rule_text()
-    mage = LineField(label="Counters for each Mage", max_length=300, required=False)
-    world = LineField(
-        label="Counters for the World",
-        max_length=300,
-        required=False,
-        help_text="Both are optional. Give their names, with commas between.",
-    )
 
     def fit(self) -> None:
-        last = len(self.rules.rules) + 1
+        last, start = len(self.rules.rules) + 1, self.amended
         if self.free or not self.rules.has(Law.ADD_AT_THE_END):
             self.fields["to"] = PickNumber(label="In cell", required=False)
             self.offer(
                 "to", {"": "After the last rule"} | {cell: str(cell) for cell in range(1, last)}
             )
+        if self.pattern[0] in PATTERNS:
+            self.amended = start = pattern(*self.pattern).act(self.state, frozenset())
+        self.add_mechanic_fields(start if isinstance(start, AddRule) else Mechanic(), WORDS)
 
     def terms(self, values: dict[str, Any]) -> dict[str, Any]:
-        typed = {per: values.pop(per).split(",") for per in ("mage", "world")}
-        counters = {name: per for per, names in typed.items() for name in names if name.strip()}
-        return values | {"counters": counters}
+        return self.with_mechanic(values)
 
 
 class TransferForm(ActForm):

@@ -6,6 +6,7 @@ WORLD = "elemental_oblivion:world"
 JOIN_FORM = "elemental_oblivion:join"
 MEETINGS = "elemental_oblivion:meetings"
 PROPOSALS = "elemental_oblivion:proposals"
+COUNTERS = "elemental_oblivion:counters"
 HIERARCHY = "elemental_oblivion:hierarchy"
 
 
@@ -26,6 +27,7 @@ class Topic(StrEnum):
     VOTING = "voting"
     CHANGES = "kinds-of-change"
     LIVE_NUMBERS = "live-numbers"
+    MECHANICS = "new-mechanics"
     VOID = "void-changes"
     BEAT = "the-beat"
     WINNING = "winning"

@@ -1,8 +1,8 @@
-"""The beat, in its six steps. They need no clock and no dice, so the forecast runs them too."""
+"""The beat, in its steps. They need no clock, so the forecast runs them too."""
 
 from collections.abc import Iterator
 
-from apps.elemental_oblivion.rules import minutes, world
+from apps.elemental_oblivion.rules import clauses, minutes, world
 from apps.elemental_oblivion.rules.anchors import PROPOSALS, Topic
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import ELEMENTS, POWERS, Element
@@ -11,24 +11,25 @@ from apps.elemental_oblivion.rules.meetings import call_off
 from apps.elemental_oblivion.rules.moves import names, proposal_key
 from apps.elemental_oblivion.rules.state import OPEN, State, Transfer
 from apps.engine.audiences import EVERYONE
+from apps.engine.dice import Dice
 from apps.engine.events import Card, Event, Notify, Term, Working
-from apps.engine.text import counted, listed
+from apps.engine.text import counted, figure, listed
 from apps.engine.wording import named
 
 CHARTED_BEATS = 60
 FEWEST_MAGES = 2
 
 
-def steps(state: State) -> Iterator[Event]:
+def steps(state: State, dice: Dice) -> Iterator[Event]:
     for meeting in list(state.meetings):
         if meeting.status == "open":
-            yield from minutes.close(state, meeting)
+            yield from minutes.close(state, meeting, dice)
         else:
             yield call_off(state, meeting, "The Heart beat first.")
     state.beats += 1
     title, former_powers = f"The Heart beats: heartbeat {state.heartbeat} ends", state.powers
-    cards = list(_transfer_strength(state))
-    enactment = Enactment(state)
+    cards = [*_transfer_strength(state), *clauses.run(state, "heartbeat", dice)]
+    enactment = Enactment(state, dice)
     powers = state.powers if state.hierarchy.has(Law.NEW_POWERS_COUNT) else former_powers
     counted_now = [proposal for proposal in state.proposals if proposal.status == "voting"]
     cards += [
@@ -36,7 +37,7 @@ def steps(state: State) -> Iterator[Event]:
         for proposal in counted_now
         if proposal.power
     ]
-    cards += _departures(state)
+    cards += [*enactment.paid, *_departures(state)]
     ending = _ending(state)
     if ending is None:
         cards += _freeze(state)
@@ -90,16 +91,22 @@ def _departures(state: State) -> Iterator[Card]:
             yield Card(title=f"{named(mage.seat)} departs the World", tone="bad", lines=(why,))
 
 
+def _too_soon(state: State) -> bool:
+    """With no break, clauses that won each Epoch at its first beat could never be voted away."""
+    scoring = any(clause.mana or clause.wins for clause in state.hierarchy.clauses)
+    return scoring and state.heartbeat < 2 and not state.hierarchy.has(Law.BREAK)
+
+
 def _ending(state: State) -> Event | None:
     if len(state.active) < FEWEST_MAGES:
         winners, why = [], "Too few Mages remain."
-    elif winners := world.mana_winners(state):
-        why = f"The winning mana is {state.hierarchy.number(Law.WINNING_MANA):,}."
+    elif (met := world.conditions_met(state)) and not _too_soon(state):
+        winners, why = list(met), " ".join(dict.fromkeys(met.values()))
     elif world.prophecies_end_it(state):
         winners, why = world.winners(state), "The prophecies are fulfilled."
     else:
         return None
-    _chart_mana(state)
+    _chart(state)
     state.phase, state.winners, state.applicants = "break", winners, []
     lapsed = [proposal for proposal in state.proposals if proposal.status in OPEN]
     for proposal in lapsed:
@@ -107,8 +114,8 @@ def _ending(state: State) -> Event | None:
     text = f"Epoch {state.epoch} ends, " + (
         f"won by {names(winners)}" if winners else "with no winner"
     )
-    ranked = sorted(state.active, key=lambda mage: -world.mana(state, mage.pawns))
-    scores = listed([f"{named(mage.seat)} {world.mana(state, mage.pawns):,}" for mage in ranked])
+    ranked = sorted(world.scores(state).items(), key=lambda each: -each[1])
+    scores = listed([f"{named(seat)} {figure(score)}" for seat, score in ranked])
     lines: tuple[str, ...] = (f"Mana: {scores}.",) if scores else ()
     if lapsed:
         lines += (f"Lapsed with it: {listed([f'proposal {each.number}' for each in lapsed])}.",)
@@ -130,15 +137,20 @@ def _freeze(state: State) -> Iterator[Card]:
             yield Card(title=f"Proposal {proposal.number} freezes", verdict="Open for voting")
 
 
-def _chart_mana(state: State) -> None:
-    scores = {mage.seat: world.mana(state, mage.pawns) for mage in state.active}
-    state.mana_by_beat = [*state.mana_by_beat, scores][-CHARTED_BEATS:]
+def _chart(state: State) -> None:
+    state.mana_by_beat = [*state.mana_by_beat, world.scores(state)][-CHARTED_BEATS:]
+    board = world.board(state)
+    if charted := [each for each in board.counters if each.holds == "number"]:
+        now = {c.id: {s.id: int(board.value(c, s)) for s in board.holders(c)} for c in charted}
+        state.counters_by_beat = [*state.counters_by_beat, now][-CHARTED_BEATS:]
+    else:
+        state.counters_by_beat = []
 
 
 def begin_heartbeat(state: State) -> None:
-    state.heartbeat, state.gatherings = state.heartbeat + 1, []
+    state.heartbeat, state.gatherings, state.actions_taken = state.heartbeat + 1, [], {}
     dealt = state.hierarchy.has(Law.HEARTBEAT_MANA)
     for mage in state.active:
         mage.met, mage.prophesied = False, 0
-        mage.heartbeat_mana = world.mana(state, mage.pawns) if dealt else 0
-    _chart_mana(state)
+        mage.heartbeat_mana = max(world.mana(state, mage.seat, mage.pawns), 0) if dealt else 0
+    _chart(state)

@@ -9,8 +9,12 @@ from pydantic import BaseModel
 from apps.elemental_oblivion.rules import limits
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.charter import Law
-from apps.elemental_oblivion.rules.hierarchy import Counter, Hierarchy, Rule
+from apps.elemental_oblivion.rules.hierarchy import Hierarchy, Rule
+from apps.elemental_oblivion.rules.vocabulary import WORDS
 from apps.engine.calendars import Weekday
+from apps.engine.counters.checking import check_mechanics
+from apps.engine.counters.mechanic import Mechanic
+from apps.engine.counters.terms import Clause, CounterTerms
 from apps.engine.events import Refusal
 from apps.engine.protocol import copied
 from apps.engine.text import counted, listed
@@ -111,29 +115,46 @@ class Reword(OnRule):
     numbers: list[int] | None = None
     days: list[Weekday] | None = None
     at: time | None = None
+    counters: list[tuple[str, CounterTerms]] | None = None  # None leaves them as they are
+    clauses: list[Clause] | None = None
 
     def alter(self, rules: Hierarchy, *, free: bool) -> str:
         cell, rule = self.find(rules)
         limits.require_bottom(rules, cell, Law.WORDING_LIMITS, "reworded", free=free)
         before = rule.model_copy(deep=True)
-        if not self.enforced:
-            rule.mechanisms = []
-        if rule.mechanisms:
+        self.set_mechanic(rule)
+        if rule.enforced:
             self._set_figures(rule, cell)
         rule.set_text(self.text, formerly=before.mechanisms)
-        if (rule.text, rule.mechanisms) == (before.text, before.mechanisms):
+        parts = {"mechanisms", "counters", "clauses"}
+        if rule.text == before.text and all(getattr(rule, p) == getattr(before, p) for p in parts):
             raise Refusal(f"That would leave rule {cell} as it is.", Topic.CHANGES)
-        if not before.mechanisms:
+        if self.enforced and rule.sentences != before.sentences:
+            return f"reword rule {cell}, and change its counters or clauses"
+        if not before.enforced:
             return f"reword rule {cell}"
         fate = "keeping its mechanism" if self.enforced else "switching its mechanism off"
         return f"reword rule {cell}, {fate}"
 
+    def set_mechanic(self, rule: Rule) -> None:
+        counters = list(rule.counter_terms.items()) if self.counters is None else self.counters
+        clauses = rule.clauses if self.clauses is None else self.clauses
+        if not self.enforced:  # its tallies stay, for the Keeper to keep by hand
+            rule.mechanisms, clauses = [], []
+            counters = [
+                (name, CounterTerms(per=terms.per, holds=terms.holds, was=terms.was))
+                for name, terms in counters
+                if not terms.formula
+            ]
+        rule.redefine(counters, clauses)
+
     def _set_figures(self, rule: Rule, cell: int) -> None:
         if self.numbers is not None:
-            if len(self.numbers) != len(rule.numbers):
+            founding = sum(len(each.numbers) for each in rule.mechanisms)
+            if len(self.numbers) not in (founding, len(rule.numbers)):
                 has = counted(len(rule.numbers), "live number")
                 raise Refusal(f"Rule {cell} has {has}. Give them all.", Topic.LIVE_NUMBERS)
-            rule.set_numbers(self.numbers)
+            rule.set_numbers([*self.numbers, *rule.numbers[len(self.numbers) :]])
         if self.days is None and self.at is None:
             return
         heart = next((each for each in rule.mechanisms if each.law == Law.HEART), None)
@@ -149,6 +170,10 @@ class Repeal(OnRule):
         cell, _ = self.find(rules)
         limits.require_bottom(rules, cell, Law.REPEAL_AT_THE_BOTTOM, "repealed", free=free)
         del rules.rules[cell - 1]
+        try:
+            check_mechanics(WORDS, rules.counters, rules.clauses)
+        except Refusal as refusal:
+            raise Refusal(f"Another rule needs its counters. {refusal.text}", Topic.VOID) from None
         return f"repeal rule {cell}"
 
 
@@ -167,8 +192,15 @@ class Split(OnRule):
     def alter(self, rules: Hierarchy, *, free: bool) -> str:
         cell, rule = self.find(rules)
         _require_pairs(rules, cell, "split", free=free)
-        fate = f", the {self.keeps} half keeping its mechanism" if rule.mechanisms else ""
+        fate = f", the {self.keeps} half keeping its mechanism" if rule.enforced else ""
         half = rules.new_rule(self.second)
+        if self.keeps == "second" and rule.runs_by_itself:
+            half.counters, half.clauses, rule.counters, rule.clauses = (
+                rule.counters,
+                rule.clauses,
+                [],
+                [],
+            )
         if self.keeps == "second":
             half.mechanisms, rule.mechanisms = rule.mechanisms, []
         rule.set_text(self.text)
@@ -194,14 +226,14 @@ class Merge(OnRule):
         kept, gone = rules.at(higher), rules.rules.pop(lower - 1)
         kept.mechanisms += gone.mechanisms
         kept.counters += gone.counters
+        kept.clauses += gone.clauses
         kept.set_text(self.text)
         return f"merge rules {higher} and {lower}"
 
 
-class AddRule(Change):
+class AddRule(Change, Mechanic):
     kind: Literal["add_rule"] = "add_rule"
     text: str
-    counters: list[Counter] = []
     cell: int | None = None  # None: after the last rule
 
     def alter(self, rules: Hierarchy, *, free: bool) -> str:
@@ -211,6 +243,7 @@ class AddRule(Change):
             raise Refusal(f"A new rule goes after the last, in cell {last}.", Topic.CHANGES)
         rule = rules.new_rule(self.text)
         rule.counters = [counter.model_copy(deep=True) for counter in self.counters]
+        rule.clauses = list(self.clauses)
         rules.rules.insert(cell - 1, rule)
         counters = listed([f"“{each.name}” (per {each.per.title()})" for each in self.counters])
         where = f" in cell {cell}" if self.cell else ""

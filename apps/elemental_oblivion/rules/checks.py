@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from apps.elemental_oblivion.rules import limits, world
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.elements import ELEMENTS, count
-from apps.elemental_oblivion.rules.forecast import fates
+from apps.elemental_oblivion.rules.forecast import depends_on_dice, fates
 from apps.elemental_oblivion.rules.state import OPEN, State
 from apps.engine.audiences import VISITOR
 from apps.engine.events import Refusal
@@ -24,6 +24,7 @@ def faults(state: State) -> Iterator[str]:
     ids, laws = {r.id for r in rules.rules}, [m.law for r in rules.rules for m in r.mechanisms]
     if len(ids) < len(rules.rules) or len(set(laws)) < len(laws):
         yield "Two rules share an id or a mechanism."
+    yield from world.board(state).faults()
     if any(edit.rule not in ids for edit in state.edits):
         yield "A minor edit waits for a rule that is gone."
     if len(mages) < len(state.mages) or sorted(state.powers) != sorted(ELEMENTS):
@@ -56,7 +57,7 @@ def audit(before: State, after: State, step: Step) -> Iterator[str]:
         pawns = [count(*(mage.pawns for mage in each.mages)) for each in (before, after)]
         if pawns[0] != pawns[1] and not kinds & {"join", "enter", "deal", "stand_down", "retire"}:
             yield "Pawns were made or lost."
-    if kinds & {"beat", "break_ends"} and not before.meetings:
+    if kinds & {"beat", "break_ends"} and not (before.meetings or depends_on_dice(before)):
         settled = {each.number: each.status for each in after.proposals}
         for number, fate in fates(before, VISITOR).items():
             if settled.get(number, fate.status) != fate.status:

@@ -45,7 +45,7 @@ def ruled_by_mana(state: State, meeting: Meeting, contest: str) -> bool:
 def weights(state: State, meeting: Meeting, contest: str) -> dict[SeatId, int]:
     if not ruled_by_mana(state, meeting, contest):
         return _pawns(state, meeting, power_of(contest))
-    scores = {seat: world.mana(state, meeting.pawns[seat]) for seat in meeting.attendees}
+    scores = {seat: world.mana(state, seat, meeting.pawns[seat]) for seat in meeting.attendees}
     return {seat: int(score == max(scores.values())) for seat, score in scores.items()}
 
 

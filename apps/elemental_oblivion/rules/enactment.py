@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from apps.elemental_oblivion.rules import acts, world
+from apps.elemental_oblivion.rules import acts, clauses, world
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.changes import Change
 from apps.elemental_oblivion.rules.charter import Law
@@ -15,6 +15,7 @@ from apps.elemental_oblivion.rules.limits import wins_at_the_outset
 from apps.elemental_oblivion.rules.moves import names
 from apps.elemental_oblivion.rules.state import NewKeeper, Overturn, Proposal, Remedy, State
 from apps.engine.audiences import SeatId
+from apps.engine.dice import Dice
 from apps.engine.events import Card, Effect, Refusal, RewindGame, Term, Tone, Working
 from apps.engine.protocol import copied
 from apps.engine.text import sentence
@@ -45,6 +46,8 @@ class Enactment:
     """The proposals of one beat, or of one break, taken in the order published."""
 
     state: State
+    dice: Dice | None = None  # None while a proposal is only being tried, which sets off no clause
+    paid: list[Card] = field(default_factory=list)  # by the clauses for a proposal that passes
     effects: list[Effect] = field(default_factory=list)
     touched: Counter[tuple[int, bool]] = field(default_factory=Counter)  # by rule, and if a move
 
@@ -73,6 +76,14 @@ class Enactment:
         if proposal.status != "passed" and isinstance(act, Change):
             self._number_as_voted_on(proposal, act)
         rejected = proposal.status != "passed"
+        if self.dice and not rejected:  # a clause never pays for the proposal that made it
+            self.paid += clauses.run(
+                self.state,
+                "proposal_passed",
+                self.dice,
+                seats=proposal.masters,
+                among=before.hierarchy.clauses,
+            )
         lines = (enacted,) if enacted else acts.lines_of(before, act, rejected=rejected)
         proposal.record = "\n".join(lines)
         return Card(

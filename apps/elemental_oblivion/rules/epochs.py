@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from apps.elemental_oblivion.rules import beat, world
+from apps.elemental_oblivion.rules import beat, clauses, world
 from apps.elemental_oblivion.rules.anchors import JOIN_FORM, PROPOSALS, Topic
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import MOST_PAWNS, count, evening_out, spell
@@ -15,6 +15,7 @@ from apps.elemental_oblivion.rules.state import Mage, Proposal, State
 from apps.engine.audiences import EVERYONE, only
 from apps.engine.calendars import next_weekly
 from apps.engine.context import Context
+from apps.engine.dice import Dice
 from apps.engine.events import Card, Event, Notify
 from apps.engine.text import counted
 from apps.engine.wording import named, timed
@@ -48,14 +49,14 @@ def meet_deadline(state: State, context: Context) -> Iterator[Event]:
     elif state.phase == "waiting":
         yield from _deal_to_the_silent(state)
     elif state.vetoing:
-        yield count_vetoes(state)
+        yield count_vetoes(state, context.dice)
         yield from _wait_for_mages(state, context)
     else:
         yield _open_vetoes(state, context)
 
 
 def _beat(state: State, context: Context) -> Iterator[Event]:
-    yield from beat.steps(state)
+    yield from beat.steps(state, context.dice)
     if state.phase == "break" and not state.hierarchy.has(Law.BREAK):
         yield from _wait_for_mages(state, context)
         return
@@ -83,14 +84,19 @@ def _open_vetoes(state: State, context: Context) -> Event:
     return Event(kind="vetoes", text=text, rule=Topic.BREAK, effects=effects)
 
 
-def count_vetoes(state: State) -> Event:
-    borne, enactment, cards = vetoes_borne(state), Enactment(state), []
+def count_vetoes(state: State, dice: Dice) -> Event:
+    borne, enactment, cards = vetoes_borne(state), Enactment(state, dice), []
     for proposal in state.proposals:
         if proposal.status == "vetoing":
             vetoes = sum(map(state.is_active, proposal.votes))
             proposal.verdict = f"Vetoes: {vetoes}."
             cards.append(enactment.settle(proposal, carried=vetoes <= borne))
-    return Event(kind="break_ends", text="The break ends.", cards=tuple(cards), settles=(PROPOSAL,))
+    return Event(
+        kind="break_ends",
+        text="The break ends.",
+        cards=(*cards, *enactment.paid),
+        settles=(PROPOSAL,),
+    )
 
 
 def must_choose(state: State) -> list[Mage]:
@@ -149,6 +155,8 @@ def begin(state: State, context: Context, cards: list[Card]) -> Event:
     state.pawns_each = state.hierarchy.number(Law.PAWNS)
     for mage in state.mages:
         mage.since_epoch_began, mage.missed, mage.has_pass = mage.active, 0, False
+    state.counters_by_beat = []
+    cards = [*cards, *clauses.run(state, "epoch", context.dice)]
     beat.begin_heartbeat(state)
     set_clock(state, context, at_least=FIRST_HEARTBEAT)
     assert state.due_at is not None

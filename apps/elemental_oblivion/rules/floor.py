@@ -13,6 +13,7 @@ from apps.elemental_oblivion.rules.state import Motion as Moved
 from apps.elemental_oblivion.rules.terms import Terms
 from apps.engine.audiences import SeatId
 from apps.engine.context import Context
+from apps.engine.dice import Dice
 from apps.engine.events import Card, Event, Refusal
 from apps.engine.moves import Amount, Count, Move
 from apps.engine.text import Line, listed
@@ -206,7 +207,7 @@ class Done(OnTheFloor):
         meeting.done.append(seat)
         said = "is done" if meeting.status == "open" else "confirms the report"
         yield in_room(meeting, "done", f"{named(seat)} {said}.")
-        yield from _close_if_done(state, meeting)
+        yield from _close_if_done(state, meeting, context.dice)
 
 
 class LeaveMeeting(Move):
@@ -215,16 +216,16 @@ class LeaveMeeting(Move):
         meeting = open_meeting_of(state, seat)
         if meeting is None:
             raise Refusal("You are not in a Meeting.", Topic.CALLING)
-        yield from leave(state, meeting, seat)
+        yield from leave(state, meeting, seat, context.dice)
 
 
-def leave(state: State, meeting: Meeting, seat: SeatId) -> Iterator[Event]:
+def leave(state: State, meeting: Meeting, seat: SeatId, dice: Dice) -> Iterator[Event]:
     text = f"{named(seat)} leaves. Their sides stand."
     yield settling(in_room(meeting, "leave_meeting", text), meeting_key(meeting, seat))
     meeting.left.append(seat)
-    yield from _close_if_done(state, meeting)
+    yield from _close_if_done(state, meeting, dice)
 
 
-def _close_if_done(state: State, meeting: Meeting) -> Iterator[Event]:
+def _close_if_done(state: State, meeting: Meeting, dice: Dice) -> Iterator[Event]:
     if set(meeting.present) <= set(meeting.done):
-        yield from minutes.close(state, meeting)
+        yield from minutes.close(state, meeting, dice)

@@ -5,13 +5,17 @@ from collections.abc import Sequence
 from datetime import time
 from functools import cache
 from string import Formatter
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.charter import LIVE_NUMBERS, MOST_CELLS, WORDINGS, Law
+from apps.elemental_oblivion.rules.vocabulary import WORDS
 from apps.engine.calendars import Weekday, describe_days
+from apps.engine.counters.mechanic import Mechanic
+from apps.engine.counters.sentences import sentences
+from apps.engine.counters.terms import Clause, Counter
 from apps.engine.events import Refusal
 from apps.engine.text import counted
 
@@ -34,6 +38,10 @@ def _charter_parts(law: Law) -> tuple[str | Slot, ...]:
     for text, index, noun, _ in Formatter().parse(WORDINGS[law]):
         parts += [text] if index is None else [text, Slot(law, int(index), noun or "")]
     return tuple(parts)
+
+
+def _like(old: str, number: int) -> str:
+    return format(number, "," * ("," in old))
 
 
 class Mechanism(BaseModel):
@@ -66,17 +74,10 @@ class Mechanism(BaseModel):
         return "".join(self.show(p) if isinstance(p, Slot) else p for p in self.charter_parts)
 
 
-class Counter(BaseModel):
-    name: str
-    per: Literal["mage", "world"]
-    values: dict[str, int] = {}  # by seat, or under "" for the World
-
-
-class Rule(BaseModel):
+class Rule(Mechanic):
     id: int  # for life. A founding rule's is its founding cell
     parts: list[str | Slot]
     mechanisms: list[Mechanism] = []
-    counters: list[Counter] = []
     history: list[str] = []
     reworded: bool = False  # so its sense may no longer be its mechanism's
 
@@ -92,11 +93,21 @@ class Rule(BaseModel):
         return wording if wording and wording != self.text else ""
 
     @property
+    def enforced(self) -> bool:
+        return bool(self.mechanisms) or self.runs_by_itself
+
+    @property
+    def sentences(self) -> list[str]:
+        """Its counters and clauses."""
+        return sentences(self, WORDS)
+
+    @property
     def standing(self) -> str:
         """What the engine makes of it."""
-        if not self.mechanisms:
-            return "Judged by the Mages."
-        return f"Enforced as: {self.applied_as}" if self.applied_as else "Enforced."
+        if not self.enforced:
+            return " ".join(["Judged by the Mages.", *self.sentences])
+        does = " ".join(filter(None, [self.applied_as, *self.sentences]))
+        return f"Enforced as: {does}" if does else "Enforced."
 
     @property
     def reading(self) -> str:
@@ -105,23 +116,35 @@ class Rule(BaseModel):
     @property
     def numbers(self) -> list[int]:
         """An enforced rule's live numbers, or the figures in a judged rule's text."""
-        if self.mechanisms:
-            return [number for mechanism in self.mechanisms for number in mechanism.numbers]
-        return [int(figure.replace(",", "")) for figure in FIGURE.findall(self.text)]
+        if not self.enforced:
+            return [int(figure.replace(",", "")) for figure in FIGURE.findall(self.text)]
+        own = [number for number, _ in self.figures] if self.runs_by_itself else []
+        return [number for mechanism in self.mechanisms for number in mechanism.numbers] + own
 
     @property
     def number_labels(self) -> list[str]:
         labels = [n.label for each in self.mechanisms for n in LIVE_NUMBERS.get(each.law, ())]
+        labels += [label for _, label in self.figures] if self.runs_by_itself else []
         return labels or [f"Figure {index + 1}" for index in range(len(self.numbers))]
 
     def set_numbers(self, numbers: list[int]) -> None:
-        left = iter(numbers)
-        if not self.mechanisms:
-            self.parts = [
-                FIGURE.sub(lambda old: format(next(left), "," * ("," in old[0])), self.text)
-            ]
+        left, before = iter(numbers), self.numbers
+        if not self.enforced:
+            self.parts = [FIGURE.sub(lambda old: _like(old[0], next(left)), self.text)]
         for mechanism in self.mechanisms:
             mechanism.numbers = [next(left) for _ in mechanism.numbers]
+        if self.runs_by_itself:
+            self.refigure(lambda old, label: next(left))
+        if self.runs_by_itself and not self.mechanisms:
+            self._follow_in_prose(before, numbers)
+
+    def _follow_in_prose(self, before: list[int], after: list[int]) -> None:
+        """A figure in the prose changes too, if it can only be the number that has."""
+        shown = [int(figure.replace(",", "")) for figure in FIGURE.findall(self.text)]
+        changes = zip(before, after, strict=True)
+        sure = {old: new for old, new in changes if before.count(old) == shown.count(old) == 1}
+        left = (sure.get(number, number) for number in shown)
+        self.parts = [FIGURE.sub(lambda old: _like(old[0], next(left)), self.text)]
 
     def set_text(self, text: str, formerly: Sequence[Mechanism] = ()) -> None:
         """Tie each live number to where it shows in `text`, so that the two change together.
@@ -167,6 +190,14 @@ class Hierarchy(BaseModel):
                 mechanism.days, mechanism.at = days, at
             rules[law - 1].mechanisms, rules[law - 1].parts = [mechanism], mechanism.charter_parts
         return cls(rules=rules, last_id=len(rules))
+
+    @property
+    def counters(self) -> list[Counter]:
+        return [counter for rule in self.rules for counter in rule.counters]
+
+    @property
+    def clauses(self) -> list[Clause]:
+        return [clause for rule in self.rules for clause in rule.clauses]
 
     def cell_of_law(self, law: Law) -> int | None:
         for cell, rule in enumerate(self.rules, start=1):

@@ -11,8 +11,8 @@ from apps.elemental_oblivion.rules.terms import RuleText
 from apps.engine.audiences import EVERYONE, SeatId, Viewer, only
 from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
-from apps.engine.moves import Amount, Count, Move, Number
-from apps.engine.text import Line, Prose, Reason, fold, listed
+from apps.engine.moves import Amount, Count, Move
+from apps.engine.text import Prose, Reason, listed
 from apps.engine.wording import named
 
 # Time for Primus to overturn the mark of a Keeper who stands to gain by it.
@@ -62,27 +62,6 @@ class AskQuestion(Move):
         yield proposals.announcement(
             state, proposal, "The Keeper asks a question about record keeping."
         )
-
-
-class SetCounter(Move):
-    counter: Line
-    mage: SeatId | None = None
-    value: Number
-    reason: Reason
-
-    def play(self, state: State, context: Context) -> Iterator[Event]:
-        _keeper(state, context)
-        counters = (each for rule in state.hierarchy.rules for each in rule.counters)
-        counter = next((each for each in counters if fold(each.name) == fold(self.counter)), None)
-        if counter is None:
-            raise Refusal(f"No rule declares a counter called {self.counter}.", Topic.KEEPER)
-        if (counter.per == "mage") != bool(self.mage) or (self.mage and not state.mage(self.mage)):
-            kept = "for each Mage: name one" if counter.per == "mage" else "for the World alone"
-            raise Refusal(f"{counter.name} is kept {kept}.", Topic.KEEPER)
-        whose = f"{named(self.mage)}'s" if self.mage else "the World's"
-        old, counter.values[self.mage or ""] = counter.values.get(self.mage or "", 0), self.value
-        text = f"The Keeper changes {whose} {counter.name} from {old:,} to {self.value:,}."
-        yield Event(kind="set_counter", text=f"{text} Reason: {self.reason}")
 
 
 def _edit(state: State, edit: MinorEdit, *, for_real: bool) -> int:

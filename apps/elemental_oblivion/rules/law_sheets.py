@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 from datetime import time
-from typing import Literal, get_args
+from typing import get_args
 
 from apps.elemental_oblivion.rules import acts, limits, proposals
 from apps.elemental_oblivion.rules.changes import Change
 from apps.elemental_oblivion.rules.charter import WORDINGS, Law
-from apps.elemental_oblivion.rules.hierarchy import Counter, Hierarchy, Mechanism, Rule
+from apps.elemental_oblivion.rules.counter_sheets import counter_blanks, save_counters
+from apps.elemental_oblivion.rules.hierarchy import Hierarchy, Mechanism, Rule
 from apps.elemental_oblivion.rules.state import OPEN, Proposal, State
 from apps.elemental_oblivion.rules.terms import LONGEST_RULE, Kind
+from apps.elemental_oblivion.rules.vocabulary import WORDS
 from apps.engine.audiences import SeatId
 from apps.engine.calendars import WEEK
 from apps.engine.context import Context
+from apps.engine.counters.rows import clause_columns, clauses_in, counter_columns, counter_table
 from apps.engine.events import Refusal
-from apps.engine.moves import LARGEST_NUMBER, parse
+from apps.engine.moves import parse
 from apps.engine.sheets import (
     Blank,
     Sheet,
@@ -23,13 +26,11 @@ from apps.engine.sheets import (
     choices,
     copy_into,
     distinct,
-    line,
     prose,
     rows,
     titled,
     whole,
 )
-from apps.engine.text import fold
 
 Names = dict[SeatId, str]
 SHOWN_OF_A_LAW = 50
@@ -64,12 +65,13 @@ def _take_law(rules: Hierarchy, law: Law) -> Mechanism:
 def _rule(state: State, rule: Rule, cell: int, names: Names) -> Sheet:
     rules, new, shown = state.hierarchy, not rule.id, rule.text
     heart = next((each for each in rule.mechanisms if each.law == Law.HEART), None)
-    live = rule.numbers if rule.mechanisms else []
+    live = [number for each in rule.mechanisms for number in each.numbers]
 
     def save(values: Values) -> None:
         before = [each.model_copy(deep=True) for each in rule.mechanisms]
         if live:
-            rule.set_numbers([values[f"number_{place}"] for place in range(len(live))])
+            figures = [values[f"number_{place}"] for place in range(len(live))]
+            rule.set_numbers([*figures, *rule.numbers[len(live) :]])
         if heart and not values["days"]:
             raise Refusal("The Heart has to beat on some day.")
         if heart:
@@ -78,11 +80,11 @@ def _rule(state: State, rule: Rule, cell: int, names: Names) -> Sheet:
         if values["text"] != shown or laws != [each.law for each in before]:
             rule.mechanisms = [_take_law(rules, law) for law in laws]
             rule.set_text(values["text"], formerly=before)
-        rule.counters = _counters(values["counters"])
+        save_counters(rule, values)
         rule.id = rule.id or rules.new_rule("").id
         rules.rules = [each for each in rules.rules if each is not rule]
         rules.rules.insert(values["cell"] - 1, rule)
-        distinct((c.name for each in rules.rules for c in each.counters), "the counters")
+        distinct((each.name for each in rules.counters), "the counters")
         limits.check_playable(rules)
 
     def remove() -> None:
@@ -102,16 +104,7 @@ def _rule(state: State, rule: Rule, cell: int, names: Names) -> Sheet:
             choice("law", "Mechanism", "", LAWS),
             hint="With none, the Mages judge it. Naming one takes it from the rule that has it.",
         ),
-        rows(
-            "counters",
-            "Its counters",
-            _counted(rule),
-            line("name", "Counter"),
-            choice(
-                "whose", "Whose", "world", {"world": "The World's", "mage": "Each Mage's", **names}
-            ),
-            whole("value", "Value", least=-LARGEST_NUMBER),
-        ),
+        *counter_blanks(rule, names),
     ]
     title = "a rule" if new else f"rule {cell}"
     key = f"rule-{rule.id or 'new'}"
@@ -125,24 +118,6 @@ def _beat(heart: Mechanism) -> list[Blank]:
         choices("days", "The Heart beats on", heart.days, titled(WEEK)),
         Blank("time", "At", f"{heart.at:%H:%M}", "time"),
     ]
-
-
-def _counted(rule: Rule) -> Iterator[tuple[str, str, int]]:
-    for counter in rule.counters:
-        figures = sorted(counter.values.items()) or [("mage" if counter.per == "mage" else "", 0)]
-        yield from ((counter.name, seat or "world", value) for seat, value in figures)
-
-
-def _counters(table: list[Values]) -> list[Counter]:
-    counters: dict[str, Counter] = {}
-    for row in table:
-        per: Literal["mage", "world"] = "world" if row["whose"] == "world" else "mage"
-        counter = counters.setdefault(fold(row["name"]), Counter(name=row["name"], per=per))
-        if counter.per != per or (row["whose"] == "mage" and row["value"]):
-            raise Refusal(f"Give {counter.name} one value for the World, or a row for each Mage.")
-        if row["whose"] != "mage":
-            counter.values["" if per == "world" else row["whose"]] = row["value"]
-    return list(counters.values())
 
 
 def _progress(proposal: Proposal | None, names: Names) -> list[Blank]:
@@ -207,11 +182,15 @@ def _new_proposal(state: State, names: Names, context: Context) -> Sheet:
         prose("second", "Second half of a split", "", LONGEST_RULE, optional=True),
         choice("mage", "New Keeper", "", names, optional=True),
     ]
+    mechanic = [counter_columns(WORDS), clause_columns(WORDS)]
 
     def save(values: Values) -> None:
         given = {
             each.name: values[each.name] for each in terms if values[each.name] not in ("", None)
         }
+        if values["definitions"] or values["clauses"]:
+            given["counters"] = counter_table(values["definitions"])
+            given["clauses"] = clauses_in(values["clauses"], WORDS)
         act = parse(proposals.Propose, given).act(state, context.roster.seats)
         free = isinstance(act, Change) and act.applied(state.hierarchy, free=True)[1]
         if any(each.number == values["number"] for each in state.proposals):
@@ -225,5 +204,5 @@ def _new_proposal(state: State, names: Names, context: Context) -> Sheet:
         state.proposals.sort(key=lambda each: each.number)
 
     number = whole("number", "Its number", state.last.get("proposal", 0) + 1, least=1)
-    blanks = [number, *terms, *_progress(None, names)]
+    blanks = [number, *terms, *mechanic, *_progress(None, names)]
     return Sheet("proposal-new", "Open proposals", "a proposal", blanks, save, new=True)

@@ -7,15 +7,16 @@ from apps.elemental_oblivion.rules.mages import keeps_pawns
 from apps.elemental_oblivion.rules.state import OPEN, Mage, NewKeeper, State
 from apps.engine.audiences import SeatId
 from apps.engine.context import Context
+from apps.engine.dice import Dice
 from apps.engine.events import Event
 from apps.engine.protocol import Fate
 from apps.engine.wording import named
 
 
-def _leave_meetings(state: State, seat: SeatId) -> Iterator[Event]:
+def _leave_meetings(state: State, seat: SeatId, dice: Dice) -> Iterator[Event]:
     for meeting in [each for each in state.meetings if seat in each.present]:
         if meeting.status == "open":
-            yield from floor.leave(state, meeting, seat)
+            yield from floor.leave(state, meeting, seat, dice)
         elif meeting.status == "called":
             yield from meetings.decline(state, meeting, seat)
         else:
@@ -36,7 +37,7 @@ def follow_roster(state: State, context: Context) -> Iterator[Event]:
     for seat in sorted(
         {s for each in state.meetings for s in each.present if not state.is_active(s)}
     ):
-        yield from _leave_meetings(state, seat)
+        yield from _leave_meetings(state, seat, context.dice)
     for mage in gone:
         if state.phase == "founding":
             state.mages.remove(mage)
@@ -56,6 +57,8 @@ def forget(state: State, mage: Mage) -> None:
     for meeting in state.meetings:
         meeting.spendings = [each for each in meeting.spendings if each.seat != mage.seat]
     state.mages.remove(mage)
+    for counter in state.hierarchy.counters:
+        counter.values.pop(mage.seat, None)
     state.applicants = [
         each for each in state.applicants if mage.seat not in (*each.sponsors, *each.group)
     ]

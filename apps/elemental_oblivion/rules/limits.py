@@ -7,8 +7,9 @@ from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.charter import LIVE_NUMBERS, MOST_CELLS, VITAL, Law
 from apps.elemental_oblivion.rules.elements import ELEMENTS
 from apps.elemental_oblivion.rules.hierarchy import BOTTOM, Hierarchy
+from apps.elemental_oblivion.rules.vocabulary import WORDS
+from apps.engine.counters.checking import check_mechanics
 from apps.engine.events import Refusal
-from apps.engine.text import fold
 
 
 def guarded(rules: Hierarchy, cell: int, law: Law, *, free: bool) -> bool:
@@ -85,6 +86,7 @@ def check_playable(rules: Hierarchy) -> None:
                 )
     if fault := _broken_limit(rules):
         raise Refusal(fault, Topic.VOID)
+    check_mechanics(WORDS, rules.counters, rules.clauses)
 
 
 def _broken_limit(rules: Hierarchy) -> str:
@@ -100,5 +102,4 @@ def _broken_limit(rules: Hierarchy) -> str:
         return f"Nobody could choose {pawns} pawns with at most {most} of each element."
     if wins_at_the_outset(rules) and not rules.has(Law.BREAK):
         return "Every Epoch would end at its first beat, with no vote or break to mend that."
-    counters = [fold(counter.name) for rule in rules.rules for counter in rule.counters]
-    return "Two counters cannot share a name." if len(set(counters)) < len(counters) else ""
+    return ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from apps.elemental_oblivion.rules import acts, contests, proposals, world
+from apps.elemental_oblivion.rules import acts, clauses, contests, proposals, world
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.elements import swap
 from apps.elemental_oblivion.rules.meetings import call_off, gather, put_on_record
@@ -10,12 +10,13 @@ from apps.elemental_oblivion.rules.moves import meeting_key, names
 from apps.elemental_oblivion.rules.prophecies import settle_spendings
 from apps.elemental_oblivion.rules.state import Meeting, Motion, State, Trade, Transfer
 from apps.engine.audiences import EVERYONE, only
+from apps.engine.dice import Dice
 from apps.engine.events import Card, Event, Notify, Refusal, Term, Working
 from apps.engine.text import sentence
 from apps.engine.wording import named
 
 
-def close(state: State, meeting: Meeting) -> Iterator[Event]:
+def close(state: State, meeting: Meeting, dice: Dice) -> Iterator[Event]:
     who = "; ".join(f"{named(seat)} {meeting.pawns[seat]}" for seat in meeting.attendees)
     lines = [f"{who}."]
     if meeting.status == "reported":
@@ -34,6 +35,7 @@ def close(state: State, meeting: Meeting) -> Iterator[Event]:
     cards += settle_spendings(state, meeting)
     if not cards:
         lines.append("No Action was taken.")
+    cards += clauses.run(state, "meeting", dice, seats=meeting.attendees)
     told = EVERYONE if len(state.proposals) > published else only(*meeting.attendees)
     title = f"Minutes of Meeting {meeting.number}"
     minutes = Event(

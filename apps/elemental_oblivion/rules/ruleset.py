@@ -9,6 +9,7 @@ from typing import Any
 from apps.elemental_oblivion.rules import (
     agenda,
     checks,
+    counter_moves,
     epochs,
     floor,
     founding,
@@ -59,8 +60,9 @@ MOVES: list[type[Move]] = [
     *(spending.Prophesy, spending.SwayProphecy),
     *(proposals.AmendProposal, proposals.WithdrawProposal, proposals.ExtendProposal),
     *(proposals.Consent, proposals.Vote, proposals.Propose, proposals.Veto),
-    *(keeper.Fulfil, keeper.AskQuestion, keeper.SetCounter, keeper.OfferEdit, keeper.AnswerEdit),
+    *(keeper.Fulfil, keeper.AskQuestion, keeper.OfferEdit, keeper.AnswerEdit),
     *(keeper.FormalClaim, keeper.Correct),
+    *(counter_moves.SetCounter, counter_moves.SetCounters, counter_moves.TakeAction),
 ]
 
 
@@ -85,6 +87,8 @@ class ElementalOblivion(Ruleset[State]):
         keeper.drop_stale_edits(state)
         yield from meetings.open_those_ready(state, context)
         yield from epochs.begin_if_ready(state, context)
+        if state.hierarchy.counters:
+            world.board(state).settle()
 
     def reseat(self, state: State, context: Context) -> Outcome[State]:
         return on_a_copy(state, context, leavers.follow_roster, self.afterwards)
@@ -98,7 +102,7 @@ class ElementalOblivion(Ruleset[State]):
             if meeting is None:
                 yield from epochs.meet_deadline(state, context)
             elif meeting.status == "open":
-                yield from minutes.close(state, meeting)
+                yield from minutes.close(state, meeting, context.dice)
             else:
                 yield meetings.time_has_come(meeting)
 

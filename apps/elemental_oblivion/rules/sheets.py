@@ -10,6 +10,7 @@ from apps.elemental_oblivion.rules.elements import ELEMENTS, MOST_PAWNS, POWERS,
 from apps.elemental_oblivion.rules.state import Mage, Prophecy, State, Transfer
 from apps.engine.audiences import SeatId
 from apps.engine.context import Context
+from apps.engine.counters.board import use_key
 from apps.engine.moves import LARGEST_NUMBER, Arguments, parse
 from apps.engine.sheets import (
     Blank,
@@ -140,13 +141,20 @@ def _prophecies(state: State, names: dict[SeatId, str]) -> Sheet:
 
 def _mage(state: State, mage: Mage) -> Sheet:
     new = mage not in state.mages
+    limited = (each for each in state.hierarchy.clauses if each.times)
+    uses = {use_key(each, mage.seat): each.action for each in limited}
 
     def save(values: Values) -> None:
         copy_into(mage, values | {"pawns": parse(Hand, {"pawns": values["pawns"]}).pawns})
         mage.arrived = state.beats - values["tenure"]
         if values["heartbeat_mana"] is None:
-            mage.heartbeat_mana = world.mana(state, mage.pawns)
+            mage.heartbeat_mana = max(world.mana(state, mage.seat, mage.pawns), 0)
         state.mages += [mage] if new else []
+        for key in uses:
+            state.actions_taken.pop(key, None)
+        state.actions_taken |= {
+            key: n for at, key in enumerate(uses) if (n := values[f"used_{at}"])
+        }
 
     blanks = [
         line("pawns", "Pawns", mage.pawns, 200, hint="One letter for each: A, F, E or W."),
@@ -161,6 +169,12 @@ def _mage(state: State, mage: Mage) -> Sheet:
         whole("missed", "Heartbeats without a Meeting", mage.missed),
         whole("prophesied", "Prophecies in this heartbeat", mage.prophesied),
         *(tick(name, label, getattr(mage, name)) for name, label in FLAGS.items()),
+        *(
+            whole(
+                f"used_{at}", f"Uses of {name} in this heartbeat", state.actions_taken.get(key, 0)
+            )
+            for at, (key, name) in enumerate(uses.items())
+        ),
     ]
     title = f"a Mage for {named(mage.seat)}" if new else f"the Mage {named(mage.seat)}"
     remove = None if new else partial(leavers.forget, state, mage)

@@ -254,6 +254,8 @@ class State(BaseModel):
     edits: list[MinorEdit] = []
     winners: list[SeatId] = []  # of the last Epoch to end
     mana_by_beat: list[dict[SeatId, int]] = []  # the latest heartbeats of this Epoch
+    counters_by_beat: list[dict[str, dict[SeatId, int]]] = []  # the same, by each counter's id
+    actions_taken: dict[str, int] = {}  # in this heartbeat
     last: dict[str, int] = {}  # the last number given to a Meeting, a proposal and so on
 
     @property

@@ -8,7 +8,7 @@ from apps.elemental_oblivion.rules import acts, changes
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import AnyCaseElement, Pawns
-from apps.elemental_oblivion.rules.hierarchy import Counter, Rule
+from apps.elemental_oblivion.rules.hierarchy import Rule
 from apps.elemental_oblivion.rules.moves import numbered
 from apps.elemental_oblivion.rules.state import (
     Act,
@@ -22,9 +22,11 @@ from apps.elemental_oblivion.rules.state import (
 )
 from apps.engine.audiences import SeatId
 from apps.engine.calendars import WallTime, Weekday
+from apps.engine.counters.mechanic import Mechanic
+from apps.engine.counters.terms import Clauses, CounterTable
 from apps.engine.events import Refusal
 from apps.engine.moves import Amount, Count, Move
-from apps.engine.text import Name, Prose
+from apps.engine.text import Prose
 
 LONGEST_RULE = 4000
 RuleText = Annotated[Prose, Field(min_length=1, max_length=LONGEST_RULE)]
@@ -71,7 +73,8 @@ class Terms(Move):
     second: RuleText | None = None
     keeps: Literal["first", "second"] = "first"
     other: Count | None = None
-    counters: Annotated[dict[Name, Literal["mage", "world"]], Field(max_length=5)] = {}
+    counters: CounterTable | None = None
+    clauses: Clauses | None = None
     gain: AnyCaseElement | None = None
     lose: AnyCaseElement | None = None
     gives: dict[SeatId, AnyCaseElement] = {}
@@ -107,8 +110,9 @@ class Terms(Move):
                 ).counts_from
                 return Overturn(prophecy=number, to="unfulfilled" if marked else "fulfilled")
             case "add_rule":
-                counters = [Counter(name=name, per=per) for name, per in self.counters.items()]
-                return changes.AddRule(text=self._text, counters=counters, cell=self.to)
+                new = Mechanic()
+                new.redefine((self.counters or {}).items(), self.clauses or ())
+                return changes.AddRule(text=self._text, cell=self.to, **dict(new))
         return self._change_to_a_rule(state)
 
     @property
@@ -131,6 +135,8 @@ class Terms(Move):
                     numbers=self.numbers,
                     days=self.days,
                     at=self.time,
+                    counters=None if self.counters is None else list(self.counters.items()),
+                    clauses=self.clauses,
                 )
             case "split":
                 second = _need(self.second, "the text of the second half")

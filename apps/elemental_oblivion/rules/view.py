@@ -8,7 +8,7 @@ from apps.elemental_oblivion.rules import acts, contests, floor, prophecies, wor
 from apps.elemental_oblivion.rules.charter import WORDINGS, Law
 from apps.elemental_oblivion.rules.elements import ELEMENTS, POWERS, Element, Power, Totals
 from apps.elemental_oblivion.rules.enactment import tally
-from apps.elemental_oblivion.rules.hierarchy import Counter, Hierarchy
+from apps.elemental_oblivion.rules.hierarchy import Hierarchy
 from apps.elemental_oblivion.rules.state import (
     Agreement,
     Applicant,
@@ -21,7 +21,14 @@ from apps.elemental_oblivion.rules.state import (
     Transfer,
 )
 from apps.engine.audiences import SeatId, Viewer, only
+from apps.engine.counters.terms import Value
 from apps.engine.events import Refusal
+
+
+class CounterView(BaseModel):
+    name: str
+    per: str
+    values: dict[str, Value]  # by seat, or under "" for the World
 
 
 class RuleView(BaseModel):
@@ -33,7 +40,8 @@ class RuleView(BaseModel):
     enforced: bool
     applied_as: str  # what the engine does, where the text has come to say something else
     numbers: list[int]
-    counters: list[Counter]
+    counters: list[CounterView]
+    sentences: list[str]  # its counters and clauses
     history: list[str]
 
 
@@ -124,6 +132,7 @@ class View(BaseModel):
     mages: dict[SeatId, MageView]
     applicants: list[Applicant]
     mana_by_beat: list[dict[SeatId, int]]
+    counters: dict[str, dict[str, Value]]  # by name, then by seat or under "world"
     rule_count: int
     hierarchy: dict[int, RuleView]
     proposals: dict[int, ProposalView]
@@ -150,7 +159,7 @@ def build_view(state: State, viewer: Viewer) -> View:
                 seat=mage.seat,
                 status="active" if mage.active else "departed",
                 pawns=mage.pawns,
-                mana=world.mana(state, mage.pawns) if mage.active else 0,
+                mana=world.mana(state, mage.seat, mage.pawns) if mage.active else 0,
                 heartbeat_mana=mage.heartbeat_mana,
                 missed=mage.missed,
             )
@@ -158,6 +167,7 @@ def build_view(state: State, viewer: Viewer) -> View:
         },
         applicants=state.applicants,
         mana_by_beat=state.mana_by_beat,
+        counters=world.board(state).seen(viewer),
         rule_count=len(state.hierarchy.rules),
         hierarchy=hierarchy_view(state.hierarchy),
         proposals={each.number: proposal_view(state, each) for each in state.proposals},
@@ -188,10 +198,11 @@ def hierarchy_view(rules: Hierarchy) -> dict[int, RuleView]:
             quarter=rules.quarter(cell),
             founding_cell=rule.id if rule.id in WORDINGS else None,
             text=rule.text,
-            enforced=bool(rule.mechanisms),
+            enforced=rule.enforced,
             applied_as=rule.applied_as,
             numbers=rule.numbers,
-            counters=rule.counters,
+            counters=[CounterView(name=c.name, per=c.per, values=c.values) for c in rule.counters],
+            sentences=rule.sentences,
             history=rule.history,
         )
         for cell, rule in enumerate(rules.rules, start=1)

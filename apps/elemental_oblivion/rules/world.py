@@ -3,19 +3,55 @@
 from apps.elemental_oblivion.rules.anchors import Topic
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.elements import ELEMENTS, POWERS, Element, Power, Totals, count
-from apps.elemental_oblivion.rules.state import Prophecy, State, Transfer
-from apps.engine.audiences import SeatId
+from apps.elemental_oblivion.rules.state import Mage, Prophecy, State, Transfer
+from apps.elemental_oblivion.rules.vocabulary import WORDS
+from apps.engine.audiences import SeatId, only
+from apps.engine.counters.board import Board, Occasion, Subject
+from apps.engine.counters.sentences import of_a_clause
 from apps.engine.events import Refusal
+from apps.engine.wording import named
 
 
 def holder(state: State, power: Power) -> Element:
     return state.powers[POWERS.index(power)]
 
 
-def mana(state: State, pawns: str) -> int:
+def _pawn_mana(state: State, pawns: str) -> int:
     if not state.hierarchy.has(Law.MANA):
         return 0
     return sum(state.strengths[element] * held for element, held in count(pawns).items())
+
+
+def _subject(state: State, mage: Mage) -> Subject:
+    figures = {f"{element}_pawns": held for element, held in count(mage.pawns).items()}
+    figures["mana"] = _pawn_mana(state, mage.pawns)
+    return Subject(mage.seat, named(mage.seat), mage.seat, mage.seat, figures, mage.active)
+
+
+def board(state: State) -> Board:
+    """The rules' counters. It holds pawns and Strengths as they are now, so it is not kept."""
+    strengths = {f"{element}_strength": each for element, each in state.strengths.items()}
+    return Board(
+        WORDS,
+        state.hierarchy.counters,
+        state.hierarchy.clauses,
+        subjects=[_subject(state, mage) for mage in state.mages],
+        figures={"heartbeat": state.heartbeat, "mages": len(state.active), **strengths},
+        keepers=only(state.keeper),
+        uses=state.actions_taken,
+    )
+
+
+def mana(state: State, seat: SeatId, pawns: str) -> int:
+    own = _pawn_mana(state, pawns)
+    if not any(clause.mana for clause in state.hierarchy.clauses):
+        return own
+    return own + board(state).mana_added(_subject(state, Mage(seat=seat, pawns=pawns)))
+
+
+def scores(state: State) -> dict[SeatId, int]:
+    """The mana of each Mage in the World."""
+    return {mage.seat: mana(state, mage.seat, mage.pawns) for mage in state.active}
 
 
 def totals(state: State) -> Totals:
@@ -68,11 +104,21 @@ def counts_at(prophecy: Prophecy, beat: int) -> bool:
     return prophecy.counts_from is not None and prophecy.counts_from <= beat
 
 
-def mana_winners(state: State) -> list[SeatId]:
-    line = state.hierarchy.number(Law.WINNING_MANA)
-    if line is None or not state.hierarchy.has(Law.WINNING):
-        return []
-    return [mage.seat for mage in state.active if mana(state, mage.pawns) >= line]
+def conditions_met(state: State) -> dict[SeatId, str]:
+    """Who has met a Winning Condition, and which."""
+    rules, met = state.hierarchy, dict[SeatId, str]()
+    if not rules.has(Law.WINNING):
+        return met
+    line = rules.number(Law.WINNING_MANA)
+    for seat, score in scores(state).items():
+        if line is not None and score >= line:
+            met[seat] = f"The winning mana is {line:,}."
+    for clause in (each for each in rules.clauses if each.wins):
+        counters = board(state)
+        for mage in counters.subjects:
+            if mage.active and counters.allows(clause.wins, clause, Occasion(mage)):
+                met.setdefault(mage.id, of_a_clause(clause, WORDS))
+    return {mage.seat: met[mage.seat] for mage in state.active if mage.seat in met}
 
 
 def prophecies_end_it(state: State) -> bool:
@@ -85,9 +131,9 @@ def prophecies_end_it(state: State) -> bool:
 
 
 def winners(state: State) -> list[SeatId]:
-    if by_mana := mana_winners(state):
-        return by_mana
+    if met := conditions_met(state):
+        return list(met)
     if not (prophecies_end_it(state) and state.hierarchy.has(Law.MOST_MANA_WINS)):
         return []
-    scores = {mage.seat: mana(state, mage.pawns) for mage in state.active}
-    return [seat for seat, score in scores.items() if score == max(scores.values())]
+    held = scores(state)
+    return [seat for seat, score in held.items() if score == max(held.values())]

@@ -100,7 +100,7 @@ class Wikitext:
             pictures = (re.sub(r"^[^|:]*:", "", line) for line in lines)
             return "<br>".join(self._all(mwparserfromhell.parse(f"[[file:{e}]]")) for e in pictures)
         inside = "" if name == "includeonly" else self._all(tag.contents)
-        if tag.has("class") and "mw-collapsed" in tag.get("class").value and name != "table":
+        if tag.has("class") and "mw-collapsed" in str(tag.get("class")) and name != "table":
             name = "spoiler"
         if name == "spoiler":
             return f"<details>{_paragraphs(inside)}</details>"
