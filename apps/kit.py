@@ -28,9 +28,10 @@ from apps.pages.mechanic_fields import MechanicFields
 from apps.pages.move_form import MoveForm
 from apps.pages.other_games import other_games_run
 from apps.pages.page import GamePage
+from apps.pages.pictures import store_upload
 from apps.pages.storyteller import QueueAdmin, storyteller_site
 from apps.pages.submitting import submit
-from apps.posts.models import Thread
+from apps.posts.models import Picture, Thread
 from apps.posts.reading import posts_for, threads_for
 from apps.running.desk_form import DeskForm, describe_posting, desk_view, hours_to_post_field
 from apps.threads.posting import thread_draft_key
@@ -52,6 +53,7 @@ __all__ = [
     "MoveForm",
     "Pick",
     "PickNumber",
+    "Picture",
     "PostField",
     "ProseField",
     "QueueAdmin",
@@ -82,6 +84,7 @@ __all__ = [
     "posts_for",
     "query_number",
     "reason_field",
+    "store_upload",
     "storyteller_site",
     "submit",
     "thread_draft_key",

@@ -31,7 +31,7 @@ def describe_sheet(sheet: Sheet) -> str:
 
 def _applications(state: State) -> Iterator[Row]:
     for each in (each for each in state.applications if not each.returned):
-        spent, allowed = founding.points(each.traits, each.backgrounds)
+        spent, allowed = founding.points(state.house_rules, each.traits, each.backgrounds)
         yield {
             "ref": str(each.number),
             "name": each.name,

@@ -1,11 +1,13 @@
 """What the rule pages print: the rules' own figures, and a season that the rules have played."""
 
+from collections import defaultdict
 from functools import cache
 from typing import Any
 
-from apps.crm_domains.rules import numbers, pools, realm
+from apps.crm_domains.rules import numbers, pools
+from apps.crm_domains.rules.house_rules import HouseRules
 from apps.crm_domains.rules.ruleset import Mandate
-from apps.crm_domains.rules.state import HouseRules, State
+from apps.crm_domains.rules.state import State
 from apps.engine.desk import RETURNED_ORDER_HOURS
 from apps.engine.events import Card
 from apps.engine.rehearsal import Rehearsal
@@ -39,9 +41,9 @@ def _example() -> Card:
 
 
 def facts(state: State) -> dict[str, Any]:
-    by_penalty: dict[int, list[str]] = {}
-    for ability, penalty in numbers.ABILITY_PENALTY.items():
-        by_penalty.setdefault(penalty, []).append(numbers.title(ability))
+    rules, by_penalty = state.house_rules, defaultdict(list)
+    for penalty, ability in sorted((n, ability) for ability, n in rules.ability_penalty.items()):
+        by_penalty[penalty].append(numbers.title(ability))
     return {
         "n": numbers,
         "house": state.house_rules,
@@ -49,14 +51,14 @@ def facts(state: State) -> dict[str, Any]:
         "default": HouseRules(),
         "default_pace": Mandate().pace(State(house_rules=HouseRules())),
         "returned_order_hours": RETURNED_ORDER_HOURS,
-        "penalties": by_penalty,
+        "penalties": dict(by_penalty),
         "one_success": {
             dice: f"{float(pools.chances(dice, difficulty=0, most=1)[1]):.2%}"
             for dice in (1, 2, 3, 5, 10)
         },
-        "grades": zip(numbers.GRADES[1:], numbers.DRAGON_WORKS, strict=True),
-        "purchases": {level: numbers.purchase_difficulty(level) for level in range(4, 8)},
-        "sizes": zip(numbers.NATIONS, numbers.DRAGONS_BY_MILITARY, strict=True),
-        "armies": [(m, realm.most_members(m), numbers.ARMY_NAMES.get(m, "")) for m in range(11)],
+        "grades": [(grade, rules.dragon_work(n)) for n, grade in enumerate(numbers.GRADES[1:])],
+        "purchases": {level: rules.purchase_difficulty(level) for level in range(4, 8)},
+        "sizes": zip(numbers.NATIONS, rules.dragons_by_military, strict=True),
+        "armies": [(m, rules.most_members(m), numbers.ARMY_NAMES.get(m, "")) for m in range(11)],
         "example": _example,
     }

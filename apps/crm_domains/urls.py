@@ -15,7 +15,8 @@ urlpatterns = [
     path("apply/", page_of(sheets.FoundingForm), name="apply"),
     path("domains/new/", page_of(sheets.DomainForm), name="create_domain"),
     path("event/", page_of(realm.EventForm, "story"), name="event"),
-    path("desk/", desk_view(DeskForm), name="desk"),
+    path("desk/", desk_view(DeskForm, views.planner_on_the_desk), name="desk"),
+    path("map/", views.map_page, name="map"),
     path(DOMAIN, views.domain_sheet, name="domain"),
     path(f"{DOMAIN}planner/", views.planner, name="planner"),
     path(f"{DOMAIN}muster/", page_of(realm.MusterForm), name="muster"),
@@ -27,6 +28,7 @@ urlpatterns = [
     path(f"{DOMAIN}tribute/", page_of(realm.TributeForm), name="tribute"),
     path(f"{DOMAIN}route/", page_of(realm.RouteForm), name="route"),
     path(f"{DOMAIN}claimants/", page_of(realm.ClaimantsForm), name="claimants"),
+    path(f"{DOMAIN}hidden/", page_of(realm.HidingForm), name="hidden"),
     path(f"{DOMAIN}destroy/", page_of(realm.DestroyForm), name="destroy"),
     path("schemes/", views.schemes, name="schemes"),
     path(

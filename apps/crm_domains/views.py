@@ -3,18 +3,19 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
+from apps.crm_domains.forms.mapping import MapForm, PlacesForm
 from apps.crm_domains.forms.planner import PlannerForm
 from apps.crm_domains.forms.schemes import InterventionForm, InvocationForm
 from apps.crm_domains.page_types import MandateForm, MandatePage
-from apps.crm_domains.rules import realm
 from apps.crm_domains.rules.anchors import DOMAINS, SCHEMES
 from apps.crm_domains.rules.moves import plays
-from apps.crm_domains.rules.numbers import TRAITS, title
+from apps.crm_domains.rules.numbers import title
 from apps.crm_domains.rules.orders import why_not_order, why_not_plan
 from apps.crm_domains.rules.view import DomainView
 from apps.engine.ids import NamedT, pin
-from apps.kit import ViewFunction, form_page, game_view, line_chart, posted
+from apps.kit import ViewFunction, form_page, game_view, line_chart, posted, store_upload, submit
 
 
 def _with_id(things: Iterable[NamedT], which: object) -> NamedT:
@@ -28,6 +29,8 @@ def _standing(table: MandatePage, number: int) -> DomainView:
     domain = _with_id(table.view.domains.values(), number)
     if domain.destroyed:
         raise PermissionDenied(f"{domain.name} has been destroyed.")
+    if domain.hidden and not table.viewer.is_gm:
+        raise PermissionDenied(f"{domain.name} is the storyteller's.")
     return domain
 
 
@@ -39,20 +42,21 @@ def domains(request: HttpRequest, table: MandatePage) -> HttpResponse:
 @game_view()
 def domain_sheet(request: HttpRequest, table: MandatePage, number: int) -> HttpResponse:
     domain = _with_id(table.view.domains.values(), number)
-    last, real = table.view.season, table.state.domain(domain.id)
+    last = table.view.season
     chart = line_chart(
         title="Traits at the opening of each season",
         step_name="Season",
         steps=[str(season) for season in range(last - len(domain.history) + 1, last + 1)],
-        series={title(trait): [traits[trait] for traits in domain.history] for trait in TRAITS},
+        series={
+            title(trait): [traits[trait] for traits in domain.history] for trait in domain.traits
+        },
     )
     return table.render(
         request,
         "crm_domains/domain.html",
         tab="domains",
         domain=domain,
-        chart=None if domain.destroyed else chart,
-        host=realm.host(real, real.muster),
+        chart=chart if domain.traits and not domain.destroyed else None,
     )
 
 
@@ -120,3 +124,24 @@ def intervene(request: HttpRequest, table: MandatePage, number: int) -> HttpResp
 def invoke(request: HttpRequest, table: MandatePage, charm: str) -> HttpResponse:
     form = InvocationForm(posted(request), table, charm=_with_id(table.view.charms, charm).name)
     return form_page(request, form, then=table.url(SCHEMES), tab="schemes")
+
+
+def planner_on_the_desk(request: HttpRequest, table: MandatePage) -> dict[str, Any]:
+    """That of the storyteller's Domain which the address names."""
+    named = (d for d in table.view.domains.values() if d.id == request.GET.get("plan") and d.mine)
+    forms = (PlannerForm(None, table, domain=pin(domain)) for domain in named)
+    return {"planner": next((f for f in forms if not why_not_order(table.state, f.claimant)), None)}
+
+
+@game_view("gm")
+def map_page(request: HttpRequest, table: MandatePage) -> HttpResponse:
+    uploading = "upload" in request.POST or "remove" in request.POST
+    places = PlacesForm(None if uploading else posted(request), table)
+    upload = MapForm(posted(request) if uploading else None, table)
+    if "upload" in request.POST:
+        upload.take(lambda: store_upload(request, table.seat))
+    if submit(request, upload if uploading else places):
+        return redirect(request.path if uploading else table.url(DOMAINS))
+    return table.render(
+        request, "crm_domains/placing.html", tab="domains", form=places, upload=upload
+    )

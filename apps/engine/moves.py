@@ -1,7 +1,6 @@
 """Moves, and how a name with plain arguments becomes one."""
 
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
@@ -75,17 +74,18 @@ class Move(Arguments):
 
 
 def _pinned(given: Any, path: str, things: list[Named]) -> Any:
-    """A name, a list of names, counts by name, or a record that holds one of those at `path`."""
+    """A name, a list of names, a table by name, or a record that holds one of those at `path`."""
     if isinstance(given, list):
         return [_pinned(each, path, things) for each in given]
     if path:
         name, _, rest = path.partition(".")
         return given.model_copy(update={name: _pinned(getattr(given, name), rest, things)})
     if isinstance(given, dict):
-        counts = Counter[str]()
-        for name, count in given.items():
-            counts[_pinned(name, "", things)] += count
-        return dict(counts)
+        table: dict[str, Any] = {}
+        for name, value in given.items():
+            key = _pinned(name, "", things)
+            table[key] = table.get(key, 0) + value if isinstance(value, int) else value
+        return table
     return pin(thing) if given and (thing := find(things, given)) else given
 
 

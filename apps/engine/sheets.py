@@ -5,7 +5,7 @@ a game in and for correcting it, the account of what a correction or rewind chan
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
@@ -251,7 +251,9 @@ def differences(
         if key not in new:
             yield Difference(old[key], ["Removed."])
         elif found := list(_changes(old.get(key), new[key], whole=about in ("", key))):
-            yield Difference(new[key], found)
+            # It says what the sheet held, so it is only for those who could read that too.
+            readers = new[key].audience & old.get(key, new[key]).audience
+            yield Difference(replace(new[key], audience=readers), found)
 
 
 def _changes(before: Sheet | None, after: Sheet, *, whole: bool) -> Iterator[str]:

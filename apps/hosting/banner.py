@@ -5,13 +5,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 
-from apps.accounts.limits import Limit
 from apps.accounts.requests import posted
 from apps.engine.events import Refusal
 from apps.games.models import Game
 from apps.pages.access import game_view
 from apps.pages.page import GamePage
-from apps.posts.pictures import store_picture
+from apps.pages.pictures import store_upload
 
 
 class BannerForm(forms.Form):
@@ -34,8 +33,7 @@ def banner(request: HttpRequest, table: GamePage) -> HttpResponse:
         return _hang(table.game, "")
     if form.is_valid():
         try:
-            Limit.UPLOADS.spend(table.user)
-            return _hang(table.game, store_picture(form.cleaned_data["picture"], table.seat).token)
+            return _hang(table.game, store_upload(request, table.seat).token)
         except Refusal as refusal:
             form.add_error("picture", refusal.text)
     return table.render(request, "hosting/banner.html", tab="table", form=form)

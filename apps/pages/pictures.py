@@ -1,11 +1,26 @@
-"""Whether one person may see a picture, wherever in a game it is shown."""
+"""Taking a picture that was sent, and whether one person may see it, wherever it is shown."""
 
 from collections.abc import Iterator
 
 from django.db.models import Q
+from django.http import HttpRequest
 
+from apps.accounts.limits import Limit
+from apps.accounts.requests import user_of
+from apps.engine.events import Refusal
+from apps.games.models import Seat
 from apps.pages.page import GamePage
-from apps.posts.pictures import pictures_for
+from apps.posts.models import Picture
+from apps.posts.pictures import pictures_for, store_picture
+
+
+def store_upload(request: HttpRequest, seat: Seat | None) -> Picture:
+    """The file in the field called `picture`."""
+    Limit.UPLOADS.spend(user_of(request))
+    upload = request.FILES.get("picture")
+    if upload is None:
+        raise Refusal("Choose a picture first.")
+    return store_picture(upload, seat)
 
 
 def _texts_with(token: str, table: GamePage) -> Iterator[str]:

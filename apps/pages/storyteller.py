@@ -74,7 +74,10 @@ class QueueAdmin(ReadOnlyAdmin[RowT]):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         title = capfirst(str(self.opts.verbose_name_plural))
-        return super().changelist_view(request, {"title": title})
+        desks = _games(request).filter(ruleset=self.opts.app_label, finished_at=None).only("title")
+        if (wanted := request.GET.get("game__id__exact", "")).isdecimal():
+            desks = desks.filter(pk=wanted[:18])
+        return super().changelist_view(request, {"title": title, "games": desks})
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> RowT:
         row = super().get_object(request, object_id, from_field)

@@ -35,6 +35,9 @@ def one_use_key(request: HttpRequest) -> uuid.UUID:
     if not request.POST.get("key"):
         raise Refusal("This form arrived incomplete. Please send it again.")
     typed = sorted(item for item in request.POST.lists() if item[0] not in UNTYPED)
+    typed += [
+        (name, [f"{f.name}/{f.size}" for f in files]) for name, files in request.FILES.lists()
+    ]
     return uuid.uuid5(uuid.NAMESPACE_URL, ascii((request.path, typed)))
 
 

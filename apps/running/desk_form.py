@@ -1,7 +1,7 @@
 """The page of the GM's desk, for games that go by turns. Only what is changed on it is sent."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar, cast
 
 from django import forms
@@ -164,7 +164,11 @@ class DeskForm(MoveForm[StateT, ViewT]):
         self.data = data
 
 
-def desk_view(kind: type[DeskForm]) -> ViewFunction:
+def desk_view(
+    kind: type[DeskForm], more: Callable[[HttpRequest, Any], dict[str, Any]] | None = None
+) -> ViewFunction:
+    """`more` gives the ruleset's own template whatever else it shows."""
+
     @game_view("gm")
     def view(request: HttpRequest, table: GamePage) -> HttpResponse:
         form = kind(posted(request), table)
@@ -177,6 +181,7 @@ def desk_view(kind: type[DeskForm]) -> ViewFunction:
                 tab="desk",
                 form=form,
                 misfits=list(misfits(table)),
+                **(more(request, table) if more else {}),
             )
         if form.held_back:
             messages.info(request, f"Saved. {form.held_back}")

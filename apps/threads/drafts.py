@@ -25,7 +25,7 @@ from apps.posts.drafts import save_draft
 from apps.posts.models import Post
 from apps.posts.reading import posts_for
 from apps.posts.writing import is_by
-from apps.threads.pictures import store_upload
+from apps.threads.pictures import markup_for_upload
 from apps.threads.posting import PostForm
 
 
@@ -55,7 +55,9 @@ def try_out(request: HttpRequest, form: PostForm) -> dict[str, Any]:
     """A preview without JavaScript, which also takes in a picture and saves the draft."""
     (box,) = form.boxes
     try:
-        form.addition = store_upload(request, form.table.seat) if "picture" in request.FILES else ""
+        form.addition = (
+            markup_for_upload(request, form.table.seat) if "picture" in request.FILES else ""
+        )
         text = tidy_prose(box.value() or "")
         box.keep(text)
     except Refusal as refusal:

@@ -5,7 +5,6 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from apps.accounts.limits import Limit
 from apps.accounts.models import User
 from apps.accounts.requests import signed_in, user_of
 from apps.engine.events import Refusal
@@ -13,23 +12,18 @@ from apps.games.access import may_see
 from apps.games.models import Game, Remark, Seat
 from apps.pages.access import game_view
 from apps.pages.page import GamePage
-from apps.pages.pictures import may_see_picture
+from apps.pages.pictures import may_see_picture, store_upload
 from apps.posts.models import Picture
-from apps.posts.pictures import pictures_for, store_picture
+from apps.posts.pictures import pictures_for
 
 
-def store_upload(request: HttpRequest, seat: Seat | None) -> str:
-    """Store the picture that was sent, and return the markup that shows it."""
-    Limit.UPLOADS.spend(user_of(request))
-    upload = request.FILES.get("picture")
-    if upload is None:
-        raise Refusal("Choose a picture first.")
-    return f"![A picture](picture:{store_picture(upload, seat).token})"
+def markup_for_upload(request: HttpRequest, seat: Seat | None) -> str:
+    return f"![A picture](picture:{store_upload(request, seat).token})"
 
 
 def _upload(request: HttpRequest, seat: Seat | None) -> HttpResponse:
     try:
-        return JsonResponse({"text": store_upload(request, seat)})
+        return JsonResponse({"text": markup_for_upload(request, seat)})
     except Refusal as refusal:
         return JsonResponse({"error": refusal.text}, status=400)
 

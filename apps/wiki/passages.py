@@ -38,7 +38,7 @@ def woven(source: str, passages: list[Passage], written: Callable[[int, Passage]
         parts += [source[done : passage.at], passage.lead, written(number, passage)]
         parts.append("\n\n" * (passage.at == 0))
         done = passage.at
-    return "".join([*parts, source[done:]]).strip()
+    return "".join([*parts, source[done:]]).strip() if passages else source
 
 
 def _place(at: int, old: str, new: str, units: Sequence[str] = (LINES, WORDS)) -> int:

@@ -152,13 +152,15 @@ def test_the_other_queues_and_the_wiki(game, cast, visit):
     do(game, "s1", "order", domain="Arden", works=[{"kind": "change", "what": "Dam", "talents": 3}])
 
     desk = host.open(url(game, "mandate/desk/"))
-    queue = desk.click("Changes to the world")
+    queue = host.open(f"{QUEUES}unratedwork/")
     queue.click("Dam").press("Set these", difficulty="22", need="9")
     queue.click("Dam").press("Set these", difficulty="2")
     assert [queue.click("Dam").value(name) for name in ("difficulty", "need")] == ["2", "9"]
-    desk.click("Hero interventions").click("Wick").press("Allow", stunt="2")
-    desk.click("Charms").click("Haste").press("Allow", amount="2", reason="Just *two*")
-    assert "Waiting for your ruling" not in host.open(desk.url).text
+    host.open(f"{QUEUES}herointervention/").click("Wick").press("Allow", stunt="2")
+    host.open(f"{QUEUES}charminvocation/").click("Haste").press(
+        "Allow", amount="2", reason="Just *two*"
+    )
+    assert "Needs a ruling" not in queue.click("Back to the desk").text
     assert "two" not in Page.objects.get().source
 
     do(game, "gm", "roll_turn", dice=[10] * 20 + [2] * 13)
@@ -227,7 +229,7 @@ def test_the_ledger_owns_up_to_what_it_cannot_count(game, cast, visit, talents, 
     planner = visit(cast.ada).open(url(game)).click("Open the planner")
     page = planner.press("Work it out", {"w1.choice": "improve|quality", "w1.talents": talents})
     assert said in page.soup.select_one("#preview .error").text
-    assert page.soup.select_one(".purse").text == "See what is wrong"
+    assert said in page.soup.select_one(".purse.fault").text
 
 
 def test_a_storyteller_who_plays_locks_then_rules_then_rolls(game, cast, visit):
@@ -241,7 +243,7 @@ def test_a_storyteller_who_plays_locks_then_rules_then_rolls(game, cast, visit):
     assert ("Send back Arden" in desk.text, "Send back Brill" in desk.text) == (True, False)
     with pytest.raises(Refusal, match="yours stands"):
         do(game, "gm", "return_order", domain="Brill", reason="Peeked")
-    assert "Changes to the world: 1" in desk.text
+    assert "Work: Dam Needs a ruling" in desk.text
     rolled = desk.press("Roll the season")
     assert "ruling" not in rolled.text
 
@@ -293,7 +295,7 @@ def test_the_desk_leads_to_the_storytellers_own_domains_and_their_offers(game, c
     assert "Arden offers Karsk a Route" in cast.host.notices.last().text
     desk = visit(cast.host).open(url(game, "mandate/desk/"))
     assert "1 of 2 in" in desk.text
-    assert "Karsk: season 1" in desk.click("Open its planner").text
+    assert "Karsk: season 1" in desk.click("Plan ").text
 
 
 def test_the_queues_are_counted_and_a_replaced_row_says_so(founding, cast, visit):

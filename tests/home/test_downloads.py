@@ -45,4 +45,5 @@ def test_the_data_has_every_roll_and_page_in_order(cast, visit, monkeypatch):
     data = json.loads(visit(cast.ada).open(url(game, "data.json")).html)
     assert [roll["number"] for roll in data["rolls"]] == list(range(1, game.last_roll_in_posts + 1))
     pages = [page for page in data["wiki"] if page["title"] in "ABC"]
-    assert pages == [{"title": title, "source": "Line\u2028one\nand two"} for title in "ABC"]
+    page = {"source": "Line\u2028one\nand two", "hidden": False}
+    assert pages == [page | {"title": title} for title in "ABC"]

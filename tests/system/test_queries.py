@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from apps.games.models import Game
-from apps.posts.models import Post
+from apps.posts.models import Bookmark, Post
 from apps.seating.joining import TakeSeat
 from apps.turns.rulesets import installed_rulesets
 from tests.support.crawl import crawl
@@ -62,6 +62,9 @@ def test_a_page_takes_few_queries_however_big_the_game(app, cast, visit):
     small = {who: counts(who, addresses) for who, addresses in pages.items()}
     grow(game, plot)
     for who, addresses in pages.items():
+        assert {at: n for at, n in counts(who, addresses).items() if n > MOST} == {}
+    # Counting unread posts takes a query, and they had read all of the small game.
+    Bookmark.objects.update(read_up_to=Post.objects.latest("pk").pk)
+    for who, addresses in pages.items():
         big = counts(who, addresses)
-        assert {at: n for at, n in big.items() if n > MOST} == {}
         assert {at: (small[who][at], n) for at, n in big.items() if n > small[who][at]} == {}

@@ -1,4 +1,4 @@
-"""The forms of the storyteller's queues."""
+"""The forms of the storyteller's queues, whose fields the desk shows too."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar
@@ -9,7 +9,8 @@ from django.http import QueryDict
 from apps.crm_domains.forms.sheets import trait_choices, trait_field
 from apps.crm_domains.models import Waiting
 from apps.crm_domains.rules import charms, founding, heroes, rulings
-from apps.crm_domains.rules.numbers import LARGEST_STUNT, TRAITS
+from apps.crm_domains.rules.house_rules import LARGEST_STUNT
+from apps.crm_domains.rules.numbers import TRAITS
 from apps.engine.moves import Move, parse
 from apps.kit import WholeNumberField, reason_field
 

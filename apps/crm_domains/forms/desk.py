@@ -1,22 +1,23 @@
 """The Mandate's rows on the storyteller's desk."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from django import forms
 
 from apps import kit
-from apps.crm_domains import queues
+from apps.crm_domains.forms.desk_rulings import Question, questions
 from apps.crm_domains.rules import heroes, rulings, turn
+from apps.crm_domains.rules.hiding import PART_NAMES, Reveal
 from apps.crm_domains.rules.moves import plays
 from apps.crm_domains.rules.naming import named_scheme
-from apps.crm_domains.rules.numbers import LARGEST_STUNT
 from apps.crm_domains.rules.state import STORYTELLER, Intervention, State
 from apps.crm_domains.rules.view import ClaimantView, DomainView, View
 from apps.engine.ids import pin
 from apps.engine.moves import Move, parse
 from apps.engine.text import counted
-from apps.kit import WholeNumberField, addressed_to, line_field
+from apps.kit import WholeNumberField, line_field
 
 
 class DeskForm(kit.DeskForm[State, View]):
@@ -42,7 +43,47 @@ class DeskForm(kit.DeskForm[State, View]):
             label = f"{seen.hero}'s blow lowers the {each.trait.title()} of {seen.domain}"
             field = forms.BooleanField(label=label, initial=each.confirmed, required=False)
             rows[f"hero{each.number}"] = {"confirm": field}
+        rows |= {key: each.fields() for key, each in self._questions.items()}
+        for row, domain in self._hidden.items():
+            rows[row] = {
+                part: forms.BooleanField(label=PART_NAMES[part], required=False)
+                for part in domain.hidden
+            }
         return rows
+
+    @cached_property
+    def _questions(self) -> dict[str, Question]:
+        return {each.key: each for each in questions(self.table.state, self.table.viewer)}
+
+    @cached_property
+    def _hidden(self) -> dict[str, DomainView]:
+        return {f"reveal{each.id}": each for each in self.own_domains() if each.hidden}
+
+    def questions(self) -> list[tuple[Question, dict[str, forms.BoundField], bool]]:
+        """Each with its fields, and whether it needs a look."""
+        return [
+            (
+                each,
+                fields,
+                each.row["status"] == "pending" or any(f.errors for f in fields.values()),
+            )
+            for key, each in self._questions.items()
+            if (fields := self.bound(key))
+        ]
+
+    def own_rows(self) -> list[tuple[DomainView, list[forms.BoundField]]]:
+        return [(d, list(self.bound(f"reveal{d.id}").values())) for d in self.own_domains()]
+
+    def clean(self) -> dict[str, Any]:
+        for key, question in self._questions.items():
+            fields = self.bound(key)
+            if any(each.name in self.changed_data for each in fields.values()):
+                values = {n: self.cleaned_data.get(each.name, True) for n, each in fields.items()}
+                for name in question.lacks(values):
+                    self.add_error(
+                        fields[name].name, f"The ruling on {question.row['name']} needs this."
+                    )
+        return super().clean()
 
     def _order_fields(self, claimant: ClaimantView) -> Iterator[tuple[str, forms.Field]]:
         order, rolled = claimant.order, self.view.draft is not None
@@ -57,7 +98,7 @@ class DeskForm(kit.DeskForm[State, View]):
         ):
             for name, label, most in (
                 ("harder", "Difficulty added", rulings.MOST_ADDED_DIFFICULTY),
-                ("stunt", "Stunt dice", LARGEST_STUNT),
+                ("stunt", "Stunt dice", self.table.state.house_rules.largest_stunt),
             ):
                 if action.action != "purge":
                     initial = getattr(edge, name) or None
@@ -96,22 +137,8 @@ class DeskForm(kit.DeskForm[State, View]):
     def wounds(self) -> list[forms.BoundField]:
         return [self[name] for name in self.fields if name.endswith(".confirm")]
 
-    def queues(self) -> list[tuple[str, str, int]]:
-        """For each queue with something pending: its name, its admin page and its length."""
-        mine = addressed_to(self.table.viewer)
-        counts = {
-            m._meta: m.objects.filter(mine, game=self.table.game, status="pending").count()
-            for m in queues.QUEUES
-        }
-        return [
-            (
-                meta.verbose_name_plural,
-                f"storyteller:crm_domains_{meta.model_name}_changelist",
-                count,
-            )
-            for meta, count in counts.items()
-            if count
-        ]
+    def applications(self) -> int:
+        return sum(not each.returned for each in self.view.applications)
 
     @property
     def yet_to_order(self) -> list[str]:
@@ -152,6 +179,10 @@ class DeskForm(kit.DeskForm[State, View]):
             yield heroes.ConfirmDamage(
                 number=int(row.removeprefix("hero")), confirm=values["confirm"]
             )
+        if changed and row in self._questions:
+            yield self._questions[row].ruling(values)
+        if changed and row in self._hidden:
+            yield parse(Reveal, {"domain": pin(self._hidden[row]), "parts": sorted(changed)})
         if row not in self._claims():
             return
         domain, claimant = self._claims()[row]

@@ -4,7 +4,8 @@ from typing import Any
 from django import forms
 
 from apps import kit
-from apps.crm_domains.rules.state import HouseRules
+from apps.crm_domains.rules.house_rules import HouseRules
+from apps.crm_domains.rules.numbers import ABILITIES
 from apps.engine.text import counted
 from apps.kit import (
     ClockTimeField,
@@ -48,10 +49,12 @@ class HouseRulesForm(kit.HouseRulesForm):
         super().__init__(data, current=current)
         if current.shortest_days == usual_shortest(weekly=bool(current.lock_days)):
             self.initial["shortest_days"] = None
+        for ability in (each for each in ABILITIES if each not in current.ability_penalty):
+            self.add_figure(f"ability_penalty.{ability}", None, None)
 
     def values(self) -> dict[str, object]:
         usual = usual_shortest(weekly=bool(self.cleaned_data["lock_days"]))
-        return self.cleaned_data | {"shortest_days": self.cleaned_data["shortest_days"] or usual}
+        return super().values() | {"shortest_days": self.cleaned_data["shortest_days"] or usual}
 
     @staticmethod
     def describe(house_rules: HouseRules) -> list[str]:
@@ -60,4 +63,5 @@ class HouseRulesForm(kit.HouseRulesForm):
             f"A season is open for at least {counted(house_rules.shortest_days, 'day')}.",
             describe_posting(house_rules.post_after_hours),
             f"Quality {resists} dice against Corruption.",
+            *kit.HouseRulesForm.describe(house_rules),
         ]

@@ -1,6 +1,6 @@
 """The season planner: an order, with its ledger and odds as it is filled in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,7 +17,7 @@ from apps.crm_domains.rules.numbers import (
     MOST_TALENTS_ON_A_WORK,
     TOP_TRAIT,
     TRAITS,
-    penalty,
+    Ability,
     title,
 )
 from apps.crm_domains.rules.odds import Outlook, outlook
@@ -52,19 +52,17 @@ class Preview:
 
 
 def score_choices(
-    sheet: Sheet | None, *, for_leader: bool
+    sheet: Sheet | None, penalty: Callable[[Ability], int] = lambda ability: 0
 ) -> tuple[dict[str, str], dict[str, str]]:
     """Attributes and Abilities, best first."""
     sheet = sheet or Sheet(name="?")
     attributes = sorted(ATTRIBUTES, key=lambda name: -sheet.attributes.get(name, 1))
-    abilities = sorted(
-        ABILITIES, key=lambda name: 2 * penalty(name) * for_leader - sheet.abilities.get(name, 0)
-    )
+    abilities = sorted(ABILITIES, key=lambda name: 2 * penalty(name) - sheet.abilities.get(name, 0))
     return (
         {name: f"{title(name)} {sheet.attributes.get(name, 1)}" for name in attributes},
         {
             name: f"{title(name)} {sheet.abilities.get(name, 0)}"
-            + (f" (difficulty +{penalty(name)})" if for_leader and penalty(name) else "")
+            + (f" (difficulty +{penalty(name)})" if penalty(name) else "")
             for name in abilities
         },
     )
@@ -114,7 +112,9 @@ class PlannerForm(MandateForm):
             "dragons_at_war": self.order.dragons_at_war or None,
             "text": self.order.text,
         }
-        self.fields["dragons_at_war"].help_text = f"Of {works.army(domain):,}. Each costs a Talent."
+        self.fields[
+            "dragons_at_war"
+        ].help_text = f"Of {works.army(self.state.house_rules, domain):,}. Each costs a Talent."
         self._add_works()
         self._add_actions()
         self._add_tribute()
@@ -203,7 +203,7 @@ class PlannerForm(MandateForm):
 
     def _add_actions(self) -> None:
         taken = self.order.actions
-        attributes, abilities = score_choices(self.claimant.leader, for_leader=True)
+        attributes, abilities = score_choices(self.claimant.leader, self.state.house_rules.penalty)
         self.action_rows = self._rows(
             "a", orders.actions_hoped_for(self.state, self.domain, self.claimant)
         )

@@ -8,9 +8,9 @@ from django import forms
 
 from apps.crm_domains.forms.sheets import description_field, trait_field
 from apps.crm_domains.page_types import MandateForm
-from apps.crm_domains.rules import realm, storytelling
+from apps.crm_domains.rules import hiding, realm, storytelling
 from apps.crm_domains.rules.moves import domain_named
-from apps.crm_domains.rules.numbers import GEAR_VALUES, GRADES, TOP_TRAIT, TRAITS, title
+from apps.crm_domains.rules.numbers import GRADES, TOP_TRAIT, TRAITS, title
 from apps.crm_domains.rules.state import STORYTELLER
 from apps.engine.events import Refusal
 from apps.engine.ids import label, pin
@@ -49,19 +49,23 @@ class MusterForm(OnDomainForm):
     template, preview_template = "crm_domains/muster.html", "crm_domains/host.html"
     troops = _steps("Troops", {n: realm.grade(n) for n in range(-1, len(GRADES))})
     gear = _steps("Their gear", {n: realm.grade(n) for n in range(-1, len(GRADES))})
-    value = _steps("Its value", {n: f"Resources {value}" for n, value in GEAR_VALUES.items()})
 
     def fit(self) -> None:
+        worth = {n: f"Resources {self.table.state.house_rules.gear_value(n)}" for n in range(-1, 3)}
+        self.fields["value"] = _steps("Its value", worth)
         self.real = domain_named(self.table.state, self.domain.name)
         self.initial = self.real.muster.model_dump()
 
     @cached_property
     def preview(self) -> dict[str, Any]:
         values = self.cleaned_data if self.is_valid() else dict(self.initial)
+        rules = self.table.state.house_rules
         try:
             return {
                 "host": realm.host(
-                    self.real, parse(realm.Muster, values | self.fixed).steps(self.real)
+                    rules,
+                    self.real,
+                    parse(realm.Muster, values | self.fixed).steps(rules, self.real),
                 )
             }
         except Refusal as refusal:
@@ -77,7 +81,7 @@ class DragonsForm(OnDomainForm):
     def fit(self) -> None:
         serving, surplus = self.domain.improved_dragons, self.domain.surplus_dragons
         self.intro = (
-            f"The army now has room for {counted(self.domain.dragons, 'Dragon')}. The rest are "
+            f"The army now has room for {counted(len(serving), 'Dragon')}. The rest are "
             "disbanded. If you do not choose before the roll, those improved first are kept."
         )
         self.initial["dragons"] = [each.name for each in serving]
@@ -203,6 +207,32 @@ class ClaimantsForm(OnDomainForm):
         reason = values.pop("reason")
         shares = {seat: share for seat, share in values.items() if share}
         return [parse(self.move, self.fixed | {"shares": shares, "reason": reason})]
+
+
+class HidingForm(OnDomainForm):
+    move, title = hiding.Hide, "What is hidden of {}"
+    intro = (
+        "While anything is hidden, its dice and its part of each report are for the GMs alone. "
+        "Its name, description, Routes and tribute are always known. Hiding does not take back "
+        "what players have already been told."
+    )
+    parts = Pick(many=True, label="Hidden from players", required=False)
+
+    def fit(self) -> None:
+        self.offer("parts", hiding.PART_NAMES)
+        self.initial["parts"] = self.domain.hidden
+        if list(self.domain.claimants) != [STORYTELLER]:
+            self.why_not = f"A player leads {self.domain.name}, so its sheet is open."
+
+    @cached_property
+    def hindrance(self) -> str:
+        """One that is wholly hidden can still be revealed."""
+        return "" if self.domain.hidden else super().hindrance
+
+    def moves(self) -> Sequence[Move]:
+        was, now = set[str](self.domain.hidden), set(self.cleaned_data["parts"])
+        changes: dict[type[Move], set[str]] = {hiding.Hide: now - was, hiding.Reveal: was - now}
+        return [parse(k, self.fixed | {"parts": sorted(p)}) for k, p in changes.items() if p]
 
 
 class DestroyForm(OnDomainForm):

@@ -73,9 +73,7 @@ class InterventionForm(AimedForm):
         sheet = self.view.heroes[label(self.fixed["hero"])].sheet
         self.heading = f"{sheet.name} intervenes"
         self.intro = "If the Work that you name is not attempted this season, nothing comes of it."
-        for name, choices in zip(
-            ("attribute", "ability"), score_choices(sheet, for_leader=False), strict=True
-        ):
+        for name, choices in zip(("attribute", "ability"), score_choices(sheet), strict=True):
             self.offer(name, choices)
         self.offer_aims()
 

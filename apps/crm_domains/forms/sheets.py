@@ -11,8 +11,6 @@ from apps.crm_domains.rules import budget, founding, heroes, realm
 from apps.crm_domains.rules.numbers import (
     ABILITIES,
     ATTRIBUTES,
-    MOST_BACKGROUNDS,
-    POINTS_PER_BACKGROUND,
     TOP_SCORE,
     TOP_TRAIT,
     TRAITS,
@@ -24,6 +22,7 @@ from apps.crm_domains.rules.state import Domain, Sheet
 from apps.engine.events import Refusal
 from apps.engine.ids import find, label
 from apps.engine.moves import Move, parse
+from apps.engine.text import counted
 from apps.kit import LineField, MarkupField, WholeNumberField
 
 TRAIT_HINTS: dict[Trait, str] = {
@@ -93,6 +92,11 @@ class DomainForm(SheetForm):
     heading, button = "Create a Domain of your own", "Create it"
     name = LineField(label="The Domain's name")
     description = description_field()
+    hidden = forms.BooleanField(
+        label="Keep its sheet hidden",
+        help_text="Players see its name and description, until you reveal more.",
+        required=False,
+    )
 
     def prepare(self) -> None:
         super().prepare()
@@ -105,7 +109,9 @@ class DomainForm(SheetForm):
     def moves(self) -> Sequence[Move]:
         values = self.cleaned_data
         plain = {
-            name: values[name] for name in ("name", "description", "backgrounds") if name in values
+            name: values[name]
+            for name in ("name", "description", "backgrounds", "hidden")
+            if name in values
         }
         traits = {trait: values[trait] for trait in TRAITS}
         return [parse(self.move, plain | {"traits": traits, "leader": self.sheet()})]
@@ -115,19 +121,21 @@ class FoundingForm(DomainForm):
     move, preview_template = founding.Apply, "crm_domains/points.html"
     heading, button = "Found a Domain", "Send the application"
     done = "Your application is with the storyteller."
-    backgrounds = WholeNumberField(
-        label="Social backgrounds that your character has at 4 or 5",
-        help_text=(
-            "These are from an Exalted character sheet; without one, ask the storyteller. "
-            f"Each gives {POINTS_PER_BACKGROUND} points. Each "
-            "point of Corruption above 1 gives one more."
-        ),
-        max_value=MOST_BACKGROUNDS,
-        initial=1,
-    )
 
     def prepare(self) -> None:
         super().prepare()
+        rules = self.table.state.house_rules
+        del self.fields["hidden"]
+        self.fields["backgrounds"] = WholeNumberField(
+            label="Social backgrounds that your character has at 4 or 5",
+            help_text=(
+                "These are from an Exalted character sheet; without one, ask the storyteller. "
+                f"Each gives {counted(rules.points_per_background, 'point')}. Each "
+                "point of Corruption above 1 gives one more."
+            ),
+            max_value=rules.most_backgrounds,
+            initial=min(1, rules.most_backgrounds),
+        )
         for each in self.table.view.applications:
             if each.seat == self.table.viewer.seat:
                 self.initial = (
@@ -143,15 +151,16 @@ class FoundingForm(DomainForm):
     @cached_property
     def preview(self) -> dict[str, Any]:
         self.is_valid()
-        values: Any = self.cleaned_data if self.is_bound else {"backgrounds": 1, **self.initial}
+        rules, usual = self.table.state.house_rules, self.fields["backgrounds"].initial
+        values: Any = self.cleaned_data if self.is_bound else {"backgrounds": usual, **self.initial}
         traits, backgrounds = founding.from_ones(values), values.get("backgrounds", 0)
         domain, hitch = Domain(name="", traits=traits, claimants=[]), None
         try:
-            founding.check_points(traits, backgrounds)
+            founding.check_points(rules, traits, backgrounds)
         except Refusal as refusal:
             hitch = refusal
-        spent, allowed = founding.points(traits, backgrounds)
-        income, upkeep = budget.income(domain), budget.peacetime_upkeep(domain)
+        spent, allowed = founding.points(rules, traits, backgrounds)
+        income, upkeep = budget.income(rules, domain), budget.peacetime_upkeep(rules, domain)
         return {
             "left": allowed - spent,
             "allowed": allowed,
@@ -159,7 +168,7 @@ class FoundingForm(DomainForm):
             "income": income,
             "upkeep": upkeep,
             "free": income - upkeep,
-            "lifestyle": realm.lifestyle(domain),
+            "lifestyle": realm.lifestyle(rules, domain),
             "discontent": realm.discontent(domain),
         }
 

@@ -22,7 +22,7 @@ def _owed_by_players(state: State, roster: Roster) -> Iterator[Duty]:
             yield Duty(seat, "Found your Domain.", FOUNDING_FORM, "Found a Domain", private=True)
     for domain in state.living if state.phase != "rolled" else ():
         text = f"Choose which Dragons {domain.name} keeps, before the season is rolled."
-        for seat in sorted(roster.seats) if realm.surplus(domain) else ():
+        for seat in sorted(roster.seats) if realm.surplus(state.house_rules, domain) else ():
             if claimants_of(domain).admits(Viewer(seat, seat in roster.gms)):
                 yield Duty(seat, text, ARMY_FORM, "Choose", (domain.number,), private=True)
     for domain, claimant in state.claims():

@@ -25,4 +25,5 @@ class Rule(StrEnum):
     CLAIMANTS = "claimants"
     CHARMS = "charms"
     ARMIES = "armies"
+    HIDDEN = "hidden-domains"
     STORYTELLER = "the-storyteller"

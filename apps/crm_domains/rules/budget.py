@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from apps.crm_domains.rules import works
+from apps.crm_domains.rules.house_rules import HouseRules
 from apps.crm_domains.rules.naming import by_domain_name
 from apps.crm_domains.rules.numbers import (
-    CORRUPTION_UPKEEP,
-    TALENTS_PER_POWER,
     Trait,
     lowest,
     title,
@@ -61,28 +60,30 @@ def seeming_term(domain: Domain, trait: Trait, charms: Sequence[Invocation]) -> 
     return Term(label=label, value=seeming(domain, trait, charms))
 
 
-def income_terms(domain: Domain, charms: Sequence[Invocation] = ()) -> list[Term]:
+def income_terms(
+    rules: HouseRules, domain: Domain, charms: Sequence[Invocation] = ()
+) -> list[Term]:
     power = seeming(domain, "power", charms)
-    label = under(f"Power {power} × {TALENTS_PER_POWER}", beliefs(domain, "power", charms))
+    label = under(f"Power {power} × {rules.talents_per_power}", beliefs(domain, "power", charms))
     others = {
         "Trade": domain.trade,
         "Raids": domain.raids,
         "Tribute received": domain.tribute_received,
     }
     return [
-        Term(label=label, value=TALENTS_PER_POWER * power),
+        Term(label=label, value=rules.talents_per_power * power),
         *(Term(label=source, value=value) for source, value in others.items() if value),
     ]
 
 
-def income(domain: Domain, charms: Sequence[Invocation] = ()) -> int:
-    return sum(term.value for term in income_terms(domain, charms))
+def income(rules: HouseRules, domain: Domain, charms: Sequence[Invocation] = ()) -> int:
+    return sum(term.value for term in income_terms(rules, domain, charms))
 
 
-def peacetime_upkeep(domain: Domain) -> int:
+def peacetime_upkeep(rules: HouseRules, domain: Domain) -> int:
     traits = domain.traits
     kept = traits["military"] + traits["quality"] + traits["magnitude"]
-    return kept + CORRUPTION_UPKEEP * traits["corruption"]
+    return kept + rules.corruption_upkeep * traits["corruption"]
 
 
 def split(talents: int, claimants: Sequence[Claimant]) -> dict[SeatId, int]:
@@ -95,15 +96,17 @@ def split(talents: int, claimants: Sequence[Claimant]) -> dict[SeatId, int]:
     return shares
 
 
-def purses(domain: Domain, charms: Sequence[Invocation] = ()) -> dict[SeatId, list[Term]]:
+def purses(
+    rules: HouseRules, domain: Domain, charms: Sequence[Invocation] = ()
+) -> dict[SeatId, list[Term]]:
     """What each claimant has after peacetime upkeep, term by term."""
-    earned, upkeep = income(domain, charms), peacetime_upkeep(domain)
+    earned, upkeep = income(rules, domain, charms), peacetime_upkeep(rules, domain)
     free, terms = max(earned - upkeep, 0), {}
     held = split(free, domain.claimants)
     for seat, share in held.items():
         adjustments = {"Upkeep unpaid": max(upkeep - earned, 0), "Other claimants": share - free}
         terms[seat] = [
-            *income_terms(domain, charms),
+            *income_terms(rules, domain, charms),
             Term(label="Upkeep", value=-upkeep),
             *(Term(label=label, value=value) for label, value in adjustments.items() if value),
         ]
@@ -116,8 +119,10 @@ def purses(domain: Domain, charms: Sequence[Invocation] = ()) -> dict[SeatId, li
     return terms
 
 
-def talents_of(domain: Domain, seat: SeatId, charms: Sequence[Invocation] = ()) -> int:
-    return sum(term.value for term in purses(domain, charms)[seat])
+def talents_of(
+    rules: HouseRules, domain: Domain, seat: SeatId, charms: Sequence[Invocation] = ()
+) -> int:
+    return sum(term.value for term in purses(rules, domain, charms)[seat])
 
 
 def spending(order: Order) -> int:
@@ -127,7 +132,9 @@ def spending(order: Order) -> int:
 def order_in_effect(state: State, domain: Domain, claimant: Claimant) -> Order:
     """With no order, Works go on, Dragons stay at war, no tribute is paid and the Leader rests."""
     repeated = [work for work in claimant.unfinished if not works.why_not(state, domain, work)]
-    dragons = min(claimant.dragons_at_war, works.army(domain))  # Military may have fallen since
+    dragons = min(
+        claimant.dragons_at_war, works.army(state.house_rules, domain)
+    )  # Military may have fallen since
     silent = Order(serial=state.orders_given + 1, works=repeated, dragons_at_war=dragons)
     return claimant.order_in_hand or silent
 

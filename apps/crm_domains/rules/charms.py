@@ -64,7 +64,7 @@ def use_of(each: Invocation) -> str:
 def rulings_for_the_wiki(state: State) -> Iterator[WriteWiki]:
     """With the report and no sooner, as they would give away a secret order."""
     for each in (*state.invocations, *state.called_off):
-        if each.status != "pending":
+        if each.status != "pending" and state.readers_of(each).everyone:
             off = "It was called off." if each in state.called_off else ""
             news = literal(f"{describe(state, each)}. {each.reason} {off}")
             yield _on_the_wiki(each.charm, f"- Season {state.season}, **{each.status}:** {news}")
@@ -178,4 +178,4 @@ class RuleCharm(Move):
         _check_amount(each.charm, each.amount)
         each.status, each.reason = "allowed" if self.allow else "denied", self.reason
         text = f"{each.charm.name} is {each.status}: {describe(state, each)}. {self.reason}"
-        yield ruling(state, context, each.seat, text.strip())
+        yield ruling(state, context, each.seat, text.strip(), state.readers_of(each))

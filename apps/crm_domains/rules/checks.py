@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from apps.crm_domains.rules import realm
 from apps.crm_domains.rules.anchors import Rule
+from apps.crm_domains.rules.hiding import is_played
 from apps.crm_domains.rules.moves import fault_in
 from apps.crm_domains.rules.naming import ROUTE
 from apps.crm_domains.rules.orders import own_charms
@@ -33,8 +34,10 @@ def _faults_in(state: State, domain: Domain) -> Iterator[str]:
         yield "It is destroyed, but has an order, a war, raids, tribute or Works."
     if not 0 < len({each.seat for each in domain.claimants}) == len(domain.claimants):
         yield "It has no claimant, or the same one twice."
+    if domain.hidden and is_played(domain):
+        yield "A player leads it, and it is hidden."
     steps = sum(domain.muster.model_dump().values())
-    if steps > realm.host(domain, Muster()).magnitude and not domain.destroyed:
+    if steps > realm.host(state.house_rules, domain, Muster()).magnitude and not domain.destroyed:
         yield "Its muster gives up more than its army has."
 
 
@@ -83,17 +86,17 @@ def _spoiled_in_silence(before: State, after: State, step: Step) -> Iterator[str
 
 
 def audit(before: State, after: State, step: Step) -> Iterator[str]:
-    report = next((each for each in step.events if each.kind == TURN_POSTED), None)
-    if report is None:
+    if not any(each.kind == TURN_POSTED for each in step.events):
         if {before.phase, after.phase} <= {"orders", "locked"}:
             yield from _spoiled_in_silence(before, after, step)
         return
     draft = build_view(before, Viewer("", is_gm=True)).draft
-    if draft and any(card not in report.cards for card in draft.cards.values()):
+    cards = [card for event in step.events for card in event.cards]
+    if draft and any(c not in cards for c in [*draft.cards.values(), *draft.open_cards.values()]):
         yield "The report differs from the draft."
     paid = sum(sum(each.tribute_paid.values()) for each in after.living)
     if paid != sum(each.tribute_received for each in after.living):
         yield "The tribute received is not what was paid."
-    ledgers = (w for card in report.cards for w in card.workings if w.rule == Rule.BUDGET)
+    ledgers = (w for card in cards for w in card.workings if w.rule == Rule.BUDGET)
     if any(each.total < 0 for each in ledgers):
         yield "More Talents are spent than there were."

@@ -6,10 +6,10 @@ from typing import Annotated
 from pydantic import Field
 
 from apps.crm_domains.rules.anchors import DESK_PAGE, DOMAINS, FOUNDING_FORM, Rule
+from apps.crm_domains.rules.house_rules import MOST_BACKGROUNDS, HouseRules
 from apps.crm_domains.rules.moves import checked
 from apps.crm_domains.rules.numbers import (
-    MOST_BACKGROUNDS,
-    POINTS_PER_BACKGROUND,
+    PARTS,
     TRAITS,
     Trait,
     title,
@@ -36,18 +36,21 @@ Description = Annotated[Prose, Field(max_length=LONGEST_DESCRIPTION)]
 SomeTraits = dict[Trait, Number]
 
 
-def points(traits: Traits, backgrounds: int) -> tuple[int, int]:
+def points(rules: HouseRules, traits: Traits, backgrounds: int) -> tuple[int, int]:
     """Those spent, and those to spend."""
     spent = sum(traits[trait] - 1 for trait in TRAITS if trait != "corruption")
-    return spent, POINTS_PER_BACKGROUND * backgrounds + traits["corruption"] - 1
+    return spent, rules.points_per_background * backgrounds + traits["corruption"] - 1
 
 
 def from_ones(given: Traits) -> Traits:
     return {trait: given.get(trait, 1) for trait in TRAITS}
 
 
-def check_points(traits: Traits, backgrounds: int) -> None:
-    spent, allowed = points(checked(traits), backgrounds)
+def check_points(rules: HouseRules, traits: Traits, backgrounds: int) -> None:
+    spent, allowed = points(rules, checked(traits), backgrounds)
+    if backgrounds > rules.most_backgrounds:
+        most = counted(rules.most_backgrounds, "background")
+        raise Refusal(f"In this game, at most {most} can count.", Rule.FOUNDING)
     if traits["corruption"] < 1:
         raise Refusal("Every Trait starts at 1, Corruption too.", Rule.FOUNDING)
     if spent > allowed:
@@ -83,7 +86,8 @@ def application_key(application: Application) -> str:
 
 def _enter(state: State, domain: Domain, text: str, *effects: Notify) -> Event:
     admit(state, domain)
-    lines = tuple(filter(None, [describe_traits(domain.traits) + ".", domain.description]))
+    traits = "Its sheet is hidden" if domain.hidden else describe_traits(domain.traits)
+    lines = tuple(filter(None, [f"{traits}.", domain.description]))
     return Event(
         kind="founded", text=text, cards=(Card(title=domain.name, lines=lines),), effects=effects
     )
@@ -105,7 +109,7 @@ class Apply(Move):
         assert seat is not None
         former = next((each for each in state.applications if each.seat == seat), None)
         check_name(state, self.name, but=former)
-        check_points(traits, self.backgrounds)
+        check_points(state.house_rules, traits, self.backgrounds)
         application = Application(
             number=state.next_number(),
             seat=seat,
@@ -196,6 +200,7 @@ class CreateDomain(Move):
     description: Description = ""
     traits: SomeTraits = {}
     leader: Sheet
+    hidden: bool = False
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         check_name(state, self.name, but=None)
@@ -204,8 +209,10 @@ class CreateDomain(Move):
             description=self.description,
             traits=checked(from_ones(self.traits)),
             claimants=[Claimant(seat=STORYTELLER, leader=self.leader)],
+            hidden=list(PARTS) if self.hidden else [],
         )
-        yield _enter(state, domain, f"{self.name} enters the story, under {self.leader.name}.")
+        under = "" if self.hidden else f", under {self.leader.name}"
+        yield _enter(state, domain, f"{self.name} enters the story{under}.")
 
 
 def follow_roster(state: State, context: Context) -> Iterator[Event]:

@@ -16,10 +16,16 @@ from apps.crm_domains.rules.moves import (
 from apps.crm_domains.rules.naming import work_key
 from apps.crm_domains.rules.numbers import Ability, Attribute, Trait, title
 from apps.crm_domains.rules.orders import why_not_plan
-from apps.crm_domains.rules.rulings import Harder, Stunt, describe_edge, require_sight, ruling
+from apps.crm_domains.rules.rulings import (
+    Harder,
+    Stunt,
+    describe_edge,
+    edge_of,
+    require_sight,
+    ruling,
+)
 from apps.crm_domains.rules.state import (
     STORYTELLER,
-    Edge,
     Hero,
     HeroEffect,
     Intervention,
@@ -174,14 +180,14 @@ class RuleIntervention(OnIntervention):
         each = self.find(state, context)
         each.status, each.reason = "allowed" if self.allow else "denied", self.reason
         each.against = self.trait or each.against
-        each.edge = Edge(harder=self.harder, stunt=self.stunt)
+        each.edge = edge_of(state, harder=self.harder, stunt=self.stunt)
         terms = (
             f", against Magnitude + {title(each.against)}, {describe_edge(each.edge)}"
             if self.allow
             else ""
         )
         text = f"{state.hero(each.hero).name}'s intervention is {each.status}{terms}. {self.reason}"
-        yield ruling(state, context, each.seat, text.strip())
+        yield ruling(state, context, each.seat, text.strip(), state.readers_of(each))
 
 
 class ConfirmDamage(OnIntervention):

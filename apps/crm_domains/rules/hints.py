@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, get_args
 
 from apps.crm_domains.rules import works
+from apps.crm_domains.rules.hiding import is_played
 from apps.crm_domains.rules.naming import ROUTE, named_work
 from apps.crm_domains.rules.numbers import TRAITS
 from apps.crm_domains.rules.orders import routes_offered
@@ -82,6 +83,10 @@ def hints(state: State, seat: SeatId, pick: Random) -> dict[str, Sequence[Any]]:
         "work": [*keys, *(key for key in keys * 3 if key.startswith(ROUTE))]
         or ["improve_military"],
         "what": CHANGES,
+        "map": [None, {"picture": f"{pick.randint(0, 9)}", "width": 400, "height": 300}],
+        "places": [{name: {"across": pick.randint(0, 2), "down": 0} for name in names[:3]}],
+        "reveal.domain": [each.name for each in state.living if each.hidden] or names,
+        "hide.domain": [each.name for each in state.living if not is_played(each)] or names,
         "amount": [-2, -1, 1, 1, 2],
         "talents": [0, 3, 30],
         "difficulty": [0, 2],
@@ -98,7 +103,14 @@ def hints(state: State, seat: SeatId, pick: Random) -> dict[str, Sequence[Any]]:
             "more_actions": [[], [], [_action(pick)]],
             "tribute": [{}, {pick.choice(names): 2}],
             "dragons_at_war": [0, 1, 4],
-            "dragons": [[each.name for each in domain.dragons[::-1][: works.army(domain)]]],
+            "dragons": [
+                [
+                    each.name
+                    for each in domain.dragons[::-1][
+                        : len(works.serving(state.house_rules, domain))
+                    ]
+                ]
+            ],
             "progress": [{named_work(state, each.work).key: 1} for each in domain.progress],
         }
     return found

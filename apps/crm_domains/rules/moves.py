@@ -36,7 +36,7 @@ class AboutDomains(Move):
 
     def refers_to(self, state: State, context: Context) -> dict[str, Sequence[Named]]:
         among: dict[str, Sequence[Named]] = {
-            **dict.fromkeys(["domain", "domains", "partner", "tribute"], state.living),
+            **dict.fromkeys(["domain", "domains", "partner", "tribute", "places"], state.living),
             **dict.fromkeys(["work", "progress"], route_keys(state)),
             "works.partner": state.living,
             "hero": state.heroes,

@@ -135,7 +135,7 @@ def outlook(state: State, domain: Domain, claimant: Claimant, order: Order) -> O
     for fight, p in _summed(fights, most=3 * TOP_TRAIT).items():
         finishing = []
         for effort in efforts:
-            target = works.target(domain, effort.work)
+            target = works.target(state.house_rules, domain, effort.work)
             if target and not effort.hitch:
                 purchase = effort.work.kind == "purchase"
                 left = (
@@ -153,7 +153,7 @@ def _row(
     state: State, plan: Plan, effort: Effort, finish: Fraction, expected: Fraction
 ) -> WorkOdds:
     domain, work = effort.domain, effort.work
-    label, target = works.describe(state, work), works.target(domain, work)
+    label, target = works.describe(state, work), works.target(state.house_rules, domain, work)
     if effort.hitch or target is None:
         return WorkOdds(label, effort.hitch)
     dice, progress = max(total(plan.pool(effort, Boosts())), 0), works.progress_on(domain, work)

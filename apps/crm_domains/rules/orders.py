@@ -8,6 +8,7 @@ from pydantic import Field
 
 from apps.crm_domains.rules import budget, works
 from apps.crm_domains.rules.anchors import DESK_PAGE, DOMAINS, Rule
+from apps.crm_domains.rules.house_rules import HouseRules
 from apps.crm_domains.rules.moves import (
     AboutDomains,
     claim_of,
@@ -16,7 +17,7 @@ from apps.crm_domains.rules.moves import (
     for_owner,
     judges_of,
 )
-from apps.crm_domains.rules.numbers import PENALTY_NEEDING_EXPLANATION, penalty, title
+from apps.crm_domains.rules.numbers import title
 from apps.crm_domains.rules.plan import actions_allowed, leader_name, purged
 from apps.crm_domains.rules.state import (
     Claimant,
@@ -73,7 +74,9 @@ def is_agreed(state: State, domain: Domain, route: Work) -> bool:
 
 
 def check_budget(state: State, domain: Domain, claimant: Claimant, order: Given) -> None:
-    talents = budget.talents_of(domain, claimant.seat, own_charms(state, claimant.seat))
+    talents = budget.talents_of(
+        state.house_rules, domain, claimant.seat, own_charms(state, claimant.seat)
+    )
     # An army already in the field may stay there unpaid, so that a Leader can still act.
     only_holds = budget.spending(order) == order.dragons_at_war <= claimant.dragons_at_war
     if budget.spending(order) > talents and not only_holds:
@@ -87,8 +90,12 @@ def check_budget(state: State, domain: Domain, claimant: Claimant, order: Given)
 def going_on(state: State, domain: Domain, claimant: Claimant) -> Given:
     """What silence would do, cut to this season's Talents, as the start of an order."""
     order = budget.order_in_effect(state, domain, claimant)
-    purse = budget.purses(domain, own_charms(state, claimant.seat))[claimant.seat]
-    funded = budget.ledger(state, order, purse, dragons_free=works.army(domain)).works
+    purse = budget.purses(state.house_rules, domain, own_charms(state, claimant.seat))[
+        claimant.seat
+    ]
+    funded = budget.ledger(
+        state, order, purse, dragons_free=works.army(state.house_rules, domain)
+    ).works
     return order.model_copy(update={"works": funded})
 
 
@@ -112,14 +119,15 @@ def trouble_with(state: State, domain: Domain, claimant: Claimant, order: Given)
 def _check_order(state: State, domain: Domain, claimant: Claimant, order: Given) -> None:
     _check_works(state, domain, claimant, order.works, order.actions)
     for action in order.actions:
-        _checked_action(domain, action, order.works)
+        _checked_action(state.house_rules, domain, action, order.works)
     if len(order.actions) > actions_hoped_for(state, domain, claimant):
         raise Refusal(
             "A Leader takes one action, unless a Charm divides their attention.", Rule.CHARMS
         )
-    if order.dragons_at_war > works.army(domain):
+    if order.dragons_at_war > works.army(state.house_rules, domain):
         raise Refusal(
-            f"{domain.name} has only {counted(works.army(domain), 'Dragon')}.", Rule.ARMIES
+            f"{domain.name} has only {counted(works.army(state.house_rules, domain), 'Dragon')}.",
+            Rule.ARMIES,
         )
 
 
@@ -148,7 +156,9 @@ def _check_works(
         )
 
 
-def _checked_action(domain: Domain, action: LeaderAction, listed: list[Work]) -> LeaderAction:
+def _checked_action(
+    rules: HouseRules, domain: Domain, action: LeaderAction, listed: list[Work]
+) -> LeaderAction:
     if action.action == "purge":
         if purged(domain.traits, action) is None:
             raise Refusal(
@@ -159,7 +169,10 @@ def _checked_action(domain: Domain, action: LeaderAction, listed: list[Work]) ->
         return LeaderAction(action="purge", trait=action.trait)
     if not (action.attribute and action.ability):
         raise Refusal("Choose the Attribute and the Ability that your Leader uses.", Rule.LEADERS)
-    if penalty(action.ability) >= PENALTY_NEEDING_EXPLANATION and not action.explanation:
+    if (
+        rules.penalty(action.ability) >= rules.penalty_needing_explanation
+        and not action.explanation
+    ):
         raise Refusal(f"Explain how {title(action.ability)} helps to run a Domain.", Rule.LEADERS)
     if action.action == "fight":
         return action.model_copy(update={"work": None, "trait": None})
@@ -186,7 +199,7 @@ class Order(AboutDomains):
         listed = [works.tidied(state, domain, work) for work in self.works]
         asked = [action for action in (self.leader, *self.more_actions) if action]
         _check_works(state, domain, claimant, listed, asked)
-        actions = [_checked_action(domain, action, listed) for action in asked]
+        actions = [_checked_action(state.house_rules, domain, action, listed) for action in asked]
         tribute = Counter[DomainId]()
         for name, talents in self.tribute.items():
             tribute[domain_named(state, name).id] += talents
@@ -211,10 +224,8 @@ class Order(AboutDomains):
         former, order = claimant.order, self.given(state, domain, claimant)
         check_budget(state, domain, claimant, order)
         claimant.order, state.orders_given = order, order.serial
-        text = (
-            f"{leader_name(claimant)} {'seals new' if former else 'seals the'} "
-            f"orders for {domain.name}."
-        )
+        who = "The storyteller" if "leader" in domain.hidden else leader_name(claimant)
+        text = f"{who} {'seals new' if former else 'seals the'} orders for {domain.name}."
         yield Event(kind="order", text=text)
         for work in order.works:
             if not any(works.same_terms(work, each) for each in (former.works if former else ())):
@@ -235,7 +246,7 @@ def _word_of(
             f"{work.theirs} for you, {work.ours} for them."
         )
         notice = Notify(claimants_of(partner), text, DOMAINS)
-    elif works.target(domain, work) is None:
+    elif works.target(state.house_rules, domain, work) is None:
         text = "A Work needs a difficulty."
         notice = Notify(judges_of(state, context, claimant.seat), text, DESK_PAGE)
     else:

@@ -79,6 +79,7 @@ def leaders_of(state: State, domain: Domain, context: Context) -> Iterator[Sheet
             remove if len(domain.claimants) > 1 and not new else None,
             new=new,
             seats=[claimant.seat],
+            audience=domain.readers(),
         )
 
     yield from (sheet(each, new=False) for each in domain.claimants)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from apps.crm_domains.rules import budget, works
 from apps.crm_domains.rules.budget import Ledger, in_force, seeming
 from apps.crm_domains.rules.moves import called, fault_in
-from apps.crm_domains.rules.numbers import TRAITS, Ability, Attribute, penalty, title
+from apps.crm_domains.rules.numbers import TRAITS, Ability, Attribute, title
 from apps.crm_domains.rules.state import (
     Claimant,
     Domain,
@@ -146,7 +146,10 @@ class Plan:
                     self.notes.append((domain, note))
 
     def _budget(self, domain: Domain) -> None:
-        purses, dragons = budget.purses(domain, self.state.invocations), works.army(domain)
+        purses, dragons = (
+            budget.purses(self.state.house_rules, domain, self.state.invocations),
+            works.army(self.state.house_rules, domain),
+        )
         for claimant in domain.claimants:
             order = budget.order_in_effect(self.state, domain, claimant)
             ledger = budget.ledger(self.state, order, purses[claimant.seat], dragons_free=dragons)
@@ -197,7 +200,7 @@ class Plan:
             theirs = (e.work for e in self.efforts if e.domain.id == work.partner)
             if not any(works.same_terms(each, works.mirrored(domain, work)) for each in theirs):
                 return f"{self.state.domain(work.partner).name} did not order it on those terms."
-        if works.target(domain, work) is None:
+        if works.target(self.state.house_rules, domain, work) is None:
             return "The storyteller has not set its difficulty."
         if work.talents:
             return ""
@@ -211,10 +214,13 @@ class Plan:
             effort = own[action.work - 1] if action.work else None
             if not (action.attribute and action.ability) or (effort and effort.hitch):
                 continue
-            target = effort and works.target(domain, effort.work)
+            target = effort and works.target(self.state.house_rules, domain, effort.work)
             base = budget.seeming_term(domain, "corruption", self.state.invocations)
             base = Term(label="The Work's difficulty", value=target.difficulty) if target else base
-            unsuited = Term(label=f"Using {title(action.ability)}", value=penalty(action.ability))
+            unsuited = Term(
+                label=f"Using {title(action.ability)}",
+                value=self.state.house_rules.penalty(action.ability),
+            )
             edge = order.edges[number]
             self.checks.append(
                 Check(

@@ -10,6 +10,7 @@ from pydantic import Field
 from apps.crm_domains.rules import numbers, works
 from apps.crm_domains.rules.anchors import DOMAINS, Rule
 from apps.crm_domains.rules.founding import Description
+from apps.crm_domains.rules.house_rules import HouseRules
 from apps.crm_domains.rules.moves import AboutDomains, claim_of, claimants_of, domain_named
 from apps.crm_domains.rules.state import STORYTELLER, Domain, Dragon, Sheet, State
 from apps.crm_domains.rules.state import Muster as Steps
@@ -23,18 +24,13 @@ MOST_INTIMACIES = 12
 Grade = Annotated[int, Field(strict=True, ge=-1, le=len(numbers.GRADES) - 1)]
 
 
-def lifestyle(domain: Domain) -> int:
+def lifestyle(rules: HouseRules, domain: Domain) -> int:
     surplus = max(domain.traits["quality"] - domain.traits["magnitude"], 0)
-    return numbers.LIFESTYLES[min(surplus, len(numbers.LIFESTYLES) - 1)]
+    return rules.lifestyles[min(surplus, len(rules.lifestyles) - 1)]
 
 
 def discontent(domain: Domain) -> int:
     return max(domain.traits["magnitude"] - domain.traits["quality"], 0)
-
-
-def most_members(magnitude: int) -> int:
-    table = numbers.ARMY_MAGNITUDES
-    return table[min(magnitude, len(table) - 1)] << max(magnitude - len(table) + 1, 0)
 
 
 def grade(steps: int) -> str:
@@ -54,18 +50,18 @@ class Host:
     resources: int
 
 
-def host(domain: Domain, steps: Steps) -> Host:
-    troops = works.army(domain) * numbers.TROOPS_PER_DRAGON
-    natural = next(size for size in count() if most_members(size) >= troops)
+def host(rules: HouseRules, domain: Domain, steps: Steps) -> Host:
+    troops = works.army(rules, domain) * rules.troops_per_dragon
+    natural = next(size for size in count() if rules.most_members(size) >= troops)
     magnitude = max(natural - steps.troops - steps.gear - steps.value, 0)
     return Host(
         natural_magnitude=natural,
         magnitude=magnitude,
-        troops=troops if magnitude == natural else most_members(magnitude),
+        troops=troops if magnitude == natural else rules.most_members(magnitude),
         formation=numbers.ARMY_NAMES.get(magnitude, ""),
         training=grade(steps.troops),
         gear=grade(steps.gear),
-        resources=numbers.GEAR_VALUES[steps.value],
+        resources=rules.gear_value(steps.value),
     )
 
 
@@ -79,10 +75,10 @@ class Muster(AboutDomains):
     gear: Grade = 0
     value: Annotated[int, Field(strict=True, ge=-1, le=2)] = 0
 
-    def steps(self, domain: Domain) -> Steps:
+    def steps(self, rules: HouseRules, domain: Domain) -> Steps:
         if self.gear < 0 and self.value < 0:
             raise Refusal("Gear can be poorer or cheaper for a step, but not both.", Rule.ARMIES)
-        natural = host(domain, Steps()).magnitude
+        natural = host(rules, domain, Steps()).magnitude
         if self.troops + self.gear + self.value > natural:
             raise Refusal(
                 f"This army has only {natural} steps of Magnitude to give up.", Rule.ARMIES
@@ -91,28 +87,43 @@ class Muster(AboutDomains):
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         domain = _tended(state, context, self.domain)
-        domain.muster = self.steps(domain)
-        army = host(domain, domain.muster)
+        domain.muster = self.steps(state.house_rules, domain)
+        army = host(state.house_rules, domain, domain.muster)
         soldiers = counted(army.troops, f"{army.training} soldier")
         yield Event(
             kind="muster",
             text=f"{domain.name} musters up to {soldiers}, in "
             f"{army.gear} gear worth Resources {army.resources}.",
+            audience=domain.readers("army", "military"),
         )
 
 
-def surplus(domain: Domain) -> list[Dragon]:
-    return domain.dragons[works.army(domain) :]
+def surplus(rules: HouseRules, domain: Domain) -> list[Dragon]:
+    return domain.dragons[len(works.serving(rules, domain)) :]
+
+
+def adopt(state: State, rules: HouseRules) -> None:
+    """New house rules disband no Dragon that was serving."""
+    for domain in state.living:
+        serving = works.serving(state.house_rules, domain)
+        domain.spared = max(len(serving) - works.army(rules, domain), 0)
+    state.house_rules, state.coming_rules = rules, None
 
 
 def fit_musters(state: State) -> Iterator[Event]:
     """An army that has shrunk cannot give up steps of Magnitude that it no longer has."""
     for domain in state.living:
-        if sum(domain.muster.model_dump().values()) > host(domain, Steps()).magnitude:
+        if (
+            sum(domain.muster.model_dump().values())
+            > host(state.house_rules, domain, Steps()).magnitude
+        ):
             domain.muster = Steps()
             text = f"The army of {domain.name} is too small for its muster, and is Normal again."
             told = Notify(claimants_of(domain), text, DOMAINS)
-            yield Event(kind="muster", text=text, rule=Rule.ARMIES, effects=(told,))
+            readers = domain.readers("army", "military")
+            yield Event(
+                kind="muster", text=text, audience=readers, rule=Rule.ARMIES, effects=(told,)
+            )
 
 
 def disband(domain: Domain, dragons: list[Dragon]) -> Event:
@@ -125,7 +136,8 @@ def disband(domain: Domain, dragons: list[Dragon]) -> Event:
     ]
     text = f"{domain.name} disbands {listed([each.name for each in dragons])}."
     told = Notify(claimants_of(domain), text, DOMAINS)
-    return Event(kind="disband", text=text, rule=Rule.ARMIES, effects=(told,))
+    readers = domain.readers("army", "military")
+    return Event(kind="disband", text=text, audience=readers, rule=Rule.ARMIES, effects=(told,))
 
 
 class KeepDragons(AboutDomains):
@@ -136,13 +148,15 @@ class KeepDragons(AboutDomains):
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         domain = _tended(state, context, self.domain)
-        if not surplus(domain):
+        spare = len(surplus(state.house_rules, domain))
+        if not spare:
             raise Refusal(f"{domain.name} has room for all its Dragons.", Rule.ARMIES)
         if state.phase == "rolled":
             raise Refusal("The season is rolled, so it is too late to choose.", Rule.SEASON)
         lost = [each for each in domain.dragons if fold(each.name) not in map(fold, self.dragons)]
-        if len(lost) != len(surplus(domain)):
-            raise Refusal(f"Keep exactly {counted(works.army(domain), 'Dragon')}.", Rule.ARMIES)
+        if len(lost) != spare:
+            room = len(domain.dragons) - spare
+            raise Refusal(f"Keep exactly {counted(room, 'Dragon')}.", Rule.ARMIES)
         yield disband(domain, lost)
 
 
@@ -163,6 +177,7 @@ class DescribeDomain(AboutDomains):
         yield Event(
             kind="describe_domain",
             text=text,
+            audience=domain.readers("people"),
             quiet=not others,
             cards=(Card(title="It used to say", lines=gone),) if gone else (),
             effects=(Notify(only(*others), text, DOMAINS),),
@@ -187,5 +202,7 @@ class FileSheet(AboutDomains):
             )
         claimant.leader = self.leader
         yield Event(
-            kind="file_sheet", text=f"A sheet is filed for {self.leader.name} of {domain.name}."
+            kind="file_sheet",
+            text=f"A sheet is filed for {self.leader.name} of {domain.name}.",
+            audience=domain.readers("leader"),
         )

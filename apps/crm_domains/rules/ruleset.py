@@ -11,6 +11,8 @@ from apps.crm_domains.rules import (
     checks,
     founding,
     heroes,
+    hiding,
+    mapping,
     orders,
     realm,
     rulings,
@@ -19,10 +21,11 @@ from apps.crm_domains.rules import (
 )
 from apps.crm_domains.rules.anchors import Rule
 from apps.crm_domains.rules.hints import hints
+from apps.crm_domains.rules.house_rules import HouseRules
 from apps.crm_domains.rules.moves import plays, why_not_modify
 from apps.crm_domains.rules.pending import pending
 from apps.crm_domains.rules.sheets import sheets
-from apps.crm_domains.rules.state import HouseRules, State
+from apps.crm_domains.rules.state import State
 from apps.crm_domains.rules.upgrades import UPGRADES
 from apps.crm_domains.rules.view import View, build_view
 from apps.engine.audiences import Roster, SeatId, Viewer
@@ -33,7 +36,7 @@ from apps.engine.desk_moves import DESK_MOVES
 from apps.engine.events import Event
 from apps.engine.moves import Move, by_name
 from apps.engine.pending import Pending
-from apps.engine.protocol import Duty, Fate, Outcome, Stage, Step, on_a_copy
+from apps.engine.protocol import Duty, Fate, Outcome, Stage, Step, copied, on_a_copy
 from apps.engine.sheets import Sheet
 
 MOVES: list[type[Move]] = [
@@ -44,7 +47,7 @@ MOVES: list[type[Move]] = [
     *(realm.Muster, realm.KeepDragons, realm.DescribeDomain, realm.FileSheet),
     *(storytelling.Correct, storytelling.GrantRaid, storytelling.SetTribute),
     *(storytelling.SetRoute, storytelling.SetClaimants, storytelling.Destroy),
-    storytelling.Happening,
+    *(storytelling.Happening, hiding.Hide, hiding.Reveal, mapping.SetMap, mapping.PlaceDomains),
 ]
 # These could change a pool or a difficulty.
 MODIFIERS: tuple[type[Move], ...] = (
@@ -52,6 +55,8 @@ MODIFIERS: tuple[type[Move], ...] = (
     realm.FileSheet,
     *[m for m in MOVES if m.needs == "gm"],
 )
+# But a Hero's damage has to be confirmed by someone, and the rest are only for show.
+HARMLESS = (heroes.ConfirmDamage, hiding.Reveal, mapping.SetMap, mapping.PlaceDomains)
 
 
 class Mandate(TurnClock[State]):
@@ -79,8 +84,7 @@ class Mandate(TurnClock[State]):
         return hints(state, seat, pick)
 
     def apply(self, state: State, move: Move, context: Context) -> Outcome[State]:
-        # A Hero's damage has to be confirmed by someone.
-        modifies = isinstance(move, MODIFIERS) and not isinstance(move, heroes.ConfirmDamage)
+        modifies = isinstance(move, MODIFIERS) and not isinstance(move, HARMLESS)
         if modifies and (refusal := why_not_modify(state, context)):
             raise refusal
         return super().apply(state, move, context)
@@ -88,6 +92,7 @@ class Mandate(TurnClock[State]):
     def afterwards(self, state: State, context: Context) -> Iterator[Event]:
         if state.phase == "rolled":  # a ruling may call for more dice
             turn.draw_dice(state, context)
+        yield from hiding.reveal_the_played(state)
         yield from realm.fit_musters(state)
         yield from super().afterwards(state, context)
 
@@ -124,12 +129,15 @@ class Mandate(TurnClock[State]):
         }
 
     def sealed_rolls(self, state: State) -> frozenset[int]:
-        drawn = (each.roll for rolls in state.dice.values() for each in rolls)
+        drawn = (each.roll for rolls in state.dice.values() for each in rolls if each.roll)
         return frozenset({*drawn, *state.still_sealed})
 
     def change_house_rules(self, state: State, house_rules: HouseRules) -> State:
-        field = "house_rules" if state.phase == "waiting" else "coming_rules"
-        return state.model_copy(update={field: house_rules})
+        if state.phase != "waiting":
+            return state.model_copy(update={"coming_rules": house_rules})
+        state = copied(state)
+        realm.adopt(state, house_rules)
+        return state
 
     def sheets(self, state: State, context: Context) -> list[Sheet]:
         return list(sheets(state, context))

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from apps.crm_domains.rules import works
 from apps.crm_domains.rules.anchors import DOMAINS, Rule
+from apps.crm_domains.rules.house_rules import LARGEST_STUNT
 from apps.crm_domains.rules.moves import (
     AboutDomains,
     domain_named,
@@ -14,10 +15,9 @@ from apps.crm_domains.rules.moves import (
     knows_plans_of,
     too_late_to_rule,
 )
-from apps.crm_domains.rules.numbers import LARGEST_STUNT
 from apps.crm_domains.rules.plan import leader_name
 from apps.crm_domains.rules.state import Claimant, Domain, Edge, Order, Project, State, Work
-from apps.engine.audiences import GMS, SeatId, Viewer, only
+from apps.engine.audiences import GMS, Audience, SeatId, Viewer, only
 from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Count
@@ -35,11 +35,17 @@ def require_sight(state: State, context: Context, owner: SeatId) -> None:
 
 
 def ruling(
-    state: State, context: Context, owner: SeatId, text: str, *, urgent: bool = False
+    state: State,
+    context: Context,
+    owner: SeatId,
+    text: str,
+    readers: Audience,
+    *,
+    urgent: bool = False,
 ) -> Event:
-    """As secret as what it rules on. After the roll, it is part of the draft and is owned up to."""
+    """As secret as what it rules on. After the roll it is part of the draft, for its `readers`."""
     if state.phase == "rolled":
-        state.amendments.append(text)
+        state.own_up_to(text, readers)
         return Event(kind="ruling", text=text, audience=GMS, quiet=True)
     audience = for_owner(owner, context)
     return Event(
@@ -48,6 +54,12 @@ def ruling(
         audience=audience,
         effects=(Notify(only(owner), text, DOMAINS, urgent=urgent),),
     )
+
+
+def edge_of(state: State, *, harder: int, stunt: int) -> Edge:
+    if stunt > (most := state.house_rules.largest_stunt):
+        raise Refusal(f"In this game, a stunt adds at most {most} to the pool.", Rule.DICE)
+    return Edge(harder=harder, stunt=stunt)
 
 
 def describe_edge(edge: Edge) -> str:
@@ -76,13 +88,13 @@ class RuleLeader(OnOrder):
     stunt: Stunt = 0
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        _, claimant, order = self.find(state, context)
+        domain, claimant, order = self.find(state, context)
         if self.action > len(order.actions) or order.actions[self.action - 1].action == "purge":
             raise Refusal("That Leader has no such roll to rule on.", Rule.LEADERS)
-        edge = order.edges[self.action - 1] = Edge(harder=self.harder, stunt=self.stunt)
+        edge = order.edges[self.action - 1] = edge_of(state, harder=self.harder, stunt=self.stunt)
         claimant.ruled.append((order.actions[self.action - 1], edge))
         text = f"{leader_name(claimant)}'s roll is ruled on: {describe_edge(edge)}."
-        yield ruling(state, context, claimant.seat, text)
+        yield ruling(state, context, claimant.seat, text, domain.readers())
 
 
 class ReturnOrder(OnOrder):
@@ -101,6 +113,7 @@ class ReturnOrder(OnOrder):
             context,
             claimant.seat,
             f"The order for {domain.name} is sent back: {self.reason}",
+            domain.readers(),
             urgent=True,
         )
 
@@ -113,7 +126,11 @@ def changes_to_the_world(state: State) -> Iterator[tuple[Domain, Claimant, Work]
 
 
 def unrated(state: State) -> Iterator[tuple[Domain, Claimant, Work]]:
-    return (each for each in changes_to_the_world(state) if not works.target(each[0], each[2]))
+    return (
+        each
+        for each in changes_to_the_world(state)
+        if not works.target(state.house_rules, each[0], each[2])
+    )
 
 
 def may_rule_on(state: State, viewer: Viewer, owner: SeatId) -> bool:
@@ -149,4 +166,4 @@ class RateWork(AboutDomains):
             for each in (claimant.order.works if claimant.order else claimant.unfinished)
             if each.is_called(work.key) and knows_plans_of(state, context.viewer, claimant.seat)
         )
-        yield ruling(state, context, next(wanted, context.actor or ""), text)
+        yield ruling(state, context, next(wanted, context.actor or ""), text, domain.readers())

@@ -12,12 +12,12 @@ from apps.crm_domains.rules import budget, pools, works
 from apps.crm_domains.rules.anchors import Rule
 from apps.crm_domains.rules.charms import describe
 from apps.crm_domains.rules.moves import called
-from apps.crm_domains.rules.naming import by_domain_name
+from apps.crm_domains.rules.naming import by_domain_name, scheme_title
 from apps.crm_domains.rules.numbers import (
     DIE,
     TOP_TRAIT,
-    TRADE_PER_CORRUPTION_DIE,
     TRAITS,
+    Trait,
     lowest,
     title,
 )
@@ -36,6 +36,7 @@ class Report:
     workings: list[Working] = field(default_factory=list)
     highlights: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)  # for the storyteller's attention
+    seen: list[str] = field(default_factory=list)  # the lines that a hidden Domain cannot hide
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,10 @@ class Throw:
 
 
 def corruption_pools(state: State, domain: Domain) -> tuple[list[Term], list[Term]]:
-    charms, trade = state.invocations, domain.trade // TRADE_PER_CORRUPTION_DIE
+    for_a_die = state.house_rules.trade_per_corruption_die
+    charms, trade = state.invocations, domain.trade // for_a_die
     tempting = [budget.seeming_term(domain, "power", charms)]
-    tempting += [Term(label=f"Trade ÷ {TRADE_PER_CORRUPTION_DIE}", value=trade)] if trade else []
+    tempting += [Term(label=f"Trade ÷ {for_a_die}", value=trade)] if trade else []
     resisting = [budget.seeming_term(domain, "corruption", charms)]
     if state.house_rules.quality_resists_corruption:
         resisting.append(Term(label="Quality (house rule)", value=domain.traits["quality"]))
@@ -62,6 +64,7 @@ class Season:
         self.reports: defaultdict[str, Report] = defaultdict(Report)
         self.boosts = {effort: Boosts() for effort in self.plan.efforts}
         self.wounds: list[int] = []  # interventions whose damage is for the storyteller to confirm
+        self.succeeded: list[int] = []  # interventions
         self.finished: list[Effort] = []
         self._budget()
         for check in self.plan.checks:
@@ -73,35 +76,55 @@ class Season:
         for domain in state.living:
             self._corruption(domain)
 
-    def card(self, domain: Domain) -> Card:
-        report, was, now = self.reports[domain.id], self.opening[domain.id], domain.traits
-        changes = [
-            f"{title(t)} {'rises' if now[t] > was[t] else 'falls'} to {now[t]}"
+    def _changes(self, domain: Domain) -> dict[Trait, str]:
+        was, now = self.opening[domain.id], domain.traits
+        return {
+            t: f"{title(t)} {'rises' if now[t] > was[t] else 'falls'} to {now[t]}"
             for t in TRAITS
             if now[t] != was[t]
-        ]
+        }
+
+    def card(self, domain: Domain) -> Card:
+        report = self.reports[domain.id]
         return Card(
             title=domain.name,
-            verdict="; ".join([*changes, *report.highlights]),
+            verdict="; ".join([*self._changes(domain).values(), *report.highlights]),
             lines=tuple(report.lines),
             workings=tuple(report.workings),
         )
+
+    def open_card(self, domain: Domain) -> Card:
+        """For everyone. Of a hidden Domain: its known Traits, its tribute, and what players did."""
+        if not domain.hidden:
+            return self.card(domain)
+        known = [words for t, words in self._changes(domain).items() if t not in domain.hidden]
+        tried = (
+            f"{scheme_title(self.state, each)} "
+            + ("succeeds." if each.number in self.succeeded else "comes to nothing.")
+            for each in self.state.interventions
+            if (each.domain, each.status) == (domain.id, "allowed") and each.seat != STORYTELLER
+        )
+        lines = (*self.reports[domain.id].seen, *tried, "The rest of its season is hidden.")
+        return Card(title=domain.name, verdict="; ".join(known), lines=lines)
 
     def _faces(self, purpose: str, count: int) -> tuple[list[int], int | None]:
         drawn = self.state.dice.get(purpose, [])
         if (missing := count - sum(len(each.faces) for each in drawn)) > 0:
             assert self.dice is not None
-            domain, seat, what = purpose.rsplit("|", 2)
+            which, seat, what = purpose.rsplit("|", 2)
+            domain = self.state.domain(which)
             seated = None if seat in ("", STORYTELLER) else seat
             what = "an intervention" if what.startswith("intervention") else what
-            label = f"{self.state.domain(domain).name}: {what}"
-            roll = self.dice.roll(sides=DIE, count=missing, label=label, seat=seated)
+            label = f"{domain.name}: {what}"
+            roll = self.dice.roll(
+                sides=DIE, count=missing, label=label, seat=seated, audience=domain.readers()
+            )
             drawn = self.state.dice[purpose] = [
                 *drawn,
                 Drawn(roll=roll.number, faces=list(roll.faces)),
             ]
         faces = [face for each in drawn for face in each.faces][: max(count, 0)]
-        return faces, drawn[0].roll if faces else None
+        return faces, drawn[0].roll or None if faces else None
 
     def _throw(
         self, domain: Domain, label: str, purpose: str, pool: list[Term], rule: Rule, sure: int = 0
@@ -154,12 +177,15 @@ class Season:
         for domain in self.state.living:
             for line in self._tribute(domain):
                 self._say(domain, line)
+                self.reports[domain.id].seen.append(line)
         for domain, note in self.plan.notes:
             self._say(domain, note)
         for each in self.state.invocations:
             if each.status == "allowed" and (target := self.state.standing(each.domain)):
                 use = describe(self.state, each)
-                self._say(target, f"{called(each.seat)} invokes {each.charm.name}: {use}.")
+                line = f"{called(each.seat)} invokes {each.charm.name}: {use}."
+                self._say(target, line)
+                self.reports[target.id].seen += [line] if each.seat != STORYTELLER else []
 
     def tribute_from(self, domain: Domain) -> Counter[str]:
         ledgers = (ledger for owner, _, _, ledger in self.plan.ledgers if owner is domain)
@@ -184,6 +210,8 @@ class Season:
             f"{check.who} {check.doing}: {counted(throw.successes, 'success')} against difficulty "
             f"{difficulty}"
         )
+        if check.intervention and throw.successes >= difficulty:
+            self.succeeded.append(check.intervention.number)
         if throw.successes < difficulty:
             line += ", and fails."
         elif check.kind == "damage":
@@ -227,7 +255,10 @@ class Season:
     def _roll_work(self, effort: Effort) -> bool:
         """Returns whether it was rolled and, if a purchase, met its difficulty."""
         domain, work, boosts = effort.domain, effort.work, self.boosts[effort]
-        label, target = works.describe(self.state, work), works.target(domain, work)
+        label, target = (
+            works.describe(self.state, work),
+            works.target(self.state.house_rules, domain, work),
+        )
         if len(domain.claimants) > 1 and (claimant := domain.claimant(effort.seat)):
             label += f" ({leader_name(claimant)})"
         if effort.hitch or target is None:
@@ -260,7 +291,7 @@ class Season:
         complete = [
             effort
             for effort in rolled
-            if (target := works.target(effort.domain, effort.work))
+            if (target := works.target(self.state.house_rules, effort.domain, effort.work))
             and works.progress_on(effort.domain, effort.work) >= target.need
         ]
         for effort in complete:

@@ -6,6 +6,7 @@ from functools import partial
 from statistics import median_low
 
 from apps.crm_domains.rules import founding, works
+from apps.crm_domains.rules.hiding import PART_NAMES, is_played, set_hidden
 from apps.crm_domains.rules.moves import checked, domain_named, plays, why_not_modify
 from apps.crm_domains.rules.naming import by_domain_name, named_work
 from apps.crm_domains.rules.numbers import GRADES, TOP_TRAIT, TRAITS, lowest, title
@@ -23,6 +24,7 @@ from apps.engine.sheets import (
     Sheet,
     Values,
     choice,
+    choices,
     copy_into,
     distinct,
     line,
@@ -80,8 +82,12 @@ def _account(domain: Domain) -> list[Blank]:
     ]
 
 
+def _hidden(domain: Domain) -> Blank:
+    return choices("hidden", "Hidden from players", domain.hidden, PART_NAMES)
+
+
 def _middle(state: State, *, but: Domain) -> Values:
-    others = [each for each in state.living if each is not but]
+    others = [each for each in state.living if each is not but and not each.hidden]
     return {t: median_low(each.traits[t] for each in others) for t in TRAITS if others}
 
 
@@ -93,9 +99,11 @@ def _new_domain(state: State, seat: SeatId, context: Context) -> Sheet:
         copy_into(domain, values)
         domain.traits = checked({trait: values[trait] for trait in TRAITS})
         domain.claimants = [Claimant(seat=seat, leader=Scores(name=values["leader"]))]
+        set_hidden(state, domain, values["hidden"] if seat == STORYTELLER else ())
         founding.admit(state, domain)
 
     blanks = [*_account(domain), line("leader", "Its Leader's name")]
+    blanks += [_hidden(domain)] if seat == STORYTELLER else []
     heading = f"a Domain for {seat_names(state, context)[seat]}"
     return Sheet(
         f"domain-for-{seat}",
@@ -114,12 +122,13 @@ def _domain(state: State, domain: Domain) -> Sheet:
         founding.check_name(state, values["name"], but=domain)
         if state.phase == "rolled" and values["destroyed"] != domain.destroyed:
             raise Refusal("The season is rolled. Post it before a Domain ends or returns.")
+        set_hidden(state, domain, values.get("hidden", ()))
         ends = values["destroyed"] and not domain.destroyed
         copy_into(domain, values)
         domain.traits = checked({trait: values[trait] for trait in TRAITS})
         steps = {name: values[name] for name in ("troops", "gear", "value")}
         if steps != domain.muster.model_dump():
-            domain.muster = Muster(domain=domain.name, **steps).steps(domain)
+            domain.muster = Muster(domain=domain.name, **steps).steps(state.house_rules, domain)
         distinct((row["name"] for row in values["dragons"]), "the Dragons")
         domain.dragons = [Dragon.model_validate(row) for row in values["dragons"]]
         for name in ("purchases", "achievements", "intimacies"):
@@ -147,6 +156,7 @@ def _domain(state: State, domain: Domain) -> Sheet:
         lines("purchases", "Purchases", domain.purchases),
         lines("achievements", "Achievements", domain.achievements),
         lines("intimacies", "Intimacies", domain.intimacies),
+        *([] if is_played(domain) else [_hidden(domain)]),
         tick("destroyed", "Destroyed", domain.destroyed),
     ]
     return Sheet(
@@ -156,6 +166,7 @@ def _domain(state: State, domain: Domain) -> Sheet:
         blanks,
         save,
         seats=_seats(domain),
+        audience=domain.readers(),
         head_start=_middle(state, but=domain),
     )
 
@@ -230,7 +241,15 @@ def _works(state: State, domain: Domain) -> Sheet:
         ),
     ]
     heading = f"the half-built Works of {domain.name}"
-    return Sheet(f"works-{domain.id}", domain.name, heading, blanks, save, seats=_seats(domain))
+    return Sheet(
+        f"works-{domain.id}",
+        domain.name,
+        heading,
+        blanks,
+        save,
+        seats=_seats(domain),
+        audience=domain.readers(),
+    )
 
 
 def _own_work(row: Values) -> Work:

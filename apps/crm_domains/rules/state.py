@@ -1,10 +1,11 @@
 """What a game of the Mandate still needs in order to go on."""
 
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from apps.crm_domains.rules.house_rules import HouseRules
 from apps.crm_domains.rules.numbers import (
     CHEAPEST_PURCHASE,
     MOST_TALENTS_ON_A_WORK,
@@ -12,12 +13,13 @@ from apps.crm_domains.rules.numbers import (
     TOP_TRAIT,
     Ability,
     Attribute,
+    Part,
     Trait,
 )
-from apps.engine.audiences import SeatId
-from apps.engine.calendars import WallTime, Weekday, next_monthly, next_weekly
+from apps.engine.audiences import EVERYONE, GMS, Audience, SeatId
+from apps.engine.calendars import next_monthly, next_weekly
 from apps.engine.context import Context
-from apps.engine.desk import LONGEST_WAIT_HOURS, TurnState
+from apps.engine.desk import TurnState
 from apps.engine.ids import id_from
 from apps.engine.moves import Arguments, Count
 from apps.engine.text import Line, Name, fold
@@ -31,15 +33,6 @@ CharmEffect = Literal["speed", "belief", "corruption", "loyalty", "attention"]
 HeroEffect = Literal["add_dice", "remove_dice", "lift_corruption", "damage"]
 WorkKind = Literal["improve", "reduce_corruption", "train", "equip", "route", "purchase", "change"]
 RouteValue = Annotated[int, Field(strict=True, ge=0, le=TOP_TRAIT)]
-
-
-class HouseRules(Arguments):
-    quality_resists_corruption: bool = False
-    lock_day: int = Field(default=1, strict=True, ge=1, le=28)
-    lock_days: tuple[Weekday, ...] = ()  # if any, seasons are weekly and `lock_day` is unused
-    lock_time: WallTime = time(0, 0)
-    shortest_days: int = Field(default=7, strict=True, ge=1, le=28)
-    post_after_hours: int | None = Field(default=72, strict=True, ge=1, le=LONGEST_WAIT_HOURS)
 
 
 class Sheet(Arguments):
@@ -153,6 +146,19 @@ class Muster(BaseModel):
     value: int = 0
 
 
+class Spot(Arguments):
+    """In hundredths of the map, from its top left corner."""
+
+    across: int = Field(strict=True, ge=0, le=100)
+    down: int = Field(strict=True, ge=0, le=100)
+
+
+class Map(Arguments):
+    picture: str = Field(pattern=r"^[0-9a-f]{1,64}$")  # the token of an upload
+    width: Count
+    height: Count
+
+
 class Domain(BaseModel):
     number: int = 0  # given as it enters the game, and never again
     name: str
@@ -167,12 +173,15 @@ class Domain(BaseModel):
     tribute_paid: dict[DomainId, int] = {}  # last season's
     tribute_owed: dict[DomainId, int] = {}  # each season
     dragons: list[Dragon] = []  # any beyond the size of the army wait to be disbanded
+    spared: int = 0  # improved Dragons that serve on, though a house rule has shrunk the army
     muster: Muster = Muster()
     purchases: list[str] = []
     achievements: list[str] = []
     intimacies: list[str] = []
     history: list[Traits] = []  # at the opening of each of the latest seasons
     destroyed: bool = False
+    hidden: list[Part] = []  # from all but the GMs
+    place: Spot | None = None  # on the map
 
     @property
     def id(self) -> DomainId:
@@ -181,6 +190,10 @@ class Domain(BaseModel):
     @property
     def trade(self) -> int:
         return sum(self.routes.values())
+
+    def readers(self, *parts: Part) -> Audience:
+        """Who may know what depends on these parts of its sheet, or with none given, on all."""
+        return GMS if any(each in parts or not parts for each in self.hidden) else EVERYONE
 
     def claimant(self, seat: SeatId | None) -> Claimant | None:
         return next((each for each in self.claimants if each.seat == seat), None)
@@ -252,7 +265,7 @@ class Invocation(Scheme):
 
 
 class Drawn(BaseModel):
-    roll: int
+    roll: int  # 0 for a hidden Domain's, which is in the GMs' own log
     faces: list[int]
 
 
@@ -261,6 +274,7 @@ class State(TurnState):
     coming_rules: HouseRules | None = None
     season: int = 1
     domains: list[Domain] = []  # in the order of approval, which is the order of the dice
+    map: Map | None = None
     applications: list[Application] = []
     heroes: list[Hero] = []
     charms: list[Charm] = []
@@ -303,6 +317,16 @@ class State(TurnState):
 
     def hero(self, which: str) -> Hero:
         return next(each for each in self.heroes if each.id == which)
+
+    def own_up_to(self, text: str, readers: Audience) -> None:
+        """The report lists what was changed after the roll, but for what is hidden."""
+        if self.phase == "rolled" and readers.everyone:
+            self.amendments.append(text)
+
+    def readers_of(self, scheme: Scheme) -> Audience:
+        """Once the season is posted. What the storyteller does to a hidden Domain stays hidden."""
+        own = scheme.seat == STORYTELLER and scheme.domain
+        return self.domain(scheme.domain).readers() if own else EVERYONE
 
     def count(self, of: str) -> int:
         self.last[of] = self.last.get(of, 0) + 1

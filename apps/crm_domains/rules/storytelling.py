@@ -18,9 +18,9 @@ from apps.crm_domains.rules.moves import (
     drop_schemes,
 )
 from apps.crm_domains.rules.naming import ROUTE, work_key
-from apps.crm_domains.rules.numbers import TRAITS, title
+from apps.crm_domains.rules.numbers import TRAITS, Trait, title
 from apps.crm_domains.rules.state import STORYTELLER, Claimant, Domain, RouteValue, State, Traits
-from apps.engine.audiences import EVERYONE, SeatId
+from apps.engine.audiences import EVERYONE, GMS, Audience, SeatId
 from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
 from apps.engine.ids import label
@@ -31,17 +31,18 @@ LARGEST_WINDFALL = 10_000
 Windfall = Annotated[int, Field(strict=True, ge=0, le=LARGEST_WINDFALL)]
 
 
-def _set_traits(domain: Domain, traits: Traits) -> list[str]:
-    before, domain.traits = domain.traits, checked(traits)
-    return [f"{title(t)} from {before[t]} to {traits[t]}" for t in TRAITS if before[t] != traits[t]]
+def _set_traits(domain: Domain, traits: Traits) -> dict[Trait, str]:
+    old, domain.traits = domain.traits, checked(traits)
+    return {t: f"{title(t)} from {old[t]} to {traits[t]}" for t in TRAITS if old[t] != traits[t]}
 
 
-def _news(state: State, kind: str, text: str, *domains: Domain) -> Event:
+def _news(
+    state: State, kind: str, text: str, *domains: Domain, readers: Audience = EVERYONE
+) -> Event:
     """Tell these Domains' claimants. After the roll, the report owns up to it too."""
-    if state.phase == "rolled":
-        state.amendments.append(text)
+    state.own_up_to(text, readers)
     told = Notify(claimants_of(*domains), text, DOMAINS)
-    return Event(kind=kind, text=text, rule=Rule.STORYTELLER, effects=(told,))
+    return Event(kind=kind, text=text, audience=readers, rule=Rule.STORYTELLER, effects=(told,))
 
 
 class OnDomain(AboutDomains):
@@ -58,7 +59,8 @@ class Correct(OnDomain):
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
         domain = domain_named(state, self.domain)
-        changes = _set_traits(domain, domain.traits | self.traits)
+        traits = _set_traits(domain, domain.traits | self.traits)
+        changes, readers = list(traits.values()), domain.readers(*() if self.progress else traits)
         for given, successes in self.progress.items():
             key = work_key(state, given)
             work = next((each.work for each in domain.progress if each.work.is_called(key)), None)
@@ -69,7 +71,7 @@ class Correct(OnDomain):
         if not changes:
             raise Refusal(f"That is how {domain.name} stands already.", Rule.STORYTELLER)
         text = f"{domain.name}: {listed(changes)}. Reason: {self.reason}"
-        yield _news(state, "correct", text, domain)
+        yield _news(state, "correct", text, domain, readers=readers)
 
 
 class GrantRaid(OnDomain):
@@ -83,7 +85,7 @@ class GrantRaid(OnDomain):
             f"Raids bring {domain.name} {counted(self.talents, 'Talent')} "
             f"this season. {self.reason}"
         )
-        yield _news(state, "grant_raid", text.strip(), domain)
+        yield _news(state, "grant_raid", text.strip(), domain, readers=domain.readers())
 
 
 class Pact(OnDomain):
@@ -213,7 +215,7 @@ class Happening(AboutDomains):
         struck = list(
             {each.name: each for each in (domain_named(state, n) for n in self.domains)}.values()
         )
-        cards = []
+        cards, secrets = [], []
         for domain in struck:
             try:
                 changes = _set_traits(
@@ -221,9 +223,11 @@ class Happening(AboutDomains):
                 )
             except Refusal as refusal:
                 raise Refusal(f"For {domain.name}: {refusal.text}", refusal.rule) from None
-            cards.append(Card(title=domain.name, verdict=listed(changes)))
-            if state.phase == "rolled":
-                state.amendments.append(f"{self.title}: {domain.name}.")
+            known = [words for trait, words in changes.items() if trait not in domain.hidden]
+            cards.append(Card(title=domain.name, verdict=listed(known)))
+            if hidden := [words for words in changes.values() if words not in known]:
+                secrets.append(Card(title=domain.name, verdict=listed(hidden)))
+            state.own_up_to(f"{self.title}: {domain.name}.", EVERYONE)
         yield Event(
             kind="event",
             text=self.title,
@@ -232,3 +236,6 @@ class Happening(AboutDomains):
             cards=tuple(cards),
             effects=(Notify(EVERYONE, self.title),),
         )
+        if secrets:
+            text = f"What {self.title} does unseen"
+            yield Event(kind="unseen", text=text, audience=GMS, cards=tuple(secrets))

@@ -9,7 +9,7 @@ from apps.crm_domains.rules.moves import addressed
 from apps.crm_domains.rules.naming import scheme_title
 from apps.crm_domains.rules.season import Season
 from apps.crm_domains.rules.state import State
-from apps.engine.audiences import EVERYONE
+from apps.engine.audiences import EVERYONE, GMS
 from apps.engine.context import Context
 from apps.engine.desk import TURN_POSTED, Desk
 from apps.engine.events import Card, Event, Notify, Refusal
@@ -27,9 +27,9 @@ def draw_dice(state: State, context: Context) -> None:
 
 
 def _publish(state: State, context: Context) -> Iterator[Event]:
-    doomed = [(domain, realm.surplus(domain)) for domain in state.living]
+    doomed = [(domain, realm.surplus(state.house_rules, domain)) for domain in state.living]
     season = Season(state)
-    cards = [season.card(domain) for domain in state.living]
+    cards = [season.open_card(domain) for domain in state.living]
     if state.amendments:
         cards.append(Card(title="Changed after the roll", lines=tuple(state.amendments)))
     yield Event(
@@ -40,9 +40,12 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
         cards=tuple(cards),
         effects=tuple(charms.rulings_for_the_wiki(state)),
     )
+    if unseen := tuple(season.card(domain) for domain in state.living if domain.hidden):
+        text = f"The hidden Domains in season {state.season}"
+        yield Event(kind="unseen", text=text, audience=GMS, cards=unseen)
     yield from _lapsed(state)
     for domain, dragons in doomed:  # nobody chose in time, and the army has not grown back
-        if lost := [each for each in dragons if each in realm.surplus(domain)]:
+        if lost := [each for each in dragons if each in realm.surplus(state.house_rules, domain)]:
             yield realm.disband(domain, lost)
     yield from realm.fit_musters(state)
     received = Counter[str]()
@@ -56,7 +59,7 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
         domain.raids, domain.tribute_received = 0, received[domain.id]
     state.interventions, state.invocations, state.dice, state.amendments = [], [], {}, []
     state.season, state.called_off = state.season + 1, []
-    state.adopt_coming_rules()
+    realm.adopt(state, state.coming_rules or state.house_rules)
     yield _open_season(state, context, news="The season's report is posted.")
 
 

@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 
 from apps.crm_domains.rules.anchors import Rule
+from apps.crm_domains.rules.house_rules import HouseRules
 from apps.crm_domains.rules.moves import domain_named, fault_in
 from apps.crm_domains.rules.naming import named_work
 from apps.crm_domains.rules.numbers import (
-    DRAGON_WORKS,
-    DRAGONS_BY_MILITARY,
     GRADES,
     TOP_TRAIT,
-    purchase_difficulty,
     title,
 )
 from apps.crm_domains.rules.state import Domain, Dragon, Progress, Project, State, Traits, Work
@@ -26,8 +24,8 @@ class Target:
     need: int  # successes beyond it. A purchase needs none, and has only to meet it
 
 
-def army(domain: Domain) -> int:
-    return DRAGONS_BY_MILITARY[domain.traits["military"] - 1]
+def army(rules: HouseRules, domain: Domain) -> int:
+    return rules.dragons_by_military[domain.traits["military"] - 1]
 
 
 def describe(state: State, work: Work) -> str:
@@ -61,19 +59,19 @@ def name_of(key: str) -> str:
     }.get(kind, key)
 
 
-def serving(domain: Domain) -> list[Dragon]:
-    return domain.dragons[: army(domain)]
+def serving(rules: HouseRules, domain: Domain) -> list[Dragon]:
+    return domain.dragons[: army(rules, domain) + domain.spared]
 
 
-def _dragon(domain: Domain, name: str) -> Dragon | None:
-    return next((each for each in serving(domain) if fold(each.name) == fold(name)), None)
+def _dragon(rules: HouseRules, domain: Domain, name: str) -> Dragon | None:
+    return next((each for each in serving(rules, domain) if fold(each.name) == fold(name)), None)
 
 
 def project_for(domain: Domain, work: Work) -> Project | None:
     return next((each for each in domain.projects if fold(each.what) == fold(work.what)), None)
 
 
-def target(domain: Domain, work: Work) -> Target | None:
+def target(rules: HouseRules, domain: Domain, work: Work) -> Target | None:
     """As the Traits now stand. None for a change to the world that has no terms yet."""
     if work.kind in ("improve", "reduce_corruption"):
         value = domain.traits[work.trait or "corruption"]
@@ -81,12 +79,12 @@ def target(domain: Domain, work: Work) -> Target | None:
     if work.kind == "route":
         return Target(max(work.ours, work.theirs), max(work.ours, work.theirs) ** 2)
     if work.kind == "purchase":
-        return Target(purchase_difficulty(work.resources), 0)
+        return Target(rules.purchase_difficulty(work.resources), 0)
     if work.kind == "change":
         project = project_for(domain, work)
         return Target(project.difficulty, project.need) if project else None
-    grade = getattr(_dragon(domain, work.what), work.kind, 0)
-    return Target(*DRAGON_WORKS[min(grade, len(DRAGON_WORKS) - 1)])
+    grade = getattr(_dragon(rules, domain, work.what), work.kind, 0)
+    return Target(*rules.dragon_work(grade))
 
 
 def same_terms(one: Work, other: Work) -> bool:
@@ -115,8 +113,10 @@ def set_progress(state: State, domain: Domain, work: Work, successes: int) -> No
             )
 
 
-def route_cap(*domains: Domain) -> int:
-    return min(max(each.traits["power"], each.traits["quality"]) for each in domains)
+def route_cap(domain: Domain, partner: Domain) -> int:
+    """As far as `domain` can know. A hidden partner is held to its own when it orders the Route."""
+    known = [domain, partner] if partner.readers("power", "quality").everyone else [domain]
+    return min(max(each.traits["power"], each.traits["quality"]) for each in known)
 
 
 def tidied(state: State, domain: Domain, work: Work) -> Work:
@@ -138,11 +138,11 @@ def why_not(state: State, domain: Domain, work: Work) -> Refusal | None:
     if work.kind == "route":
         text = _why_no_route(state, domain, work)
         return Refusal(text, Rule.ROUTES) if text else None
-    text = _why_not(domain, work)
+    text = _why_not(state.house_rules, domain, work)
     return Refusal(text, Rule.WORKS) if text else None
 
 
-def _why_not(domain: Domain, work: Work) -> str:
+def _why_not(rules: HouseRules, domain: Domain, work: Work) -> str:
     traits = domain.traits
     if work.kind == "improve":
         if work.trait in (None, "corruption"):
@@ -155,9 +155,10 @@ def _why_not(domain: Domain, work: Work) -> str:
     if not work.what:
         return "Give each purchase, Dragon and change to the world a name."
     if work.kind in ("train", "equip"):
-        dragon = _dragon(domain, work.what)
-        if dragon is None and len(domain.dragons) >= army(domain):
-            return f"{domain.name} has only {counted(army(domain), 'Dragon')}, all named already."
+        dragon = _dragon(rules, domain, work.what)
+        if dragon is None and len(domain.dragons) >= army(rules, domain):
+            dragons = counted(army(rules, domain), "Dragon")
+            return f"{domain.name} has only {dragons}, all named already."
         if getattr(dragon, work.kind, 0) == len(GRADES) - 1:
             return f"The {PARTS[work.kind]} of {work.what} is {GRADES[-1]} already."
     return ""
@@ -217,7 +218,7 @@ def finish(state: State, domain: Domain, work: Work) -> str | None:
         ]
         domain.achievements.append(work.what)
         return f"Achieved: {work.what}"
-    dragon = _dragon(domain, work.what) or Dragon(name=work.what)
+    dragon = _dragon(state.house_rules, domain, work.what) or Dragon(name=work.what)
     domain.dragons += [] if dragon in domain.dragons else [dragon]
     setattr(dragon, work.kind, getattr(dragon, work.kind) + 1)
     return f"The {PARTS[work.kind]} of {dragon.name} is now {GRADES[getattr(dragon, work.kind)]}"

@@ -5,9 +5,9 @@ from django import template
 
 from apps.crm_domains import atlas, queues
 from apps.crm_domains.page_types import MandatePage
-from apps.crm_domains.rules import charms, heroes, moves, numbers, realm, works
+from apps.crm_domains.rules import charms, heroes, hiding, moves, numbers, realm, works
 from apps.crm_domains.rules.state import LeaderAction
-from apps.crm_domains.rules.view import DomainView, View
+from apps.crm_domains.rules.view import DomainView
 
 register = template.Library()
 register.filter("work_name", works.name_of)
@@ -55,6 +55,11 @@ def deed(action: LeaderAction) -> str:
 
 
 @register.inclusion_tag("crm_domains/map.html")
-def domain_map(view: View) -> dict[str, Any]:
-    places, roads = atlas.atlas(view)
-    return {"places": places, "roads": roads}
+def domain_map(table: MandatePage, placing: bool = False) -> dict[str, Any]:
+    drawn = {"atlas": atlas.atlas(table.view), "map": table.view.map}
+    return drawn | {"game": table.game, "placing": placing}
+
+
+@register.filter
+def part_names(parts: list[numbers.Part]) -> list[str]:
+    return [hiding.PART_NAMES[part] for part in parts]

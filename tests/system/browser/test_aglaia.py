@@ -2,7 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from apps.accounts.models import User
-from tests.support.games import do, url, voyage
+from tests.support.factories import GameFactory
+from tests.support.games import do, url, view, voyage
 from tests.system.browser.conftest import follow, look, press, sign_up
 
 pytestmark = pytest.mark.browser
@@ -113,3 +114,36 @@ def test_an_open_page_picks_up_posts_and_keeps_its_scroll_and_reply(window, cast
     expect(page.locator("#board")).to_contain_text("Will gather")
     expect(page.get_by_label("Your post")).to_have_value("Half a repl")
     assert page.evaluate("scrollY") == 400
+
+
+def test_a_cycle_is_played_with_other_figures_and_the_gms_own_worlds(window, cast):
+    game = GameFactory(host=cast.host, players=[cast.ada])
+    host, ada = window(cast.host), window(cast.ada)
+    host.goto(url(game, "house-rules/"))
+    host.get_by_text("The rules' figures").click()
+    figures = {"Worlds in a cycle": 2, "Turns at each world": 1, "Slots in an inventory": 4}
+    figures |= {"Highest critical failure": -100, "Highest failure": -99}
+    for label, figure in figures.items():
+        host.get_by_label(label).fill(str(figure))
+    look(host, "aglaia-figures")
+    press(host, "Announce the change")
+    for number, name in enumerate(("Saltmarsh", "Glassreach"), start=1):
+        host.goto(url(game, f"aglaia/worlds/{number}/"))
+        host.get_by_label("Name", exact=True).fill(name)
+        for box in host.locator('[name^="finds_"]').all():
+            box.fill(f"{name} reed")
+        look(host, "aglaia-world")
+        press(host, "Save")
+    do(game, "s1", "create_creator", name="Sarn", type="gatherer")
+    do(game, "gm", "start")
+    for _ in range(2):
+        do(game, "s1", "gather")
+        host.goto(url(game, "aglaia/desk/"))
+        press(host, "Lock and roll")
+        press(host, "Post the turn")
+    ada.goto(url(game))
+    for words in ("Saltmarsh reed", "Glassreach reed"):
+        expect(ada.locator("#posts")).to_contain_text(words)
+    assert view(game).phase == "ended"
+    follow(ada, "Ship", exact=True)
+    look(ada, "aglaia-own-cycle")

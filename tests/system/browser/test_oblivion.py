@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.factories import GameFactory, UserFactory
-from tests.support.games import do, url
+from tests.support.games import do, url, view
 from tests.system.browser.conftest import follow, look, press
 
 pytestmark = pytest.mark.browser
@@ -77,3 +77,54 @@ def test_three_carry_a_rule_change_and_a_fourth_sees_only_the_minutes(window, ca
     beat()
     follow(dee, "Hierarchy", exact=True)
     expect(dee.locator("#rule-39")).to_contain_text("at most 10 cells")
+
+
+def test_embers_are_proposed_passed_given_and_won_with_and_no_keeper(window, cast, time_machine):
+    players = [cast.ada, cast.ben, UserFactory(username="cy")]
+    game = GameFactory(ruleset="elemental_oblivion", host=cast.host, players=players)
+    for seat in ("s1", "s2", "s3"):
+        do(game, seat, "join", pawns="AAFFEEWW")
+    do(game, "gm", "start")
+    do(game, "s1", "call_meeting", invite=["s2"], hours=8)
+    do(game, "s2", "accept_meeting", meeting=1)
+    ada, ben = window(cast.ada), window(cast.ben)
+
+    def beat():
+        game.refresh_from_db()
+        time_machine.move_to(game.state["due_at"])
+        do(game, "s3", "chat", text="Time passes.")
+
+    ada.goto(url(game, "threads/meeting-1/"))
+    follow(ada, "Add a rule")
+    ada.get_by_text("Start from a pattern").click()
+    ada.get_by_label("Called").fill("Embers")
+    press(ada, "Fill in the form")
+    for number, kind, formula in ((3, "mana", "Embers"), (4, "wins", "Embers >= 12")):
+        ada.locator(f'[name="clauses.{number}.kind"]').select_option(kind)
+        ada.locator(f'[name="clauses.{number}.formula"]').fill(formula)
+    expect(ada.locator("#preview")).to_contain_text("A Mage also wins if Embers ≥ 12.")
+    expect(ada.locator("#preview")).to_contain_text("Embers57911")
+    look(ada, "oblivion-builder")
+    press(ada, "Move it")
+    ben.goto(url(game, "threads/meeting-1/"))
+    press(ben, "Back it")
+    for page in (ben, ada):
+        page.reload()
+        press(page, "I am done")
+    beat()
+    for page in (ada, ben):
+        page.goto(url(game, "oblivion/proposals/"))
+        press(page, "Vote for")
+    look(ben, "oblivion-mechanic-vote")
+    beat()
+
+    ben.goto(url(game))
+    follow(ben, "Counters")
+    ben.get_by_label("Target").select_option(label="ada")
+    ben.get_by_label("Amount").fill("5")
+    press(ben, "Give Embers")
+    assert view(game).counters["Embers"] == {"s1": 10, "s2": 0, "s3": 5}
+    beat()
+    ben.reload()
+    look(ben, "oblivion-counters")
+    assert view(game).winners == ["s1"]

@@ -151,6 +151,10 @@ class Twin:
             self.do("gm", "approve", domain=f"D{seat}", reason=self.words("host") * (seat == "s1"))
             self.do(seat, "create_hero", sheet={"name": f"H{seat}", **ABLE})
         self.do("gm", "define_charm", name="Haste", essence=2, effect="speed")
+        leader, size = {"name": self.either("Ysk", "Another", "host")}, self.either(1, 7, "host")
+        hidden = {"hidden": True, "leader": leader, "traits": {"magnitude": size, "power": size}}
+        self.do("gm", "create_domain", name="Vale", **hidden)
+        self.do("gm", "reveal", domain="Vale", parts=["military", "works"])
         self.do("gm", "start")
 
     def crm_domains(self):
@@ -167,6 +171,8 @@ class Twin:
             leader=self.either(None, FIGHT),
             text=self.words(),
         )
+        self.maybe("host", "gm", "grant_raid", domain="Vale", talents=9)
+        self.maybe("host", "gm", "muster", domain="Vale", troops=1)
         self.maybe("", "s1", "intervene", hero="Hs1", **aim)
         self.maybe("", "s1", "invoke", charm="Haste", domain="Ds3", work="improve_power")
         for seat in ("gm", "s2", "s3"):
