@@ -13,7 +13,7 @@ run: .venv/runs
 test: .venv/tests
 	$(BIN)/pytest -n auto --maxprocesses 4
 
-RULES := engine aglaia_crafting crm_domains elemental_oblivion fairy_flows
+RULES := engine aglaia_crafting crm_domains elemental_oblivion fairy_flows open_table
 test-rules: .venv/tests
 	$(BIN)/pytest -n 2 $(addprefix tests/,$(RULES)) --ignore-glob '*/test_pages.py'
 
@@ -30,7 +30,7 @@ test-faults: .venv/tests
 	TEST_DATABASE_URL=$(TEST_DATABASE_URL) $(BIN)/pytest -m faults
 
 GAMES ?= 1000
-SOAKED := aglaia mandate oblivion fairies
+SOAKED := aglaia mandate oblivion fairies open-table
 soak: $(addprefix soak-,$(SOAKED))
 soak-%: .venv/runs
 	$(BIN)/turnhall simulate $* --games $(GAMES)

@@ -20,7 +20,7 @@ from apps.markup.diff import word_diff
 from apps.pages.access import game_view
 from apps.pages.charts import Chart, line_chart
 from apps.pages.composer import PostField
-from apps.pages.counter_forms import ActionForm, CountersForm, latest_changes
+from apps.pages.counter_forms import ActionForm, Cell, CountersForm, latest_changes
 from apps.pages.fields import line_field, reason_field
 from apps.pages.form_pages import button_form, button_view, form_page, makes, move_view
 from apps.pages.house_rules import HouseRulesForm
@@ -40,6 +40,7 @@ from apps.turns.rulesets import RulesetApp
 
 __all__ = [
     "ActionForm",
+    "Cell",
     "Chart",
     "ClockTimeField",
     "CountersForm",

@@ -17,6 +17,7 @@ RULESETS = [
     "apps.elemental_oblivion",
     "apps.crm_domains",
     "apps.fairy_flows",
+    "apps.open_table",
     *environment.more_rulesets(),
 ]
 # What every game has, whatever its ruleset. Each has `moves` and `urls`.

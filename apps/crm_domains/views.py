@@ -130,7 +130,8 @@ def planner_on_the_desk(request: HttpRequest, table: MandatePage) -> dict[str, A
     """That of the storyteller's Domain which the address names."""
     named = (d for d in table.view.domains.values() if d.id == request.GET.get("plan") and d.mine)
     forms = (PlannerForm(None, table, domain=pin(domain)) for domain in named)
-    return {"planner": next((f for f in forms if not why_not_order(table.state, f.claimant)), None)}
+    form = next((each for each in forms if not why_not_order(table.state, each.claimant)), None)
+    return {"planner": form, "first": form and "Seal or cancel the plan above, before you roll."}
 
 
 @game_view("gm")

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import JsonValue
 
 from apps.engine import house_rules
-from apps.engine.audiences import EVERYONE, only
+from apps.engine.audiences import EVERYONE, Audience, only
 from apps.engine.context import Context
 from apps.engine.events import Card, Event, Notify, Refusal
 from apps.engine.moves import Move, parse
@@ -38,7 +38,7 @@ class Amend(Move):
             raise Refusal("That sheet is no longer there, or cannot be removed.")
         effects = sheet.remove() if self.remove and sheet.remove else sheet.save(self._read(sheet))
         caught_up = carry_over(rules.reseat(copied(state), context), into=state)
-        events = list(self._tell(rules, before, state, context))
+        events = list(self._tell(sheet.audience, before, state, context))
         if not events:
             raise Refusal("That is what the sheet says already.")
         yield Event(
@@ -59,13 +59,16 @@ class Amend(Move):
         given = sheet.values | self.values if sheet.new else self.values
         return sheet.values | {name: blanks[name].read(value) for name, value in given.items()}
 
-    def _tell(self, rules: AnyRuleset, old: Any, new: Any, context: Context) -> Iterator[Event]:
+    def _tell(self, readers: Audience, old: Any, new: Any, context: Context) -> Iterator[Event]:
+        """Other sheets may change with it. The reason is only for the `readers` of this one."""
         assert context.actor is not None
+        rules: AnyRuleset = context.rules
         for change in differences(
             rules.sheets(old, context), rules.sheets(new, context), about=self.sheet
         ):
             sheet = change.sheet
-            text = f"{named(context.actor)} amends {sheet.title}. Reason: {self.reason}"
+            text = f"{named(context.actor)} amends {sheet.title}."
+            text += f" Reason: {self.reason}" if sheet.audience & readers == sheet.audience else ""
             told = only(*sheet.seats) if sheet.seats else sheet.audience
             yield Event(
                 kind=AMENDED,
@@ -97,7 +100,9 @@ class ChangeHouseRules(Move):
             f"{label}: {house_rules.in_words(old)} → {house_rules.in_words(new)}"
             for label, old, new in house_rules.differences(present, wanted)
         )
-        when = ", from the next turn" if rules.stage(state).started else ""
+        when = (
+            ", from the next turn" if rules.house_rules_wait and rules.stage(state).started else ""
+        )
         text = f"{named(context.actor)} changes the house rules{when}."
         yield Event(
             kind="house_rules",

@@ -111,7 +111,17 @@ class RewindGame:
     reason: str
 
 
-Effect = Notify | OpenThread | WriteWiki | RewindGame
+@dataclass(frozen=True)
+class KeepLooks:
+    """A character keeps their portrait and colour of speech under a new name, or in new hands."""
+
+    old_name: str
+    old_speakers: Audience
+    name: str
+    speakers: Audience
+
+
+Effect = Notify | OpenThread | WriteWiki | RewindGame | KeepLooks
 
 
 class Event(BaseModel, frozen=True):

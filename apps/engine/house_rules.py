@@ -23,6 +23,14 @@ def merged(present: Any, change: Any) -> Any:
     return {key: each for key, each in both.items() if each is not None}
 
 
+def changes_from(old: Any, new: Any) -> Any:
+    """The least that, `merged` into `old`, gives `new`."""
+    if not (isinstance(old, Mapping) and isinstance(new, Mapping)):
+        return new
+    differing = (key for key in {**old, **new} if old.get(key) != new.get(key))
+    return {key: changes_from(old.get(key), new.get(key)) for key in differing}
+
+
 def entries(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     """A house rule or, if it is a table, each entry, under a name like "talents.crafter.craft"."""
     if isinstance(value, Mapping):

@@ -20,6 +20,7 @@ LIMITS = {
     "less_than_equal": "the most allowed is {le:,}",
     "greater_than_equal": "the least allowed is {ge:,}",
     "string_too_long": "the most allowed is {max_length:,} characters",
+    "too_short": "the fewest allowed is {min_length:,}",
     "too_long": "the most allowed is {max_length:,}",
 }
 

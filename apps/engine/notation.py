@@ -30,7 +30,9 @@ MOST_REPEATS = 20
 FALL = "\x02"  # in a roll's shape, where the faces of a handful go
 
 HAS_DICE = r"(?:(?<![^\W\d])d(?:[\d%]|f\b)|\bpool ?[\d(])"
-BEGINS_WITH_DICE = re.compile(r"(?:[\d +*/#x(),-]|min|max)*(?:d[\d%f]|pool ?[\d(])", re.I)
+BEGINS_WITH_DICE = re.compile(
+    r"(?:\([^()]*\)(?=d\d)|[\d +*/#x(),-]|min|max)*(?:d[\d%f]|pool ?[\d(])", re.I
+)
 NEXT_ROLL = re.compile(rf"[,;] ?(?=(?:[^,;:]*: ?)?{BEGINS_WITH_DICE.pattern})(?![^()]*\))", re.I)
 REPEATS = re.compile(r"(\d{1,9}) ?[x#] ?(?=\(?\d*d[\d%f]|pool)", re.I)
 # What would be a dropped term if it were taken for part of a label.

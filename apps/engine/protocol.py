@@ -67,6 +67,7 @@ class Stage:
     doing: str  # what is happening there
     turn: str  # changes whenever a form drawn earlier would be stale
     started: bool = True
+    is_free_play: bool = False  # anyone may post, so it goes on with no deadline and no duty
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,14 @@ class Discussion:
     about: str
     page: str  # the URL name of where it stands
     seats: Sequence[SeatId] = ()  # who are told of what is said
+
+
+@dataclass(frozen=True)
+class Score:
+    """A number that a post's rolls can use by its name."""
+
+    value: int
+    readers: Audience = EVERYONE
 
 
 @dataclass(frozen=True)
@@ -189,6 +198,20 @@ class Ruleset(Generic[StateT]):
         """What becomes of the character of a player who has left."""
         return Outcome(state, [])
 
+    # Posts. A `voice` is the name that one is written under, or "" for the seat's own.
+
+    def voices(self, state: StateT, speaker: Viewer) -> Sequence[str]:
+        """All the characters that a seat can speak as, if it may have more than one."""
+        return ()
+
+    def scores(self, state: StateT, speaker: Viewer, voice: str) -> Mapping[str, Score]:
+        """What rolls in that voice can name, less whatever the speaker may not know."""
+        return {}
+
+    def after_a_post(self, state: StateT, speaker: Viewer, voice: str) -> Sequence[Move]:
+        """The moves that a seat makes by posting openly, and in character, in the Story."""
+        return ()
+
     # The clock. A game that has deadlines needs all of the first four.
 
     def deadlines(self, state: StateT) -> list[Deadline]:
@@ -204,6 +227,10 @@ class Ruleset(Generic[StateT]):
     def restart_clock(self, state: StateT, context: Context) -> StateT:
         """Set fresh deadlines: after a rewind or a finish, or when a moved-in game starts."""
         return state
+
+    def system(self, state: StateT) -> str:
+        """What lists call the game that is played, if not by the ruleset's own name."""
+        return ""
 
     def pace(self, state: StateT) -> str:
         """How fast the game runs, for people choosing one."""
@@ -230,6 +257,7 @@ class Ruleset(Generic[StateT]):
     # House rules. By default they are the state's field `house_rules`, if it has one.
 
     house_rules_type: type[Arguments] = Arguments
+    house_rules_wait = False  # whether a change in play leaves the turn under way as it was
 
     def house_rules(self, state: StateT) -> Arguments:
         return getattr(state, "house_rules", Arguments())

@@ -266,6 +266,8 @@ def _changes(before: Sheet | None, after: Sheet, *, whole: bool) -> Iterator[str
             yield from (f"{blank.label}: {each}" for each in _changes_to_a_list(old, blank))
         elif old.value != blank.value and (whole or not blank.follows):
             yield f"{blank.label}: {old.say(old.value)} → {blank.say(blank.value)}"
+    for old in (each for each in was.values() if each.value and each.name not in after.values):
+        yield f"{old.label}, which was {old.say(old.value)}, is no longer here."
 
 
 def _changes_to_a_list(old: Blank, new: Blank) -> Iterator[str]:

@@ -50,6 +50,7 @@ class Game(models.Model):
     # Copied from the state on each write, so that lists need not open it.
     stage = models.CharField(max_length=200, blank=True)
     pace = models.CharField(max_length=200, blank=True)
+    system = models.CharField(max_length=200, blank=True)
 
     next_deadline = models.DateTimeField(null=True, blank=True)
     clock: Clock = record_field(Clock)

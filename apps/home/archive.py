@@ -113,7 +113,7 @@ def restore(path: Path) -> str:
                 _clear_the_empty_site()
                 MigrationExecutor(connection).migrate(_last_of_each(applied))
                 _load(archive, folder, manifest["tables"], _models(applied))
-                call_command("migrate", verbosity=0, interactive=False)
+                _migrate()
             return str(manifest["secret_key"])
     except OSError as error:
         raise CommandError(f"{path} cannot be read: {error.strerror or error}.") from error
@@ -121,6 +121,18 @@ def restore(path: Path) -> str:
         raise CommandError(
             f"{path} is damaged, or is not a backup. Nothing was changed."
         ) from error
+
+
+def _migrate() -> None:
+    """In one transaction, PostgreSQL alters no table whose changed rows are yet to be checked."""
+
+    def check(step: str, *about: object) -> None:
+        if step == "apply_start" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, progress_callback=check)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    call_command("migrate", verbosity=0, interactive=False)  # for what follows a migration
 
 
 def _folder_of(archive: ZipFile) -> str:

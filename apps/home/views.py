@@ -5,6 +5,7 @@ from django.shortcuts import get_list_or_404, render
 
 from apps.accounts.models import called
 from apps.accounts.requests import user_of
+from apps.engine.text import fold
 from apps.games.access import games_joined
 from apps.games.models import Game
 from apps.home.agenda import debts, my_tables, tables_of, with_seats
@@ -52,6 +53,10 @@ def browse(request: HttpRequest) -> HttpResponse:
     app = ruleset_by_slug(request.GET.get("ruleset", ""))
     if app:
         games = games.filter(ruleset=app.label)
+    named = _listed().exclude(system="").values_list("system", flat=True).distinct()
+    systems = dict(sorted({fold(name): name for name in named}.items()))
+    if system := fold(request.GET.get("system", "")):
+        games = games.filter(system__in=[name for name in named if fold(name) == system])
     joinable = "joinable" in request.GET
     if joinable:
         taken = Count("seats", filter=Q(seats__present=True) | Q(seats__claim__isnull=False))
@@ -65,6 +70,8 @@ def browse(request: HttpRequest) -> HttpResponse:
         "examples": _examples(),
         "rulesets": installed_rulesets(),
         "chosen": app,
+        "systems": systems,
+        "system": system,
         "joinable": joinable,
     }
     return render(request, "home/browse.html", context)

@@ -33,6 +33,7 @@ class Cell:
     subject: Subject
     value: Value | None  # None if it is not this reader's to see
     field: forms.BoundField | None = None
+    most: int | None = None  # at which its bar is full
 
     @property
     def shown(self) -> str:
@@ -43,8 +44,8 @@ class Cell:
     @property
     def bar(self) -> tuple[int, int] | None:
         """How full it is, and of how much."""
-        least, most = min(self.counter.least or 0, 0), self.counter.most
-        if self.value is None or most is None or most <= least:
+        least, most = min(self.counter.least or 0, 0), self.most
+        if self.value is None or self.counter.holds != "number" or most is None or most <= least:
             return None
         return int(self.value) - least, most - least
 
@@ -72,11 +73,13 @@ class CountersForm(MoveForm):
 
     tied_to_turn, heading, button, done = False, "Counters", "Save the changes", "Saved."
 
-    def add_cells(self, board: Board, subjects: Sequence[Subject]) -> None:
+    def add_cells(
+        self, board: Board, subjects: Sequence[Subject], *, editable: bool = True
+    ) -> None:
         viewer, self.board, self.subjects_shown = self.table.viewer, board, subjects
         self.counters = [c for c in board.counters if board.who_knows_of(c).admits(viewer)]
         self._cells: dict[str, tuple[Counter, Subject]] = {}
-        for counter in self.counters if self.table.may_play else ():
+        for counter in self.counters if editable and self.table.may_play else ():
             for subject in (each for each in subjects if each in board.holders(counter)):
                 if board.may_set(counter, subject, viewer):
                     self._add_cell(counter, subject)
@@ -100,10 +103,15 @@ class CountersForm(MoveForm):
         return bool(self._cells)
 
     def cell(self, counter: Counter, subject: Subject) -> Cell:
+        name, top = f"cell.{counter.id}.{subject.id}", self.board.counter(f"Max {counter.name}")
+        own_most = self._seen(top, subject) if top and top.per == counter.per else None
+        most = own_most if isinstance(own_most, int) else counter.most
+        field = self[name] if name in self._cells else None
+        return Cell(counter, subject, self._seen(counter, subject), field, most)
+
+    def _seen(self, counter: Counter, subject: Subject) -> Value | None:
         seen = self.board.who_sees(counter, subject).admits(self.table.viewer)
-        name = f"cell.{counter.id}.{subject.id}"
-        value = self.board.value(counter, subject) if seen else None
-        return Cell(counter, subject, value, self[name] if name in self._cells else None)
+        return self.board.value(counter, subject) if seen else None
 
     def grid(self) -> Iterator[tuple[Subject, list[Cell | None]]]:
         for subject in self.subjects_shown:

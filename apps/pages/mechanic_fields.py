@@ -1,6 +1,6 @@
 """The part of a form in which counters and clauses are built."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django import forms
@@ -19,6 +19,9 @@ MOST_ROWS = MOST_CLAUSES * MOST_EFFECTS
 
 class MechanicFields(MoveForm):
     """Draw it with `pages/mechanic_form.html`, and give it a `preview_template`."""
+
+    patterns: Mapping[str, str] = {}  # that it can be filled in from, with their labels
+    carried: dict[str, int] = {}  # the parts of its address that choosing one must keep
 
     def add_mechanic_fields(self, mechanic: Mechanic, words: Vocabulary) -> None:
         self.words = words

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from typing_extensions import TypeVar
 
 from apps.accounts.models import User
-from apps.engine.audiences import VISITOR, SeatId, Viewer
+from apps.engine.audiences import VISITOR, Audience, SeatId, Viewer
 from apps.engine.context import Context
 from apps.engine.dice import Dice, NoDice
 from apps.engine.protocol import Ruleset, Stage
@@ -26,6 +26,7 @@ from apps.pages.agenda import Agenda
 from apps.pages.members import Members
 from apps.pages.reading import Reading
 from apps.posts.models import Post
+from apps.posts.pictures import portrait_of
 from apps.posts.prose import posts_pointed_to
 from apps.posts.seat_directory import SeatDirectory
 from apps.turns import failures
@@ -138,11 +139,24 @@ class GamePage(Generic[StateT, ViewT]):
 
     @cached_property
     def directory(self) -> SeatDirectory:
-        return SeatDirectory(self.game, self.seats, self.rules.characters(self.state))
+        return SeatDirectory.of(self.game, self.seats, self.rules, self.state)
 
     @property
     def characters(self) -> Mapping[SeatId, str]:
         return self.directory.characters
+
+    @cached_property
+    def voices(self) -> list[str]:
+        return self.directory.voices_of(self.seat) if self.seat else []
+
+    def portrait_of(self, name: str, speakers: Audience) -> str:
+        """The address of a character's portrait, or "" if they have none."""
+        token = portrait_of(name, speakers, self.seats)
+        return token and self.url("picture", token)
+
+    @property
+    def system(self) -> str:
+        return self.game.system or self.app.verbose_name
 
     @cached_property
     def agenda(self) -> Agenda:

@@ -29,6 +29,8 @@ class Throw(BaseModel):
     number: int = 0  # in that log
     falls: list[Fall] = []
     shape: str = ""  # as `Notation.shape`
+    scores: dict[str, int] = {}  # that it names, as they stood
+    limit: Audience = EVERYONE  # those who may know them
     bonus: int = 0  # in format 1, which had no shape
     total: int | None = None  # None in a preview
 
@@ -72,6 +74,8 @@ class Body(BaseModel):
         for each in addressed:
             if isinstance(each, Passage) or each.audience != but:
                 each.audience = each.audience.swapping(old, new)
+        for throw in self.throws:
+            throw.limit = throw.limit.swapping(old, new)
         self.within = self.within if self.within == but else self.within.swapping(old, new)
         self.mentioned = swapped(self.mentioned, old, new)
         if self.poll and old in self.poll.votes:

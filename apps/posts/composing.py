@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property, reduce
+from operator import and_
 from zoneinfo import ZoneInfo
 
 from apps.engine import passages
@@ -15,6 +18,7 @@ from apps.engine.ids import id_from
 from apps.engine.notation import Notation, read_notation
 from apps.engine.passages import gap
 from apps.engine.polls import Poll, check_closing_time, read_poll
+from apps.engine.protocol import Score
 from apps.engine.text import LONGEST_POST, fold
 from apps.engine.wording import named
 from apps.markup.inlays import Shown
@@ -82,6 +86,7 @@ class Composition:
     readers: Audience = EVERYONE
     before: Body | None = None  # what an edit replaces
     kept: Body | None = None  # from when the same text was posted, before a turn was reopened
+    voice: str = ""  # whose scores its rolls can name, if not the writer's usual character's
     pictures: dict[str, Picture] = field(default_factory=dict)
     _rolls: dict[str, tuple[Notation, Throw]] = field(default_factory=dict)
     _poll: Poll | None = None
@@ -132,6 +137,26 @@ class Composition:
             throw.number = rolls[-1].number
         return rolls
 
+    @cached_property
+    def scores(self) -> Mapping[str, Score]:
+        """In an edit, they are as the post's rolls found them."""
+        if self.before:
+            throws = self.before.throws
+            return {name: Score(n) for each in throws for name, n in each.scores.items()}
+        seat = self.directory.seat_at(self.writer)
+        voice = self.voice or self.directory.characters.get(self.writer, "")
+        return self.directory.scores(seat.viewer, voice) if seat else {}
+
+    def _keep_secret(self, throw: Throw, readers: Audience) -> None:
+        present = (seat.viewer for seat in self.directory.among(readers))
+        if not throw.limit.everyone and (
+            readers.everyone or not all(map(throw.limit.admits, present))
+        ):
+            raise Refusal(
+                f"The roll {throw.notation} would show a number from a sheet to people who may not "
+                "see it. Make it a [gmroll], or put it in a [private] passage."
+            )
+
     def _render(self, source: str, audience: Audience, uses: Counter[str]) -> str:
         return render_post(source, _Part(self, audience, uses)).strip() if source else ""
 
@@ -172,6 +197,9 @@ class Composition:
             for key, each in made.items()
             if self.before or key in places
         ]
+        for key, readers in places.items():
+            if readers != made[key].audience:
+                self._keep_secret(made[key], readers)
         body.throws = [*old, *fresh]
 
         def rekeyed(html: str) -> str:
@@ -209,7 +237,8 @@ class _Part:
     def roll(self, dice: str | None, *, label: str, for_gms: bool) -> list[str]:
         if dice is None:
             raise Refusal("A roll needs both of its tags, as in [roll]2d6+3[/roll].")
-        rolls = self._as_first_read(dice, label) or read_notation(dice, label)
+        values = {name: each.value for name, each in self.whole.scores.items()}
+        rolls = self._as_first_read(dice, label) or read_notation(dice, label, values)
         return [self._note(notation, for_gms=for_gms) for notation in rolls]
 
     def _as_first_read(self, dice: str, label: str) -> list[Notation]:
@@ -234,7 +263,10 @@ class _Part:
             log="posts" if self.audience.everyone else "private",
             is_pool=notation.is_pool,
             shape=notation.shape,
+            scores=dict(notation.values),
+            limit=reduce(and_, (self.whole.scores[n].readers for n in notation.values), EVERYONE),
         )
+        self.whole._keep_secret(throw, throw.audience)
         self.whole._rolls.setdefault(key, (notation, throw))
         return key
 

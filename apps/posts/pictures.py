@@ -1,13 +1,15 @@
 """Storing pictures, and who may see each."""
 
 import secrets
+from collections.abc import Iterable, Sequence
 
 from django.core.files import File
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from apps.engine.audiences import Viewer
-from apps.engine.events import Refusal
+from apps.engine.audiences import Audience, Viewer
+from apps.engine.events import KeepLooks, Refusal
+from apps.engine.text import fold
 from apps.games.access import addressed_to
 from apps.games.models import Game, Seat
 from apps.posts.models import Excerpt, LargeCopy, Picture
@@ -50,3 +52,20 @@ def pictures_for(game: Game, viewer: Viewer, seats: list[Seat]) -> QuerySet[Pict
     return game.pictures.filter(
         Q(token__in=[*portraits, game.banner]) | own | Exists(shown) | to_judge
     )
+
+
+def keep_looks(change: KeepLooks, seats: Sequence[Seat]) -> None:
+    """The old name keeps them too, for the posts that were written under it."""
+    old, new = fold(change.old_name), fold(change.name)
+    had = [each for each in seats if change.old_speakers.admits(each.viewer)]
+    for seat in (each for each in seats if change.speakers.admits(each.viewer)):
+        for kind in ("portraits", "colours"):
+            if look := next((getattr(e, kind)[old] for e in had if old in getattr(e, kind)), None):
+                getattr(seat, kind)[new] = look | {"name": change.name}
+                seat.save(update_fields=[kind])
+
+
+def portrait_of(name: str, speakers: Audience, seats: Iterable[Seat]) -> str:
+    """The token of a character's portrait, or ""."""
+    looks = (each.portraits.get(fold(name)) for each in seats if speakers.admits(each.viewer))
+    return next((str(each["token"]) for each in looks if each), "")

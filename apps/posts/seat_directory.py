@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any, Self
 
-from apps.engine.audiences import GMS, NOBODY, Audience, SeatId, only
+from apps.engine.audiences import GMS, NOBODY, Audience, SeatId, Viewer, only
 from apps.engine.events import Refusal
+from apps.engine.protocol import AnyRuleset, Score
 from apps.engine.text import fold, listed
 from apps.games.models import Game, Seat
 
@@ -24,6 +26,18 @@ class SeatDirectory:
     game: Game
     seats: Sequence[Seat]
     characters: Mapping[SeatId, str]
+    voices: Callable[[Viewer], Sequence[str]] = lambda speaker: ()
+    scores: Callable[[Viewer, str], Mapping[str, Score]] = lambda speaker, voice: {}
+
+    @classmethod
+    def of(cls, game: Game, seats: Sequence[Seat], rules: AnyRuleset, state: Any) -> Self:
+        voices, scores = partial(rules.voices, state), partial(rules.scores, state)
+        return cls(game, seats, rules.characters(state), voices, scores)
+
+    def voices_of(self, seat: Seat) -> list[str]:
+        """The characters that a seat speaks as, with its usual one first."""
+        names = (self.characters.get(seat.key), *self.voices(seat.viewer))
+        return list(dict.fromkeys(filter(None, names)))
 
     @cached_property
     def present(self) -> list[Seat]:
@@ -35,10 +49,12 @@ class SeatDirectory:
         whole = defaultdict(set, {word: {GMS} for word in WORDS_FOR_GMS})
         short = defaultdict(set)
         for seat in self.present:
-            for name in filter(None, (seat.name, self.characters.get(seat.key, ""))):
+            # A GM's other voices may be secret.
+            played = [self.characters.get(seat.key, "")] if seat.is_gm else self.voices_of(seat)
+            for name in filter(None, (seat.name, *played)):
                 if not (seat.is_gm and _bare(name) in WORDS_FOR_GMS):
                     whole[_bare(name)].add(only(seat.key))
-            for word in self.characters.get(seat.key, "").split():
+            for word in " ".join(played).split():
                 if word.istitle() and word != "The":
                     short[_bare(word)].add(only(seat.key))
         return {**short, **whole}

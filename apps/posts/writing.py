@@ -41,7 +41,9 @@ def write_post(
     within: Audience = EVERYONE,
     kept: Body | None = None,
 ) -> Written:
-    composition = Composition(directory, post.seat, post.at, readers_of(post, within), kept=kept)
+    composition = Composition(
+        directory, post.seat, post.at, readers_of(post, within), kept=kept, voice=post.voice
+    )
     body = composition.read(post.source)
     rolls = composition.throw(body, dice)
     _fill(post, body, within)

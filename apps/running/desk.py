@@ -1,6 +1,6 @@
 """All that a GM sends from the desk at once, as one move."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import JsonValue
@@ -64,7 +64,7 @@ class SendDesk(TableMove):
             )
         return ()
 
-    def sequel(self, opened: OpenGame) -> list[Move]:
+    def sequel(self, opened: OpenGame, context: Context) -> Sequence[Move]:
         moves = [each.parsed(opened.rules) for each in self.rulings]
         if self.story is not None:
             moves.append(DraftStory(text=self.story))

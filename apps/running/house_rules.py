@@ -1,8 +1,10 @@
 """Changing the house rules and the schedule in mid-game."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from zoneinfo import ZoneInfo
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
@@ -11,6 +13,7 @@ from apps.accounts.requests import posted
 from apps.engine.amending import ChangeHouseRules
 from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
+from apps.engine.house_rules import changes_from
 from apps.engine.moves import Move, parse
 from apps.pages.access import game_view
 from apps.pages.form_pages import form_page
@@ -34,27 +37,30 @@ class ChangeZone(TableMove):
 class ChangeForm(TableForm):
     heading, button = "House rules and schedule", "Announce the change"
     intro = "Everyone is told. The turn under way keeps its rules and its deadline."
-    zone = ZoneField()
+    # Only what differs from what the page showed is sent, so that no co-GM's change is undone.
+    zone = ZoneField(show_hidden_initial=True)
+    was = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def prepare(self) -> None:
         rules, state = self.table.rules, self.table.state
-        self.present = rules.coming_house_rules(state) or rules.house_rules(state)
-        self.house = house_rules_form(self.table.app)(self.data or None, current=self.present)
-        self.initial["zone"] = self.table.game.timezone
+        self.shown = rules.coming_house_rules(state) or rules.house_rules(state)
+        self.initial = {"zone": self.table.game.timezone, "was": self.shown.model_dump_json()}
+        with suppress(ValueError):
+            self.shown = self.shown.model_validate_json(self.data.get("was", ""))
+        self.house = house_rules_form(self.table.app)(self.data or None, current=self.shown)
 
     def clean(self) -> None:
         if not self.house.is_valid():
             self.add_error(None, "Nothing was done yet. Please fix what is marked below.")
 
     def moves(self) -> Sequence[Move]:
-        wanted, moves = parse(type(self.present), self.house.values()), list[Move]()
-        if wanted != self.present:
-            old, new = self.present.model_dump(mode="json"), wanted.model_dump(mode="json")
-            for name in (name for name in new if isinstance(new[name], dict)):
-                new[name] = dict.fromkeys(old[name]) | new[name]  # null takes an entry out
-            moves.append(ChangeHouseRules(house_rules=new))
-        if self.cleaned_data["zone"] != self.table.game.timezone:
-            moves.append(parse(ChangeZone, self.cleaned_data))
+        wanted, moves = parse(type(self.shown), self.house.values()), list[Move]()
+        if changes := changes_from(
+            *(each.model_dump(mode="json") for each in (self.shown, wanted))
+        ):
+            moves.append(ChangeHouseRules(house_rules=changes))
+        if "zone" in self.changed_data:
+            moves.append(parse(ChangeZone, {"zone": self.cleaned_data["zone"]}))
         if not moves:
             raise Refusal("Those are the house rules already.")
         return moves

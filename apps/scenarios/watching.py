@@ -164,6 +164,7 @@ class Watcher:
         game, seats = self.game, roster(self.seats)
         too_few = len(seats.seats - seats.gms) < FEWEST_PLAYERS
         waits = game.finished_at or game.clock.paused_at or too_few
+        waits = waits or self.rules.stage(self.state).is_free_play
         if not (waits or self.rules.deadlines(self.state) or self.rules.duties(self.state, seats)):
             raise Fault("progress", "No deadline runs, and nobody has a duty.")
 

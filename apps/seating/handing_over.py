@@ -1,6 +1,6 @@
 """What the GMs do with a seat whose player has gone: park, play, hand over or retire it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from django import forms
@@ -91,7 +91,7 @@ class SettleSeat(TableMove):
         left.needs_gm = False
         left.save()
 
-    def sequel(self, opened: OpenGame) -> list[Move]:
+    def sequel(self, opened: OpenGame, context: Context) -> Sequence[Move]:
         if self.fate == "park" or self.fate == "retire":
             return [SettleCharacter(seat=self.seat, fate=self.fate)]
         return []

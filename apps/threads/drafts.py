@@ -30,7 +30,7 @@ from apps.threads.posting import PostForm
 
 
 def _look_over(
-    table: GamePage, text: str, audience: Audience, editing: Post | None
+    table: GamePage, text: str, audience: Audience, editing: Post | None, voice: str
 ) -> dict[str, Any]:
     """Preview how the text would read, and to whom. No die is rolled."""
     directory, you = table.directory, table.viewer.seat
@@ -39,7 +39,9 @@ def _look_over(
     try:
         if len(text) > LONGEST_POST:
             raise Refusal(f"This has {len(text):,} characters, and the most is {LONGEST_POST:,}.")
-        body = Composition(directory, you or "", table.now, audience, before).read(text)
+        body = Composition(
+            directory, you or "", table.now, audience, before, voice=tidy_line(voice)
+        ).read(text)
     except Refusal as refusal:
         return seen | {"hitch": refusal.text}
     circles = (directory.describe(each.audience, you=you) for each in body.passages)
@@ -62,7 +64,7 @@ def try_out(request: HttpRequest, form: PostForm) -> dict[str, Any]:
         box.keep(text)
     except Refusal as refusal:
         return {"hitch": refusal.text, "readers": box.readers}
-    return _look_over(form.table, text, form.audience, None)
+    return _look_over(form.table, text, form.audience, None, form.data.get("voice", ""))
 
 
 @require_POST
@@ -82,9 +84,8 @@ def draft(request: HttpRequest, table: GamePage) -> HttpResponse:
     audience = audience_of(sent.get("audience", ""))
     if chosen := sent.getlist("readers"):
         audience = only(table.seat.key, *chosen)
-    seen = _look_over(
-        table, text, audience, editing if editing and is_by(editing, table.seat) else None
-    )
+    editing = editing if editing and is_by(editing, table.seat) else None
+    seen = _look_over(table, text, audience, editing, sent.get("voice", ""))
     return JsonResponse(
         {
             "draft": saved.pk if saved else "",

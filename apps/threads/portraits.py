@@ -9,7 +9,7 @@ from apps.accounts.fields import LineField
 from apps.accounts.limits import Limit
 from apps.accounts.requests import posted
 from apps.engine.events import Refusal
-from apps.engine.text import fold
+from apps.engine.text import fold, tidy_line
 from apps.games.models import Seat
 from apps.markup.colours import INKS
 from apps.pages.access import game_view
@@ -37,11 +37,12 @@ def portraits(request: HttpRequest, table: GamePage) -> HttpResponse:
     seat = table.seat
     assert seat is not None
     character = table.characters.get(seat.key, "")
-    form = PortraitForm(posted(request), request.FILES or None, initial={"whose": character})
+    initial = {"whose": tidy_line(request.GET.get("whose", character))}
+    form = PortraitForm(posted(request), request.FILES or None, initial=initial)
     if seat.is_gm:
         form.fields["whose"].help_text = "Any character that you speak as. Empty for yourself."
     else:
-        choices = [*([(character, character)] if character else []), ("", "Myself")]
+        choices = [*((name, name) for name in table.voices), ("", "Myself")]
         form.fields["whose"].widget = forms.RadioSelect(choices=choices)
     if "remove" in request.POST:
         seat.colours.pop(fold(request.POST["remove"]), None)
@@ -65,8 +66,10 @@ def portraits(request: HttpRequest, table: GamePage) -> HttpResponse:
 
 
 def _set_portrait(seat: Seat, whose: str, token: str) -> None:
-    former = seat.portraits.pop(fold(whose), {})
-    seat.game.pictures.filter(token=former.get("token", ""), excerpts=None).delete()
+    former = seat.portraits.pop(fold(whose), {}).get("token", "")
+    seats = [seat, *seat.game.seats.exclude(pk=seat.pk)]
+    if not any(look["token"] == former for each in seats for look in each.portraits.values()):
+        seat.game.pictures.filter(token=former, excerpts=None).delete()
     if token:
         seat.portraits[fold(whose)] = {"name": whose, "token": token}
 

@@ -1,7 +1,7 @@
 """Writing a post, and starting a thread."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from django import forms
@@ -15,6 +15,8 @@ from apps.accounts.requests import posted
 from apps.engine.audiences import EVERYONE, NOBODY, Audience, SeatId, only
 from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
+from apps.engine.moves import Move
+from apps.engine.passages import in_the_open
 from apps.engine.text import LONGEST_NAME, Line, Name, Prose, fold
 from apps.games.access import audience_column, audience_of
 from apps.games.models import Seat
@@ -71,12 +73,19 @@ class Speak(TableMove):
             yield Event(kind="roll", text="Dice are rolled.", audience=NOBODY, quiet=True)
 
     def _voice(self, opened: OpenGame, seat: Seat) -> str:
-        own = opened.directory.characters.get(seat.key, "")
-        if not self.voice or fold(self.voice) == fold(own):
-            return own
-        if not seat.is_gm:
+        if not self.voice:
+            return opened.directory.characters.get(seat.key, "")
+        own = (each for each in opened.directory.voices_of(seat) if fold(each) == fold(self.voice))
+        if not (voice := next(own, "")) and not seat.is_gm:
             raise Refusal("Only a GM can speak as another character.")
-        return self.voice
+        return voice or self.voice
+
+    def sequel(self, opened: OpenGame, context: Context) -> Sequence[Move]:
+        in_play = not (opened.game.moving_in or opened.is_overdue)
+        if not (in_play and self.thread == STORY and self.in_character and in_the_open(self.text)):
+            return []
+        voice = self._voice(opened, opened.acting_seat(context))
+        return opened.rules.after_a_post(opened.state, context.viewer, voice)
 
 
 class Chat(Speak):
@@ -122,6 +131,10 @@ class PostForm(TableForm):
         required=False,
         widget=forms.TextInput({"list": "voices", "autocomplete": "off"}),
     )
+
+    def prepare(self) -> None:
+        if not self.table.viewer.is_gm and len(self.table.voices) > 1:
+            self.fields["voice"].widget = forms.Select(choices=[(v, v) for v in self.table.voices])
 
     def clean(self) -> dict[str, object]:
         self.cleaned_data["in_character"] = not self.cleaned_data.pop("aside")

@@ -50,7 +50,7 @@ class OpenGame:
 
     @property
     def directory(self) -> SeatDirectory:
-        return SeatDirectory(self.game, self.seats, self.rules.characters(self.state))
+        return SeatDirectory.of(self.game, self.seats, self.rules, self.state)
 
     def seat(self, key: SeatId | None) -> Seat | None:
         return next((seat for seat in self.seats if seat.key == key), None)
@@ -223,6 +223,7 @@ class OpenGame:
         game.last_roll_in_posts = self.dice.last_in_posts
         if not self.app.stands_in:  # or else what the real rules last said is kept
             game.stage, game.pace = self.rules.stage(self.state).label, self.rules.pace(self.state)
+            game.system = self.rules.system(self.state)
             game.next_deadline = deadline.at if deadline else None
             game.failure = game.failure if self.is_overdue else ""
             if game.is_live:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from apps.engine.audiences import GMS
 from apps.engine.desk import TURN_POSTED
 from apps.engine.dice import Dice
-from apps.engine.events import Event, Notify, OpenThread, Refusal, WriteWiki
+from apps.engine.events import Event, KeepLooks, Notify, OpenThread, Refusal, WriteWiki
 from apps.games.access import audience_column
 from apps.games.models import Entry
 from apps.notices import discord
 from apps.posts.models import Post, Thread
+from apps.posts.pictures import keep_looks
 from apps.posts.seat_directory import SeatDirectory
 from apps.posts.writing import Written, hold_back, store, write_post
 from apps.turns.notice_batch import NoticeBatch, worded
@@ -62,6 +63,8 @@ class EventPublisher:
                     )
                 case WriteWiki():
                     write_for_the_rules(entry.game, effect, now=entry.at)
+                case KeepLooks():
+                    keep_looks(effect, self.directory.seats)
                 case Notify() if not self.repeats:
                     self.notices.tell(effect, but=None if effect.even_the_actor else entry.actor)
 

@@ -1,7 +1,7 @@
 """The base of the moves that every game has, whatever is played: talk, seats and the clock."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from apps.engine.audiences import EVERYONE, SeatId
@@ -23,7 +23,7 @@ class TableMove(Move):
     def play(self, opened: OpenGame, context: Context, /) -> Iterable[Event]:
         """Make the move. If it has no events, as a post has none, the journal gets no entry."""
 
-    def sequel(self, opened: OpenGame) -> list[Move]:
+    def sequel(self, opened: OpenGame, context: Context) -> Sequence[Move]:
         """Further moves, which the same seat then makes in the same write."""
         return []
 

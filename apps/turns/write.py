@@ -153,5 +153,5 @@ def _make(opened: OpenGame, actor: SeatId | None, move: Move) -> None:
         opened.record(kind=kind, move=name, actor=actor, events=events, arguments=arguments)
         rewind_if_ordered(opened, events)
         replay_if_posted(opened, events)
-    for sequel in move.sequel(opened) if isinstance(move, TableMove) else ():
+    for sequel in move.sequel(opened, context) if isinstance(move, TableMove) else ():
         _make(opened, actor, sequel)

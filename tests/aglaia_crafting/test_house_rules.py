@@ -5,7 +5,7 @@ from apps.engine.events import Refusal
 from apps.engine.moves import parse
 from tests.aglaia_crafting.conftest import Ship
 from tests.support.factories import GameFactory
-from tests.support.games import do, url, view
+from tests.support.games import do, url, view, voyage
 
 
 def change(ship, **house_rules):
@@ -122,3 +122,27 @@ def test_the_form_sets_figures_and_adds_and_drops_a_type(cast, visit):
         {"slots": "", **{f"talents.seer.{a}": "" for a in ("gather", "craft", "trade")}}
     )
     assert (rules["slots"], "seer" in rules["talents"]) == (10, False)
+
+
+def test_dearer_levels_leave_those_that_were_earned(ship):
+    ship.correct(xp={"trade": 367})
+    change(ship, xp_per_level=1000)
+    assert ship.state.creators[0].xp["trade"] == 3670
+
+
+def test_a_page_that_is_out_of_date_undoes_nothing(cast, visit):
+    game = voyage(cast)
+    rules, world = (
+        visit(cast.host).open(url(game, p)) for p in ("house-rules/", "aglaia/worlds/2/")
+    )
+    do(
+        game,
+        "gm",
+        "change_house_rules",
+        house_rules={"slots": 4, "talents": {"seer": {"craft": 5}}},
+    )
+    rules.press("Announce the change", {"house-equipment_price": "300"})
+    do(game, "gm", "amend", sheet="calendar", values={"cycle": 2}, reason="r")
+    now = game.state["coming_rules"]
+    assert (now["slots"], "seer" in now["talents"], now["equipment_price"]) == (4, True, 300)
+    assert "the voyage has moved on" in world.press("Save", name="Verrow").errors

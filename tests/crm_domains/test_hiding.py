@@ -48,7 +48,7 @@ def busy_season(traits, word, n):
     realm.do("gm", "describe_domain", **vale, intimacies=[word])
     realm.do("gm", "file_sheet", **vale, claimant="storyteller", leader={"name": word * 2})
     realm.do("gm", "event", title="Flood", domains=["Vale", "Brill"], changes={"quality": 1})
-    realm.do("gm", "amend", sheet="domain-3", values={"purchases": [word]}, reason=word)
+    realm.do("gm", "amend", sheet="secret-3", values={"purchases": [word]}, reason=word)
     realm.do("gm", "invoke", charm="Haste", **vale, work=f"change_{word}", amount=n)
     realm.do("gm", "rule_charm", number=realm.state.last_number, reason=word)
     realm.do("cy", "create_hero", sheet={"name": "Wick", **ABLE})
@@ -128,3 +128,19 @@ def test_a_hidden_partner_is_held_to_its_own_limit_on_a_route():
     realm = with_vale(WEAK)
     realm.order(route("Vale", 3, 3, 1))
     realm.refused("gm", "order", "from 1 to 1", domain="Vale", works=[route("Arden", 3, 3, 1)])
+
+
+def test_what_is_known_changes_in_the_open_and_the_rest_does_not():
+    realm = with_vale()
+    realm.do("gm", "set_route", domain="Vale", partner="Arden", ours=1, theirs=1, reason="r")
+    realm.do("gm", "reveal", domain="Vale", parts=["quality"])
+    realm.events.clear()
+    realm.do("gm", "correct", domain="Vale", traits={"quality": 2, "military": 2}, reason="Rot")
+    realm.do("gm", "amend", sheet="domain-3", values={"quality": 4}, reason="Slip")
+    realm.do("gm", "amend", sheet="secret-3", values={"power": 1}, reason="Hush")
+    heard = all_that_ada_gets(realm)[1]
+    assert [text.partition(". ")[2] for text, _ in heard] == ["Reason: Rot", "Reason: Slip"]
+    assert (heard[0][0][:26], heard[1][1][0].lines) == (
+        "Vale: Quality from 7 to 2.",
+        ("Quality: 2 → 4",),
+    )

@@ -82,3 +82,9 @@ def test_an_order_that_deals_with_a_destroyed_domain_is_flagged(realm, dealing):
     realm.do("ada", "order", domain="Arden", **dealing)
     realm.do("gm", "destroy", domain="Brill", reason="A flood.")
     assert "Brill, which is destroyed" in realm.duties("ada")[0]
+
+
+def test_nothing_is_aimed_at_a_route_with_no_such_domain(realm):
+    realm.do("gm", "define_charm", name="Haste", essence=2, effect="speed")
+    aim = {"charm": "Haste", "domain": "Arden", "work": "route_Ember"}
+    realm.refused("ada", "invoke", "No such Domain stands: Ember", **aim)

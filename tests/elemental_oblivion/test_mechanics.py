@@ -3,8 +3,11 @@ import pytest
 from apps.elemental_oblivion.rules.changes import Repeal
 from apps.elemental_oblivion.rules.charter import Law
 from apps.elemental_oblivion.rules.forecast import forecast
+from apps.elemental_oblivion.rules.hierarchy import Rule
 from apps.elemental_oblivion.rules.patterns import PATTERNS, pattern
 from apps.engine.audiences import VISITOR
+from apps.engine.counters.terms import Clause, Counter
+from apps.engine.moves import parse
 
 
 def gain(amount, counter="Embers", **more):
@@ -189,3 +192,12 @@ def test_each_pattern_passes_and_runs(world, key):
     (proposal,) = world.enact(pattern(key, "Fire Salt").model_dump(exclude_defaults=True))
     world.beat()
     assert (proposal.status, len(world.seen.counters["Fire Salt"])) == ("passed", 3)
+
+
+def test_the_prose_follows_a_repeated_figure_and_a_die():
+    counters = [Counter(name="Luck", per="mage", start=2)]
+    clauses = [parse(Clause, at("heartbeat", gain("2 + 1d6", "Luck")))]
+    text = "Each starts with 2 Luck, and gains 2 + 1d6."
+    luck = Rule.model_construct(parts=[text], counters=counters, clauses=clauses)
+    luck.set_numbers([2, 3, 1, 8])
+    assert luck.text == "Each starts with 2 Luck, and gains 3 + 1d8."

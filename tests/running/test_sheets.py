@@ -27,7 +27,8 @@ ELSEWHERE = """
     the desk, or its own player: order standing_order unfinished ruled story dice amendments
     whoever is asked to answer it: applications interventions invocations called_off applicants
     the same: edits request deeds bids
-    the seat's controls: seat ashore readers former_readers visited left_in
+    the form that opens a round: cast waiting in_order hours
+    the seat's controls: parked seat ashore readers former_readers visited left_in
     the form that edits a world, between cycles: coming_worlds
     secret even from GMs: meetings
     counters: number id last last_id last_number last_link last_scene beats orders_given route_seed

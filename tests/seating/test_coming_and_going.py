@@ -134,6 +134,10 @@ def test_each_fate_settles_what_the_character_had(app, fate, cast, visit):
         assert (
             bool(crag.routes) == bool(crag.tribute_owed) == bool(seen.heroes) == (fate != "retire")
         )
+    elif app.slug == "open-table":
+        mine = seen.characters["Cs1"]
+        assert ("Cs1" in seen.owing, mine.retired) == (False, fate == "retire")
+        assert mine.in_play == (fate == "play")
     elif app.slug == "oblivion":
         status = seen.mages["s1"].status if "s1" in seen.mages else None
         assert status == {"park": "departed", "play": "active", "retire": None}[fate]

@@ -11,6 +11,7 @@ from apps.aglaia_crafting.rules import worlds
 from apps.aglaia_crafting.rules.numbers import BANDS, HARDEST_WORLD
 from apps.aglaia_crafting.rules.state import World
 from apps.aglaia_crafting.rules.themes import THEMES
+from apps.engine.events import Refusal
 from apps.engine.ids import id_from
 from apps.engine.moves import Move, parse
 from apps.engine.text import LONGEST_REASON
@@ -19,6 +20,7 @@ from apps.kit import LineField, WholeNumberField, line_field, other_games_run
 
 class WorldForm(AglaiaForm):
     move, tied_to_turn, done = worlds.EditWorld, False, "The world is charted."
+    cycle = WholeNumberField(widget=forms.HiddenInput)
     name = LineField()
     description = LineField(
         max_length=LONGEST_REASON, required=False, widget=forms.Textarea({"rows": 3})
@@ -38,7 +40,7 @@ class WorldForm(AglaiaForm):
         self.heading = f"World {self.fixed['world']}{' of the next cycle' * coming}"
         world = (worlds.next_worlds(state) if coming else state.worlds)[self.fixed["world"] - 1]
         world = self.written[copy][1] if copy in self.written else world
-        self.initial = world.model_dump()
+        self.initial = world.model_dump() | {"cycle": state.cycle + coming}
         for (kind, band), label in worlds.MATERIALS.items():
             usual = getattr(THEMES[world.theme], kind)[band].replace("/", ", ")
             self.fields[f"{kind}_{band}"] = line_field(
@@ -59,7 +61,13 @@ class WorldForm(AglaiaForm):
         }
 
     def moves(self) -> Sequence[Move]:
-        values = dict(self.cleaned_data)
+        values, cycle = dict(self.cleaned_data), self.initial["cycle"]
+        if (shown := values.pop("cycle")) != cycle:
+            self.remember("cycle", str(cycle))
+            raise Refusal(
+                f"You opened this for cycle {shown}, and the voyage has moved on. Sending it again "
+                f"replaces world {self.fixed['world']} of cycle {cycle}."
+            )
         for kind in ("finds", "wares"):
             bands = (re.split("[,;]", values.pop(f"{kind}_{band}")) for band in range(BANDS))
             values[kind] = [[name for name in names if name.strip()] for names in bands]

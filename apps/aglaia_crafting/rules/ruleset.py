@@ -61,7 +61,7 @@ class Aglaia(TurnClock[State]):
     gm_rule = Rule.RULINGS
     state_type = State
     state_version = 3
-    house_rules_type = HouseRules
+    house_rules_type, house_rules_wait = HouseRules, True
     moves = by_name(MOVES)
 
     def opening(self, *, house_rules: HouseRules, now: datetime) -> State:

@@ -12,7 +12,7 @@ from apps.aglaia_crafting.rules.state import State, World
 from apps.aglaia_crafting.rules.themes import THEMES, is_written, propose_worlds
 from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
-from apps.engine.moves import Move
+from apps.engine.moves import LARGEST_NUMBER, Move
 from apps.engine.text import Line, Name, counted, fold, listed
 
 MOST_REMEMBERED, MOST_IN_A_BAND = 60, 12
@@ -35,12 +35,16 @@ def next_worlds(state: State) -> list[World]:
 
 
 def adopt(state: State, rules: HouseRules | None) -> None:
-    """Bring new house rules into force. No world is lost, and nor is a type that is played."""
+    """Bring new house rules into force. No world or level is lost, nor a type that is played."""
     former, state.coming_rules = state.house_rules, None
     if rules is None:
         return
     played = {each.type: former.talents[each.type] for each in state.creators}
     state.house_rules = rules.model_copy(update={"talents": played | rules.talents})
+    dearer = max(rules.xp_per_level, former.xp_per_level)
+    for creator in state.creators:
+        scaled = {skill: xp * dearer // former.xp_per_level for skill, xp in creator.xp.items()}
+        creator.xp = {skill: min(xp, LARGEST_NUMBER) for skill, xp in scaled.items()}
     for world in (*state.worlds[state.world - 1 :], *state.coming_worlds):
         if world.difficulty == former.world_difficulty:
             world.difficulty = rules.world_difficulty

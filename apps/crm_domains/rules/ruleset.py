@@ -65,7 +65,7 @@ class Mandate(TurnClock[State]):
     gm_title, gm_rule = "storyteller", Rule.STORYTELLER
     state_type = State
     state_version = 3
-    house_rules_type = HouseRules
+    house_rules_type, house_rules_wait = HouseRules, True
     moves = by_name([*MOVES, *DESK_MOVES])
 
     def upgrade(self, stored: dict[str, Any], *, version: int) -> dict[str, Any]:

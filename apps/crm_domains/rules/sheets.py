@@ -1,6 +1,6 @@
 """The Mandate's position, as sheets. Orders and schemes are secret, and have the desk instead."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from statistics import median_low
@@ -16,9 +16,9 @@ from apps.crm_domains.rules.rulings import HARDEST_WORK, LONGEST_WORK
 from apps.crm_domains.rules.state import STORYTELLER, Claimant, Domain, Dragon, Project, State, Work
 from apps.crm_domains.rules.state import Sheet as Scores
 from apps.crm_domains.rules.storytelling import LARGEST_WINDFALL, end_domain
-from apps.engine.audiences import SeatId
+from apps.engine.audiences import GMS, SeatId
 from apps.engine.context import Context
-from apps.engine.events import Notify, Refusal
+from apps.engine.events import Effect, Notify, Refusal
 from apps.engine.sheets import (
     Blank,
     Sheet,
@@ -59,7 +59,7 @@ def _sheets(state: State, context: Context) -> Iterator[Sheet]:
     season = whole("season", "Season", state.season, least=1)
     yield Sheet("calendar", "The calendar", "the calendar", [season], partial(copy_into, state))
     for domain in state.domains:
-        yield _domain(state, domain)
+        yield from _parted(_domain(state, domain), domain)
         if not domain.destroyed:
             yield from (_works(state, domain), _pacts(state, domain))
             yield from leaders_of(state, domain, context)
@@ -166,9 +166,29 @@ def _domain(state: State, domain: Domain) -> Sheet:
         blanks,
         save,
         seats=_seats(domain),
-        audience=domain.readers(),
         head_start=_middle(state, but=domain),
     )
+
+
+def _parted(sheet: Sheet, domain: Domain) -> list[Sheet]:
+    """A hidden Domain's sheet is two: what everyone knows of it, and the rest."""
+    if not domain.hidden:
+        return [sheet]
+
+    def save(values: Values) -> Iterable[Effect] | None:
+        return sheet.save(sheet.values | values)
+
+    known = {"name", "description", "hidden", "destroyed", *TRAITS} - set(domain.hidden)
+    part = partial(replace, sheet, save=save, head_start={})
+    return [
+        part(blanks=[each for each in sheet.blanks if each.name in known]),
+        part(
+            key=f"secret-{domain.id}",
+            title=f"what is hidden of {domain.name}",
+            blanks=[each for each in sheet.blanks if each.name not in known],
+            audience=GMS,
+        ),
+    ]
 
 
 def _partners(state: State, domain: Domain) -> Blank:

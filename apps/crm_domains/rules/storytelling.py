@@ -1,5 +1,6 @@
 """Play outranks the season's clock: the storyteller changes Domains at once, in public."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -58,20 +59,22 @@ class Correct(OnDomain):
     reason: Reason
 
     def play(self, state: State, context: Context) -> Iterator[Event]:
-        domain = domain_named(state, self.domain)
-        traits = _set_traits(domain, domain.traits | self.traits)
-        changes, readers = list(traits.values()), domain.readers(*() if self.progress else traits)
+        domain, changes = domain_named(state, self.domain), defaultdict[Audience, list[str]](list)
+        for trait, words in _set_traits(domain, domain.traits | self.traits).items():
+            changes[domain.readers(trait)].append(words)
         for given, successes in self.progress.items():
             key = work_key(state, given)
             work = next((each.work for each in domain.progress if each.work.is_called(key)), None)
             if work is None:
                 raise Refusal(f"{domain.name} has no progress on {label(given)}.", Rule.WORKS)
-            changes.append(f"progress on “{works.describe(state, work)}” to {successes}")
+            words = f"progress on “{works.describe(state, work)}” to {successes}"
+            changes[domain.readers()].append(words)
             works.set_progress(state, domain, work, successes)
         if not changes:
             raise Refusal(f"That is how {domain.name} stands already.", Rule.STORYTELLER)
-        text = f"{domain.name}: {listed(changes)}. Reason: {self.reason}"
-        yield _news(state, "correct", text, domain, readers=readers)
+        for readers, known in changes.items():
+            text = f"{domain.name}: {listed(known)}. Reason: {self.reason}"
+            yield _news(state, "correct", text, domain, readers=readers)
 
 
 class GrantRaid(OnDomain):

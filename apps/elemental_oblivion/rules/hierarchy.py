@@ -21,7 +21,10 @@ from apps.engine.text import counted
 
 BOTTOM = 4
 # A whole number that stands alone. What is in [brackets] is commentary.
-FIGURE = re.compile(r"(?<![\w:])(?<!\d[.,])(?:\d{1,3},\d{3}|\d{1,6})(?![\w:]|[.,]\d)(?![^\[]*\])")
+FIGURE = re.compile(
+    r"(?:(?<![\w:])(?<!\d[.,])|(?<=\dd)|(?<=\bd))"  # by itself, or a die's sides
+    r"(?:\d{1,3},\d{3}|\d{1,6})(?:(?=d\d)|(?![\w:]|[.,]\d))(?![^\[]*\])"
+)
 
 
 class Slot(NamedTuple):
@@ -139,11 +142,14 @@ class Rule(Mechanic):
             self._follow_in_prose(before, numbers)
 
     def _follow_in_prose(self, before: list[int], after: list[int]) -> None:
-        """A figure in the prose changes too, if it can only be the number that has."""
+        """A figure in the prose changes too, if it is there as often as in the mechanic."""
         shown = [int(figure.replace(",", "")) for figure in FIGURE.findall(self.text)]
-        changes = zip(before, after, strict=True)
-        sure = {old: new for old, new in changes if before.count(old) == shown.count(old) == 1}
-        left = (sure.get(number, number) for number in shown)
+        coming = {
+            old: [new for was, new in zip(before, after, strict=True) if was == old]
+            for old in before
+            if before.count(old) == shown.count(old)
+        }
+        left = (coming[number].pop(0) if number in coming else number for number in shown)
         self.parts = [FIGURE.sub(lambda old: _like(old[0], next(left)), self.text)]
 
     def set_text(self, text: str, formerly: Sequence[Mechanism] = ()) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from apps.elemental_oblivion.rules.proposals import Propose
 from apps.engine.moves import parse
+from apps.engine.text import fold
 
 PATTERNS = {"currency": "A currency", "title": "A title", "tax": "A tax", "win": "A new way to win"}
 USUAL_NAMES = {"currency": "Coins", "title": "Archmage", "tax": "Gold", "win": "Glory"}
@@ -34,10 +35,11 @@ def _title(name: str) -> dict[str, Any]:
 
 
 def _tax(name: str) -> dict[str, Any]:
-    levy = [_add("Treasury", f"{name} / 10"), _add(name, f"-({name} / 10)")]
+    chest = "Coffers" if fold(name) == "treasury" else "Treasury"
+    levy = [_add(chest, f"{name} / 10"), _add(name, f"-({name} / 10)")]
     return {
-        "text": f"Each Mage starts with 100 {name}, and at each beat pays a tenth to the Treasury.",
-        "counters": {name: {"per": "mage", "start": 100, "least": 0}, "Treasury": "world"},
+        "text": f"Each Mage starts with 100 {name}, and at each beat pays a tenth to the {chest}.",
+        "counters": {name: {"per": "mage", "start": 100, "least": 0}, chest: "world"},
         "clauses": [{"when": "heartbeat", "then": levy}],
     }
 

@@ -74,7 +74,7 @@ def _heart(state: State) -> Mechanism:
 
 class ElementalOblivion(Ruleset[State]):
     state_type = State
-    house_rules_type = HouseRules
+    house_rules_type, house_rules_wait = HouseRules, True
     moves = by_name(MOVES)
 
     def opening(self, *, house_rules: HouseRules, now: datetime) -> State:

@@ -4,13 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from apps.engine.audiences import EVERYONE, GMS, Audience, SeatId, Viewer, only
+from apps.engine.counters.mechanic import Mechanic
 from apps.engine.counters.scopes import AMOUNT, MANA, TARGETS, Scopes, parsed
+from apps.engine.counters.sentences import sentences
 from apps.engine.counters.terms import WORLD, Clause, Counter, Value, Vocabulary
 from apps.engine.dice import NoDice
 from apps.engine.events import Refusal
 from apps.engine.formulas import Evaluation
 from apps.engine.ids import find, label
 from apps.engine.moves import LARGEST_NUMBER
+from apps.engine.protocol import Score
 from apps.engine.text import fold
 
 
@@ -154,15 +157,34 @@ class Board(Scopes):
                 audience &= self.who_sees(counter, at.whose(name))
         return audience
 
-    def has_secrets_in(self, clause: Clause) -> bool:
+    def has_secrets_in(self, part: Clause | Counter) -> bool:
         """Whether its sentence would name a counter that players do not know of."""
-        texts = [clause.condition, *(t for e in clause.then for t in (e.add, e.to, e.condition))]
-        used = (name for text in filter(None, texts) for name in parsed(text, self.of(clause))[1])
-        counters = (
-            *map(self.counter_in_a_formula, used),
-            *(self.counter(e.counter) for e in clause.then),
-        )
+        if isinstance(part, Counter):
+            texts, changed = [part.formula], [part.name]
+        else:
+            texts = [part.condition, *(t for e in part.then for t in (e.add, e.to, e.condition))]
+            changed = [each.counter for each in part.then]
+        used = (name for text in filter(None, texts) for name in parsed(text, self.of(part))[1])
+        counters = (*map(self.counter_in_a_formula, used), *map(self.counter, changed))
         return any(each and not self.who_knows_of(each).everyone for each in counters)
+
+    def sentences_for(self, viewer: Viewer) -> list[str]:
+        def known(part: Clause | Counter) -> bool:
+            return viewer.is_gm or not self.has_secrets_in(part)
+
+        counters, clauses = filter(known, self.counters), filter(known, self.clauses)
+        return sentences(Mechanic(counters=list(counters), clauses=list(clauses)), self.words)
+
+    def scores(self, subject: Subject | None, viewer: Viewer) -> dict[str, Score]:
+        """What a roll for this subject, or for none, can name."""
+        names, at = self.of_a_subject if subject else self.of_the_world, subject or self.world
+        found = {}
+        for name in names:
+            counter = self.counter_in_a_formula(name)
+            readers = self.who_sees(counter, at) if counter else EVERYONE
+            if readers.admits(viewer) and not (counter and counter.holds == "text"):
+                found[name] = Score(self._value_of(name, Occasion(at)), readers)
+        return found
 
     def may_set(self, counter: Counter, subject: Subject, viewer: Viewer) -> bool:
         own = counter.set_by == "owner" and subject.owner == viewer.seat

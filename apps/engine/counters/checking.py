@@ -76,7 +76,7 @@ class _Check(Scopes):
         try:
             formula, names = parsed(text, self.of(part))
         except NotUnderstood as error:
-            raise Refusal(f"In “{text}”: {self._why_unknown(text, error)}") from None
+            raise Refusal(f"In “{text}”: {self._why_unknown(text, error, self.of(part))}") from None
         if dice_in(formula) and not dice:
             raise Refusal(f"“{text}” has dice, which only the amount of an effect can have.")
         for name in (each.removeprefix(TARGETS) for each in names):
@@ -89,17 +89,23 @@ class _Check(Scopes):
                 raise Refusal(f"In “{text}”, {name} could be either of two counters.")
         return formula, names
 
-    def _why_unknown(self, text: str, error: NotUnderstood) -> str:
+    def _why_unknown(self, text: str, error: NotUnderstood, names: Sequence[str]) -> str:
         for each in self.counters:
             if name_key(each.name) in name_key(text) and not can_be_named(each.name):
                 return f"to be used in a formula, {each.name} needs a name of plain words."
-        if (counter := self.counter(error.rest)) and not counter.is_the_worlds:
+        if (
+            (counter := self.counter(error.rest))
+            and counter.name not in names
+            and not counter.is_the_worlds
+        ):
             return f"each {self.words.subject} has their own {counter.name}, and this is for none."
         return error.text
 
     def _counter(self, counter: Counter) -> None:
         name, least, most = counter.name, counter.least, counter.most
         _one_of(counter.per, [self.words.per, "world"], f"The “per” of {name}")
+        if name_key(name) in map(name_key, self.figures) and not counter.is_a_plain_tally:
+            raise Refusal(f"In a formula, {name} means the game's own figure. Pick another name.")
         if counter.seen_by != "everyone" and not self.words.has_sheets:
             raise Refusal(f"{name} cannot be secret: in this game all counters are public.")
         if counter.set_by == "owner" and counter.is_the_worlds:

@@ -217,3 +217,14 @@ def _action_in(row: Values, number: int, words: Vocabulary) -> Values:
         "if": row["provided"],
         "then": [],
     }
+
+
+def value_blank(counter: Counter, subject: str) -> Blank:
+    """One subject's value of a counter, under the counter's id."""
+    value, name = counter.stored(subject), counter.name
+    if isinstance(value, bool):
+        return tick(counter.id, name, value)
+    if isinstance(value, str):
+        return line(counter.id, name, value, most=LONGEST_REASON, optional=True)
+    least, most = (int(counter.nearest(end)) for end in (-LARGEST_NUMBER, LARGEST_NUMBER))
+    return whole(counter.id, name, value, least=least, most=most)

@@ -7,7 +7,7 @@ from apps.engine.formulas import KEYWORDS, SHOWN, tidy_formula
 from apps.engine.text import fold
 
 _DICE = r"\d*d(?:\d|%|f\b)[\w%!]*"
-_WORD = rf"(?!(?:{'|'.join(KEYWORDS)})\b|{_DICE}|(?:x|pool) ?[\d(])\w[\w'’]*"
+_WORD = rf"(?!(?:and|or|not)\b|(?:min|max) ?\(|{_DICE}|(?:x|pool) ?[\d(])\w[\w'’]*"
 NAME = re.compile(rf"(?!\d){_WORD}(?: {_WORD})*", re.I)
 TOKEN = re.compile(
     rf"(?P<name>(?:target\.)?{NAME.pattern})|{_DICE}(?:[<>]=?\d\w*)?|\d+|[^\W\d]+|[<>!=]=|\S", re.I
@@ -21,7 +21,7 @@ def name_key(name: str) -> str:
 
 def can_be_named(name: str) -> bool:
     """A counter may be called "3 wishes" or "hats and coats", but no formula can then use it."""
-    return NAME.fullmatch(tidy_formula(name)) is not None
+    return NAME.fullmatch(tidy_formula(name)) is not None and fold(name) not in KEYWORDS
 
 
 def with_figures(formula: str, change: Callable[[int], int]) -> str:

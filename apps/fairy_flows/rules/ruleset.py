@@ -89,7 +89,7 @@ def _owed_for(character: Character, scene: Scene) -> Iterator[Duty]:
 class FairyFlows(Ruleset[State]):
     state_type = State
     state_version = 3
-    house_rules_type = HouseRules
+    house_rules_type, house_rules_wait = HouseRules, True
     moves = by_name(MOVES)
     gm_rule = Rule.GM
 

@@ -24,6 +24,7 @@ MOVES = {
     "crm_domains": ("calendar", {"season": 99}),
     "elemental_oblivion": ("world", {"epoch": 9}),
     "fairy_flows": ("scene-1", {"difficulty": 9}),
+    "open_table": ("rounds", {"round": 9}),
 }
 
 

@@ -32,6 +32,7 @@ def addresses(game):
 
     secret = Post.objects.exclude(source="", audience="", gone="", thread__audience="")
     threads = list(game.threads.values_list("slug", flat=True))
+    game.refresh_from_db()
     known = {
         "game_id": [game.pk],
         "post_id": ids(secret),
@@ -44,7 +45,17 @@ def addresses(game):
         "application": ids(game.seat_requests),
         "object_id": [*ids(game.seat_requests), 1, 2],
         "token": list(Picture.objects.values_list("token", flat=True)),
-        "key": ["burns", "scene-1", "links-1", "works-1", "domain-6", "world", "proposal-1"],
+        "key": [
+            "burns",
+            "scene-1",
+            "links-1",
+            "works-1",
+            "domain-6",
+            "secret-6",
+            "world",
+            "proposal-1",
+        ],
+        "which": [each["id"] for each in game.state.get("characters", ()) if "player" in each],
         "number": [1, 2, 4, 6],
         "scene": [1, 2, 3],
         "charm": [id_from("haste")],

@@ -127,3 +127,21 @@ class Plot:
         self.do(
             "s1", "sharpen", character="Cs1", flow=word("bid"), text=word("act"), dice=[6, 6, 6]
         )
+
+    def open_table(self):
+        word, per = self.word, {"per": "character", "holds": "text"}
+        counters = {
+            "Vow": per | {"seen_by": "owner", "set_by": "owner"},
+            word("counter", "host"): per | {"seen_by": "gm"},
+        }
+        self.do("gm", "define_sheet", counters=counters)
+        for seat in ("s1", "s2", "s3"):
+            self.do(seat, "create_character", name=f"C{seat}")
+        foe = {"name": word("foe", "host"), "about": word("about", "host")}
+        self.do("gm", "create_character", hidden=True, **foe)
+        vow = word("vow", "ada", "host")
+        self.do("s1", "set_counter", counter="Vow", character="Cs1", value=vow)
+        self.do(
+            "gm", "set_counter", counter="Vow", character=foe["name"], value=word("own", "host")
+        )
+        self.do("gm", "open_round", hours=48)

@@ -16,7 +16,7 @@ from apps.turns.rulesets import installed_rulesets
 from tests.support.factories import GameFactory, UserFactory
 from tests.support.visitor import Visitor
 from tests.system.leaks.addresses import addresses
-from tests.system.leaks.twins import START, Twin
+from tests.system.leaks.twins import START, Twin, start_ids_at
 
 VIEWERS = {
     "rival": "cy",
@@ -48,6 +48,7 @@ def everything_for(user, places):
 @pytest.mark.parametrize("app", installed_rulesets(), ids=lambda app: app.slug)
 def test_twin_games_look_the_same_from_outside(db, time_machine, app, viewer):
     time_machine.move_to(START, tick=False)
+    start_ids_at(1)  # PostgreSQL's sequences outlast the test that last set them
     names = ("host", "ada", "ben", "cy", "dee", "fox", "eli")
     people = {name: UserFactory(username=name, calendar_token=name * 12) for name in names}
     players = [people[name] for name in names[1:-1]]

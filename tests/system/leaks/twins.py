@@ -18,6 +18,7 @@ from apps.turns.registry import every_move
 from apps.turns.rulesets import ruleset_app
 from apps.turns.write import write
 from tests.crm_domains.conftest import ABLE, FIGHT, TRAITS, improve
+from tests.open_table.conftest import SHEET
 from tests.system.leaks.secrets import COMPANION
 
 START = datetime(2027, 1, 4, 9, tzinfo=UTC)
@@ -215,3 +216,21 @@ class Twin:
         self.maybe("host", "gm", "open_scene", name="Attic", flow="When?", private=True)
         self.do("s3", "cast", character="Cs3", spell="Song", dice=[6, 6, 6])
         self.do("gm", "create_character", name="Newcomer", kind="mortal")
+
+    def set_up_open_table(self):
+        self.do("gm", "define_sheet", **SHEET)
+        for seat in ("gm", "s1", "s2", "s3", "s4"):
+            self.do("gm", "create_character", name=f"C{seat}", player=seat)
+        self.do("gm", "open_round", hours=48)
+
+    def open_table(self):
+        doom = {"Doom": {"per": "world", "seen_by": "gm"}}
+        self.maybe("host", "gm", "define_sheet", **SHEET | {"counters": SHEET["counters"] | doom})
+        self.maybe("host", "gm", "create_character", name="Troll", hidden=True, about="Big.")
+        self.maybe("host", "gm", "create_character", name="Ogre", hidden=True)
+        strike = {"character": "Troll", "action": "Strike", "target": "Ogre"}
+        self.maybe("host", "gm", "take_action", **strike)
+        self.maybe("host", "s1", "set_counter", counter="Luck", character="Cs1", value=9)
+        self.maybe("host", "s1", "speak", text="[private][roll]1d6+Luck[/roll][/private]")
+        self.do("s3", "create_character", name="Troll")
+        self.do("gm", "open_round", hours=48)

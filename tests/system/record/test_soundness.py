@@ -158,3 +158,16 @@ def test_a_retirement_outlasts_a_reopening_though_the_seat_is_played_again(cast)
     do(game, "gm", "reopen_turn", reason="Typo")
     do(game, "gm", "post_turn")
     assert list(view(game).creators) == ["s2"]
+
+
+def test_a_lock_that_no_longer_fits_does_not_keep_a_later_one_from_being_made(cast):
+    game = voyage(cast)
+    for seat, move in [("s1", "gather"), ("gm", "roll_turn"), ("gm", "post_turn")]:
+        do(game, seat, move)
+    for seat, move in [("s2", "gather"), ("gm", "lock_turn"), ("s2", "leave")]:
+        do(game, seat, move)
+    do(game, "s1", "gather")
+    do(game, "gm", "lock_turn")
+    do(game, "gm", "reopen_turn", reason="Typo")
+    do(game, "gm", "post_turn")
+    assert view(game).phase == "locked"
