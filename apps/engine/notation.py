@@ -130,7 +130,10 @@ def _one_roll(text: str, label: str, values: Values) -> Notation:
     if _largest(formula, values) > LARGEST:
         raise Refusal(f"“{text}” could come to more than {LARGEST:,}, which is the most allowed.")
     used = {name: values[name] for name in parts_of(formula) if isinstance(name, str)}
-    return Notation(text[:end].replace(" ", "").lower(), " ".join(labels), formula, used)
+    tidied = (
+        re.sub(r"(?<!\w) | (?!\w)", "", text[:end]) if used else text[:end].replace(" ", "").lower()
+    )
+    return Notation(tidied, " ".join(labels), formula, used)
 
 
 def _rolls(text: str, label: str, values: Values) -> Iterator[Notation]:

@@ -160,7 +160,7 @@ class CountersForm(kit.CountersForm, TableForm):
     """For one `character`, or for everyone in play and the table."""
 
     move = counter_moves.SetCounters
-    reason = kit.reason_field(required=False)
+    reason = kit.reason_field(required=False, help_text="Whoever sees the change will see it.")
 
     def prepare(self) -> None:
         board, viewer = self.table.state.board(), self.table.viewer
