@@ -14,6 +14,7 @@ TASKS = (
     "apps.turns.tasks.sweep",
     "apps.notices.tasks.deliver_mail",
     "apps.notices.tasks.deliver_to_discord",
+    "apps.notices.tasks.deliver_pushes",
     "apps.importing.tasks.work_on_imports",
 )
 

@@ -16,7 +16,10 @@ from urllib.parse import SplitResult, urlsplit
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-KNOWN = ("DATA_DIR", "URL", "PORT", "PROXIES", "MAIL_FROM", "SECRET_KEY", "STATIC_DIR", "RULESETS")
+KNOWN = (
+    *("DATA_DIR", "URL", "PORT", "PROXIES", "MAIL_FROM", "SECRET_KEY", "STATIC_DIR", "RULESETS"),
+    *("DISCORD_CLIENT_ID", "DISCORD_CLIENT_SECRET"),
+)
 ADDRESS = r"[!-;=?A-~]+@[^\s<>@,]+"
 SENDER = re.compile(rf"(?P<bare>{ADDRESS})|(?P<name>[^<>\r\n]*)<(?P<address>{ADDRESS})>")
 SERVICES = ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
@@ -169,3 +172,14 @@ def public_url() -> SplitResult | None:
         ) from None
     # Browsers leave a default port out of the Origin header, which has to match.
     return url._replace(netloc=url.netloc.rpartition(":")[0]) if default_port else url
+
+
+def discord_app() -> dict[str, str]:
+    """The Discord application that people can sign in through, or nothing."""
+    client, secret = (setting(f"TURNHALL_DISCORD_CLIENT_{part}") for part in ("ID", "SECRET"))
+    if (client or secret) and not (client.isdecimal() and secret):
+        raise ImproperlyConfigured(
+            "Signing in with Discord needs both TURNHALL_DISCORD_CLIENT_ID, which is a number, "
+            "and TURNHALL_DISCORD_CLIENT_SECRET."
+        )
+    return {"client_id": client, "secret": secret} if client else {}

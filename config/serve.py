@@ -23,7 +23,7 @@ from django.utils import timezone
 
 from apps.accounts.site_key import why_not_the_sites_key
 from apps.importing.tasks import IMPORTS
-from apps.notices.tasks import DISCORD, MAIL
+from apps.notices.tasks import DISCORD, MAIL, PUSH
 from apps.turns.outages import note_sweep
 from apps.turns.tasks import SETTLING
 from config.celery import app
@@ -49,7 +49,7 @@ def _web(*, host: str, port: int) -> Part:
 def _worker() -> Part:
     worker = app.WorkController(
         pool_cls="threads",
-        concurrency=sum(shift.threads for shift in (SETTLING, MAIL, DISCORD, IMPORTS))
+        concurrency=sum(shift.threads for shift in (SETTLING, MAIL, DISCORD, PUSH, IMPORTS))
         + 1,  # for sweeps
         without_gossip=True,
         without_mingle=True,

@@ -45,9 +45,11 @@ SECURE_HSTS_SECONDS = 60 * 60 * 24 * 365 if _https else 0
 # These ask for HSTS on every name under this one, where the host may run other sites without TLS.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 ALLAUTH_TRUSTED_PROXY_COUNT = environment.proxies(_public)
+DISCORD_APP = environment.discord_app()
 CONTENT_SECURITY_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'"
+    # Browsers hold a form's redirect to this too, and signing in with Discord is one.
+    f"form-action 'self'{' https://discord.com' * bool(DISCORD_APP)}; frame-ancestors 'none'"
 )
 SESSION_COOKIE_AGE = 60 * 60 * 24 * 90  # a season can be a month between visits
 CSRF_FAILURE_VIEW = "apps.home.errors.csrf_failure"
@@ -69,9 +71,12 @@ INSTALLED_APPS = [
     "apps.importing",
     *RULESETS,
     "apps.home",
+    "apps.api",
     "allauth",
     "allauth.account",
     "allauth.mfa",
+    "allauth.socialaccount",
+    *["allauth.socialaccount.providers.discord"] * bool(DISCORD_APP),
     "django_htmx",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -203,6 +208,11 @@ DEFAULT_FROM_EMAIL = environment.sender(_public)
 MESSAGE_ID_HOST = environment.host_in_mail(_public)
 
 DISCORD_WEBHOOKS = "https://discord.com/api/v10/webhooks/"
+# A subscription names the address that the site will post to, so only these are taken.
+PUSH_SERVICES = (
+    r"https://(?:fcm\.googleapis\.com|jmt17\.google\.com|updates\.push\.services\.mozilla\.com"
+    r"|[a-z0-9-]+\.(?:push\.apple|notify\.windows)\.com)"
+)
 
 # Accounts
 
@@ -239,6 +249,13 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password_from_key": "60/m/ip",
     "manage_email": "10/m/user,30/h/user",
 }
+# Discord is asked for no mail address, so none can lead to someone else's account.
+SOCIALACCOUNT_PROVIDERS = (
+    {"discord": {"APPS": [DISCORD_APP], "SCOPE": ["identify"]}} if DISCORD_APP else {}
+)
+SOCIALACCOUNT_ADAPTER = "apps.accounts.adapter.DiscordAdapter"
+SOCIALACCOUNT_AUTO_SIGNUP = False
+SOCIALACCOUNT_FORMS = {"signup": "apps.accounts.signup.DiscordSignupForm"}
 MFA_TOTP_ISSUER = "Turnhall"
 MFA_TOTP_TOLERANCE = 1  # a phone's clock can be half a minute out
 # Or nobody with two-factor could change their address. An unproven one reserves nothing here.

@@ -15,6 +15,7 @@ urlpatterns = [
     path("", include("apps.notices.urls")),
     *(path("", include(f"{app}.urls")) for app in settings.FEATURES),
     path("", include("apps.importing.urls")),
+    path("", include("apps.api.urls")),
     path("wiki/", include("apps.wiki.urls")),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),

@@ -13,6 +13,8 @@ os.environ.update(
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
     REDIS_URL="",
     EMAIL_URL="",
+    TURNHALL_DISCORD_CLIENT_ID="1234",
+    TURNHALL_DISCORD_CLIENT_SECRET="a secret of no real application",
     DJANGO_ALLOW_ASYNC_UNSAFE="1",  # Playwright's synchronous API keeps an event loop running
 )
 

@@ -2,8 +2,10 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.conf import settings
 from django.http import HttpRequest
+from django.urls import reverse
 
 from apps.accounts.addresses import absolute
 from apps.accounts.invitations import WANTS_A_SEAT, may_sign_up
@@ -31,6 +33,22 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         request.session[WANTS_A_SEAT] = wanted
         User.objects.filter(pk=request.user.pk or 0).update(wanted_seat="")
         return wanted
+
+    def get_reauthentication_methods(self, user: User) -> Any:
+        """Someone who came by Discord has none until they set a password."""
+        setting = {
+            "id": "set",
+            "description": "Set a password",
+            "url": reverse("account_set_password"),
+        }
+        return super().get_reauthentication_methods(user) or [setting]
+
+    def is_reauthentication_required(self, *, app: str, **more: Any) -> Any:
+        """A first password cannot be asked for before it is set."""
+        is_first = self.request.path == reverse("account_set_password") and not (
+            super().get_reauthentication_methods(self.request.user)
+        )
+        return not is_first and super().is_reauthentication_required(app=app, **more)
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         super().clean_username(username, shallow)
@@ -67,3 +85,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
                 return
         links = {name: absolute(link) for name, link in context.items() if name.endswith("_url")}
         super().send_mail(template_prefix, email, context | links)
+
+
+class DiscordAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def get_requests_session(self) -> Any:
+        """allauth would take a refusal of its request for the profile as the profile."""
+        session = super().get_requests_session()
+        session.hooks["response"].append(lambda response, **_: response.raise_for_status())
+        return session

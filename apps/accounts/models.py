@@ -1,5 +1,5 @@
 import secrets
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import AbstractUser
@@ -8,8 +8,10 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from apps.engine.calendars import WEEK, next_weekly
 from apps.engine.text import fold
 
+ONE_SECOND = timedelta(seconds=1)
 USERNAME_VALIDATORS = [
     RegexValidator(
         r"^\w[\w.-]*\Z",
@@ -31,6 +33,9 @@ class User(AbstractUser):
     away_from = models.DateField(null=True, blank=True)
     away_until = models.DateField(null=True, blank=True)  # the last day away
     wanted_seat = models.CharField(max_length=200, blank=True)  # the page that they signed up from
+    has_devices = models.BooleanField(default=False)  # or once had: it spares notices a query
+    quiet_from = models.TimeField(null=True, blank=True)  # no push is sent between these
+    quiet_until = models.TimeField(null=True, blank=True)
     session_salt = models.CharField(max_length=64, blank=True)  # a new one ends every session
 
     def get_session_auth_hash(self) -> str:
@@ -38,6 +43,16 @@ class User(AbstractUser):
 
     def today(self, now: datetime) -> date:
         return now.astimezone(ZoneInfo(self.timezone)).date()
+
+    def quiet_ends(self, now: datetime) -> datetime | None:
+        """When their quiet hours end, if it is in them now."""
+        if self.quiet_from is None or self.quiet_until is None:
+            return None
+        start, end = (
+            next_weekly(not_before=now + ONE_SECOND, days=WEEK, at=at, zone=ZoneInfo(self.timezone))
+            for at in (self.quiet_from, self.quiet_until)
+        )
+        return end if end < start else None
 
     def has_leave(self, now: datetime) -> bool:
         """Whether they have said that they are away, now or at a date still to come."""

@@ -3,12 +3,26 @@ from typing import Any
 from allauth.account import forms
 from allauth.account.models import EmailAddress
 from allauth.core import context, ratelimit
+from allauth.socialaccount import forms as social
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest
 
 from apps.accounts.guarding import allow_a_fresh_link
 from apps.accounts.models import User, called
+
+
+def _count(form: forms.BaseSignupForm) -> None:
+    """Only a form that would make an account counts, so slips use up nobody's turn."""
+    if not form.errors and not ratelimit.consume(context.request, action="signed_up"):
+        form.add_error(None, "Too many people have signed up from your network this hour.")
+
+
+class DiscordSignupForm(social.SignupForm):  # type: ignore[misc]
+    def full_clean(self) -> None:
+        super().full_clean()
+        if self.is_bound:
+            _count(self)
 
 
 class SignupForm(forms.SignupForm):  # type: ignore[misc]
@@ -28,9 +42,7 @@ class SignupForm(forms.SignupForm):  # type: ignore[misc]
             self._clear_the_way()
             super().full_clean()
             transaction.set_rollback(True)
-        # Only a form that would make an account counts, so slips use up nobody's turn.
-        if not self.errors and not ratelimit.consume(context.request, action="signed_up"):
-            self.add_error(None, "Too many people have signed up from your network this hour.")
+        _count(self)
 
     def _clear_the_way(self) -> None:
         if self.earlier:

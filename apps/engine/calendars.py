@@ -11,6 +11,7 @@ from apps.engine.text import listed
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 WEEK: tuple[Weekday, ...] = get_args(Weekday)
+HOURS_IN_A_WEEK = 7 * 24
 
 
 def next_weekly(

@@ -27,6 +27,7 @@ LIMITS = {
 Number = Annotated[int, Field(strict=True, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
 Amount = Annotated[int, Field(strict=True, ge=0, le=LARGEST_NUMBER)]
 Count = Annotated[int, Field(strict=True, ge=1, le=LARGEST_NUMBER)]
+RowId = Annotated[int, Field(ge=0, lt=2**63)]
 
 
 class Arguments(BaseModel):

@@ -204,6 +204,10 @@ class Ruleset(Generic[StateT]):
         """All the characters that a seat can speak as, if it may have more than one."""
         return ()
 
+    def signature(self, state: StateT, speaker: Viewer, voice: str) -> str:
+        """The name that a post in that voice is shown under."""
+        return voice
+
     def scores(self, state: StateT, speaker: Viewer, voice: str) -> Mapping[str, Score]:
         """What rolls in that voice can name, less whatever the speaker may not know."""
         return {}
@@ -227,6 +231,10 @@ class Ruleset(Generic[StateT]):
     def restart_clock(self, state: StateT, context: Context) -> StateT:
         """Set fresh deadlines: after a rewind or a finish, or when a moved-in game starts."""
         return state
+
+    def turn_hours(self, state: StateT) -> int:
+        """About how long there is between deadlines, for filtering lists. 0 if there are none."""
+        return 0
 
     def system(self, state: StateT) -> str:
         """What lists call the game that is played, if not by the ruleset's own name."""

@@ -1,6 +1,6 @@
 """Who may see a game, and the rows in it that carry an audience."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db.models import OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Concat
@@ -51,9 +51,17 @@ def games_run(user: User) -> QuerySet[Game]:
     return Game.objects.filter(pk__in=seats.values("game"))
 
 
-def may_see(user: User | None, game: Game, seats: Iterable[Seat]) -> bool:
-    """Whether a game is public or they sit in it. Staff have no sight of private games."""
-    return game.is_public or seat_of(user, game, seats) is not None
+def may_see(user: User | None, game: Game, seats: Sequence[Seat]) -> bool:
+    """Whether a game is public, or they sit in it or were invited to watch. Staff get no more."""
+    if game.is_public or seat_of(user, game, seats) is not None:
+        return True
+    if user is None or not game.is_followed or is_barred(user, seats):
+        return False
+    return game.followers.filter(user=user, invited=True).exists()
+
+
+def is_barred(user: User, seats: Iterable[Seat]) -> bool:
+    return any(seat.barred and seat.user_id == user.pk for seat in seats)
 
 
 def seat_of(user: User | None, game: Game, seats: Iterable[Seat], wanted: str = "") -> Seat | None:

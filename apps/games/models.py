@@ -29,6 +29,10 @@ class Game(models.Model):
     admission = models.CharField(max_length=12, choices=Admission, default=Admission.INVITATION)
     seat_limit = models.PositiveSmallIntegerField(default=6)  # besides the host's
     invitation = models.OneToOneField(Invitation, models.SET_NULL, null=True, blank=True)
+    spectator_link = models.OneToOneField(
+        Invitation, models.SET_NULL, null=True, blank=True, related_name="to_watch"
+    )
+    is_followed = models.BooleanField(default=False)  # or once was: it spares each move a query
     created_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True, blank=True)
     discord = models.CharField(max_length=200, blank=True)  # a webhook's "id/token"
@@ -50,6 +54,7 @@ class Game(models.Model):
     # Copied from the state on each write, so that lists need not open it.
     stage = models.CharField(max_length=200, blank=True)
     pace = models.CharField(max_length=200, blank=True)
+    turn_hours = models.PositiveIntegerField(null=True, blank=True)  # 0 with no clock
     system = models.CharField(max_length=200, blank=True)
 
     next_deadline = models.DateTimeField(null=True, blank=True)
@@ -116,6 +121,7 @@ class Seat(models.Model):
     claimed = models.BooleanField(default=False)  # taken by its own link, and not by joining
     needs_gm = models.BooleanField(default=False)  # a latecomer to welcome, or a leaver to settle
     mail = models.CharField(max_length=10, choices=Mail, default=Mail.AT_ONCE)
+    wants_ping = models.BooleanField(default=False)  # in the Discord channel, at their move
     portraits = models.JSONField(default=dict, blank=True)  # name and token, by folded name
     colours = models.JSONField(default=dict, blank=True)  # name and ink, likewise
 
@@ -251,3 +257,19 @@ class Roll(models.Model):
 
     def __str__(self) -> str:
         return f"Roll {self.number}"
+
+
+class Follower(models.Model):
+    """Someone with no seat who keeps up with a game's story, and sees what a visitor would."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="followers", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="follows")
+    invited = models.BooleanField(default=False)  # a spectator, who can read it while it is private
+    read_up_to = models.BigIntegerField(default=0)  # a post's id
+    told = models.BooleanField(default=False)  # that there is more
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "user"], name="follows_once")]
+
+    def __str__(self) -> str:
+        return str(self.user)

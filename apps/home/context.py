@@ -15,5 +15,6 @@ def site(request: HttpRequest) -> dict[str, Any]:
     return {
         "unread_notices": unread_notices,
         "has_mail_server": settings.HAS_MAIL_SERVER,
+        "has_discord": bool(settings.DISCORD_APP),
         "site_is_public": settings.IS_PUBLIC,
     }

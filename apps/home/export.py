@@ -4,7 +4,6 @@ import base64
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -18,26 +17,24 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.html import format_html
 from django.utils.http import content_disposition_header
 from django.utils.safestring import SafeString
 from django.utils.text import slugify
+from pydantic import BaseModel
 
 from apps.accounts.addresses import absolute
 from apps.accounts.limits import Limit
 from apps.engine.events import Refusal
 from apps.engine.text import fold
 from apps.engine.wording import each_text
-from apps.games.fulltext import plain
 from apps.games.rolls import LoggedRoll, read_rolls, rolls_for
+from apps.home import as_data
 from apps.pages.access import game_view
 from apps.pages.page import GamePage
 from apps.pages.pictures import may_see_picture
 from apps.posts.models import Picture, Post, Thread
 from apps.posts.pictures import pictures_for
-from apps.posts.prose import with_prose
 from apps.posts.reading import from_the_start, posts_in
-from apps.threads.shown import prose_of
 from apps.wiki.models import Page
 
 FORMAT = 1
@@ -79,10 +76,6 @@ def _rolls(table: GamePage) -> Iterator[list[LoggedRoll]]:
         last = batch[-1].id
 
 
-def _roll_as_data(roll: LoggedRoll) -> dict[str, Any]:
-    return {name: value for name, value in asdict(roll).items() if name not in ("id", "readers")}
-
-
 def _pages(table: GamePage) -> Iterator[list[Page]]:
     pages = table.wiki.pages().order_by("title")
     ids = list(pages.values_list("pk", flat=True))
@@ -98,30 +91,10 @@ def _posts(table: GamePage) -> dict[Thread, QuerySet[Post]]:
     }
 
 
-def _post_as_data(post: Post, thread: Thread, table: GamePage) -> dict[str, Any]:
-    event, prose = post.event, prose_of(post, table)
-    cards = (
-        (line for card in event.cards for line in (f"{card.title} {card.verdict}", *card.lines))
-        if event
-        else ()
-    )
-    told = [table.worded(line) for line in (event.text if event else "", *cards) if line.strip()]
-    return {
-        "id": post.pk,
-        "thread": thread.slug,
-        "author": table.name_of(post.seat) if post.seat or not post.place else post.voice,
-        "voice": post.voice,
-        "at": post.at,
-        "private": post.audience not in ("", thread.audience) or post.gone == Post.Gone.HIDDEN,
-        "text": "\n".join(filter(None, [plain(prose), *told])),
-        "html": prose + "".join(format_html("<p><i>{}</i></p>", line) for line in told),
-    }
-
-
-def _posts_as_data(table: GamePage) -> Iterator[dict[str, Any]]:
+def _posts_as_data(table: GamePage) -> Iterator[BaseModel]:
     for thread, posts in _posts(table).items():
         for post in chain.from_iterable(from_the_start(posts.exclude(entry__void=True), POSTS)):
-            if (data := _post_as_data(post, thread, table))["html"]:
+            if (data := as_data.post_data(post, thread, table)).html:
                 yield data
 
 
@@ -202,31 +175,20 @@ def _data(table: GamePage) -> Iterator[str]:
         "at": table.now,
         "seen_from": table.viewer.seat,
         "seats": {seat.key: seat.name for seat in table.seats},
-        "state": with_prose(table.view.model_dump(mode="json"), table.game, table.viewer),
-        "sheets": {s.key: {"title": s.title, **s.values} for s in table.sheets if not s.new},
+        "state": as_data.state_data(table),
+        "sheets": as_data.sheets_data(table),
     }
-    lists = {
-        "rolls": map(_roll_as_data, chain.from_iterable(_rolls(table))),
-        "wiki": (
-            {"title": p.title, "source": table.wiki.text_of(p), "hidden": p.secret}
-            for p in chain.from_iterable(_pages(table))
-        ),
-        "threads": (
-            {
-                "slug": t.slug,
-                "title": t.title,
-                "in_character": t.in_character,
-                "private": bool(t.audience),
-            }
-            for t in table.reading.threads
-        ),
+    lists: dict[str, Iterable[BaseModel]] = {
+        "rolls": map(as_data.roll_data, chain.from_iterable(_rolls(table))),
+        "wiki": (as_data.page_data(page, table) for page in chain.from_iterable(_pages(table))),
+        "threads": map(as_data.thread_data, table.reading.threads),
         "posts": _posts_as_data(table),
     }
     yield written(position).removesuffix("\n}")
     for name, items in lists.items():
         yield f',\n "{name}": ['
         for number, item in enumerate(items):
-            yield ("," if number else "") + f"\n{written(item)}".replace("\n", "\n  ")
+            yield ("," if number else "") + f"\n{written(item.model_dump())}".replace("\n", "\n  ")
         yield "\n ]"
     yield "\n}"
 

@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from apps.accounts.models import User
 from apps.accounts.requests import signed_in
 from apps.games.models import Game
-from apps.notices.models import Dispatch, Letter
+from apps.notices.models import Dispatch, Letter, Push
 from apps.posts.models import Report
 from apps.turns.models import Outage
 from apps.turns.outages import last_sweep
@@ -55,6 +55,7 @@ def site_health(request: HttpRequest, user: User) -> HttpResponse:
         "failing": _first(games.exclude(failure="").order_by("pk")),
         "letters": _first(Letter.objects.filter(stuck).defer("body", "subject").order_by("pk")),
         "dispatches": _first(Dispatch.objects.filter(stuck).order_by("pk")),
+        "pushes": _first(Push.objects.filter(attempts__gt=0).order_by("pk")),
         "reports": Report.objects.filter(to_staff=True).count(),
     }
     return render(request, "home/health.html", context)

@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from apps.home import account, calendar, export, health, search, views
+from apps.home import account, calendar, export, feeds, health, search, views
 
 urlpatterns = [
     path("", views.front, name="front"),
@@ -10,6 +10,7 @@ urlpatterns = [
     path("games/<int:game_id>/search/", search.in_a_game, name="game_search"),
     path("games/<int:game_id>/story.html", export.story, name="download_story"),
     path("games/<int:game_id>/data.json", export.data, name="download_data"),
+    path("games/<int:game_id>/story.atom", feeds.story, name="story_feed"),
     path("accounts/notices/", account.notice_settings, name="notice_settings"),
     path("accounts/delete/", account.delete, name="delete_account"),
     path("accounts/calendar/", calendar.change_address, name="change_calendar"),

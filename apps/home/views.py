@@ -12,10 +12,17 @@ from apps.home.agenda import debts, my_tables, tables_of, with_seats
 from apps.hosting.practice import TABLES_PER_USER
 from apps.pages.page import GamePage
 from apps.posts.bookmarks import unread_by_game
+from apps.posts.followers import followed_by
 from apps.turns.rulesets import installed_rulesets, ruleset_by_slug
 
 GAMES_PER_PAGE = 24
 NOTICES_SHOWN = 8
+PACES = {  # each with the hours between its deadlines
+    "daily": ("A turn every day or two", (1, 48)),
+    "weekly": ("A turn within a week", (49, 168)),
+    "slow": ("Slower than that", (169, 10**6)),
+    "free": ("No deadlines", (0, 0)),
+}
 
 
 def _examples() -> list[GamePage]:
@@ -42,6 +49,7 @@ def front(request: HttpRequest) -> HttpResponse:
         "news": [(table, unread[table.game.pk]) for table in live if unread[table.game.pk]],
         "notices": list(notices.order_by("-pk")[:NOTICES_SHOWN]),
         "games": live,
+        "followed": followed_by(user),
         "practice": [table for table in tables if table.game.is_practice],
         "table_limit": TABLES_PER_USER,
     }
@@ -57,6 +65,8 @@ def browse(request: HttpRequest) -> HttpResponse:
     systems = dict(sorted({fold(name): name for name in named}.items()))
     if system := fold(request.GET.get("system", "")):
         games = games.filter(system__in=[name for name in named if fold(name) == system])
+    if (pace := request.GET.get("pace", "")) in PACES:
+        games = games.filter(turn_hours__range=PACES[pace][1])
     joinable = "joinable" in request.GET
     if joinable:
         taken = Count("seats", filter=Q(seats__present=True) | Q(seats__claim__isnull=False))
@@ -72,6 +82,8 @@ def browse(request: HttpRequest) -> HttpResponse:
         "chosen": app,
         "systems": systems,
         "system": system,
+        "paces": {key: label for key, (label, _) in PACES.items()},
+        "pace": pace,
         "joinable": joinable,
     }
     return render(request, "home/browse.html", context)

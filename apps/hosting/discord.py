@@ -44,7 +44,7 @@ class DiscordForm(TableForm):
     move, heading, done = ConnectDiscord, "Send news to Discord", "It is done."
     intro = (
         "The headlines and announcements that every member sees go to the channel, even from a "
-        "private game. Posts and secrets never do, and nobody is pinged."
+        "private game. Posts and secrets never do, and only players who ask for it are pinged."
     )
     address = LineField(
         label="Webhook address",

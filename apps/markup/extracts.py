@@ -14,6 +14,11 @@ CLOSERS = {'"': '"”', "“": '”"', "«": "»", "»": "«", "„": "“”", 
 
 def without_spoilers(html: str) -> str:
     """Its plain words, for a search result or a listing."""
+    return plain(spoilers_left_out(html))
+
+
+def spoilers_left_out(html: str) -> str:
+    """For wherever the site's styles are not there to cover them."""
     hiding, depth, shown = "", 0, []
     for part in TAG.split(html):
         name = re.split("[ >]", part.lstrip("</"))[0] if part.startswith("<") else ""
@@ -24,7 +29,7 @@ def without_spoilers(html: str) -> str:
             shown.append(part)
         elif name == hiding and not (depth := depth + (-1 if part[1] == "/" else 1)):
             hiding = ""
-    return plain("".join(shown))
+    return "".join(shown)
 
 
 def with_speech_marked(html: str) -> str:

@@ -6,16 +6,13 @@ Only a webhook's id, token and thread are stored. The host is ours, so none can 
 import json
 import logging
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from email.message import Message
-from http.client import HTTPException
-from typing import Any
-from urllib.error import HTTPError
 from urllib.parse import parse_qs
-from urllib.request import HTTPRedirectHandler, Request, build_opener
 
+from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 from django.db.models import Exists, OuterRef
 from django.urls import reverse
@@ -27,6 +24,7 @@ from apps.engine.text import literal, tidy_line
 from apps.games.models import Game, Seat
 from apps.notices.models import Dispatch
 from apps.notices.outbox import LASTING, put_off, take_next
+from apps.notices.requesting import post, seconds_in
 from apps.notices.sending import NewNotice, alert, alert_staff, notify
 
 logger = logging.getLogger(__name__)
@@ -37,7 +35,6 @@ WEBHOOK = re.compile(
     re.ASCII,
 )
 LONGEST_NEWS = 1500  # Discord takes 2,000 UTF-16 units, and the link needs some
-TIMEOUT_SECONDS = 10
 SUPPRESS_EMBEDS = 4
 
 CLOUDFLARE = 40333  # it stands before Discord, and has turned this site away
@@ -70,11 +67,6 @@ class _Answer:
         return tidy_line(f"{self.status or ''} {self.error.message}")
 
 
-class _NoRedirects(HTTPRedirectHandler):
-    def redirect_request(self, *arguments: Any, **options: Any) -> None:
-        return None
-
-
 def webhook_in(address: str) -> str | None:
     """What is stored of an address, or None if it is not a webhook's."""
     if not (found := WEBHOOK.fullmatch(address)):
@@ -93,6 +85,15 @@ def announce(game: Game, news: list[str]) -> None:
         game.dispatches.create(text=f"{text}\n{absolute(game.get_absolute_url())}#latest")
 
 
+def ping(game: Game, users: Collection[User], news: str) -> None:
+    """Those of them who have linked their Discord accounts. It says nothing of what they owe."""
+    linked = SocialAccount.objects.filter(provider="discord", user__in=users).order_by("user")
+    if ids := [each for each in linked.values_list("uid", flat=True) if each.isdecimal()]:
+        names = " ".join(f"<@{each}>" for each in ids)
+        link = f"{absolute(game.get_absolute_url())}#latest"
+        game.dispatches.create(text=f"{names} {news} **{literal(game.title)}**\n{link}", pings=ids)
+
+
 def deliver_next(*, now: datetime) -> bool:
     """Send the oldest message that is next for its channel. Returns whether there was one."""
     earlier = Dispatch.objects.filter(game=OuterRef("game"), pk__lt=OuterRef("pk"))
@@ -101,36 +102,26 @@ def deliver_next(*, now: datetime) -> bool:
         return False
     game = Game.objects.defer("state").get(pk=dispatch.game_id)
     if game.discord:
-        _act_on(_send(game.discord, dispatch.text), dispatch, game, now)
+        _act_on(_send(game.discord, dispatch), dispatch, game, now)
     else:
         dispatch.delete()
     return True
 
 
-def _send(webhook: str, text: str) -> _Answer:
-    message = {"content": text, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS}
-    request = Request(
+def _send(webhook: str, dispatch: Dispatch) -> _Answer:
+    pinged = {"parse": [], **({"users": dispatch.pings} if dispatch.pings else {})}
+    message = {"content": dispatch.text, "allowed_mentions": pinged, "flags": SUPPRESS_EMBEDS}
+    reply = post(
         f"{settings.DISCORD_WEBHOOKS}{webhook}{'&' if '?' in webhook else '?'}wait=true",
         json.dumps(message).encode(),
         {"Content-Type": "application/json", "User-Agent": f"DiscordBot ({settings.SITE_URL}, 1)"},
     )
-    try:
-        with build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as taken:
-            return _Answer(taken.status, _Error(), _wait_in(taken.headers))
-    except HTTPError as refused:
-        error = _Error()
-        with refused, suppress(ValidationError, OSError, HTTPException):
-            error = _Error.model_validate_json(refused.read(10_000))
-        wait = timedelta(seconds=error.retry_after) or _wait_in(refused.headers)
-        return _Answer(refused.code, error, wait)
-    except (OSError, HTTPException) as error:
-        return _Answer(0, _Error(message=str(error)))
-
-
-def _wait_in(headers: Message) -> timedelta:
-    spent = headers["X-RateLimit-Remaining"] == "0" and headers["X-RateLimit-Reset-After"]
-    seconds = re.match(r"\d{1,5}(\.\d+)?", headers["Retry-After"] or spent or "")
-    return timedelta(seconds=float(seconds[0]) if seconds else 0)
+    error, headers = _Error(message="" if reply.status else reply.body.decode()), reply.headers
+    with suppress(ValidationError):
+        error = _Error.model_validate_json(reply.body)
+    spent = headers["X-RateLimit-Reset-After"] if headers["X-RateLimit-Remaining"] == "0" else ""
+    wait = timedelta(seconds=error.retry_after) or seconds_in(headers["Retry-After"] or spent)
+    return _Answer(reply.status, error, wait)
 
 
 def _act_on(answer: _Answer, dispatch: Dispatch, game: Game, now: datetime) -> None:

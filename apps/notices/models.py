@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 from django.db import models
 from django.utils import timezone
 
@@ -53,6 +55,44 @@ class Letter(Outgoing):
 class Dispatch(Outgoing):
     game = models.ForeignKey(Game, models.CASCADE, related_name="dispatches")
     text = models.TextField()
+    pings = models.JSONField(default=list)  # the only Discord users whom its text may ping
 
     def __str__(self) -> str:
         return f"Dispatch to the Discord of game {self.game_id}"
+
+
+class PushKey(models.Model):
+    """A single row. Every device's subscription is tied to it, so it never changes."""
+
+    pem = models.TextField()
+
+    def __str__(self) -> str:
+        return "The key that signs pushes"
+
+
+class Device(models.Model):
+    """A browser that takes Web Push. Its keys are in URL-safe base 64, as it gave them."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="devices")
+    name = models.CharField(max_length=60)
+    endpoint = models.CharField(max_length=2000, unique=True)
+    p256dh = models.CharField(max_length=100)
+    auth = models.CharField(max_length=100)
+    made_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def service(self) -> str:
+        return "{0.scheme}://{0.netloc}".format(urlsplit(self.endpoint))
+
+
+class Push(Outgoing):
+    device = models.ForeignKey(Device, models.CASCADE)
+    notice = models.ForeignKey(Notice, models.CASCADE)
+    service = models.CharField(max_length=300)  # its device's, by which pushes take turns
+    urgent = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Push to device {self.device_id}"

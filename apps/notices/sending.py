@@ -18,7 +18,7 @@ from apps.engine.text import counted, tidy_line
 from apps.games.models import Game, Seat
 from apps.games.read_marks import if_it_can_be_stored
 from apps.notices import unsubscribing
-from apps.notices.models import Letter, Notice
+from apps.notices.models import Device, Letter, Notice, Push
 
 DIGEST_TIME = time(8, 0)  # on the reader's own clock
 DIGESTS_AT_A_TIME = 200
@@ -42,10 +42,10 @@ class NewNotice:
 
 
 def notify(game: Game, notices: Sequence[NewNotice], *, now: datetime) -> None:
-    """Store these notices and queue their mail, unless the game is for practice or an example."""
+    """Store these notices and queue their mail and pushes, if the game is a live one."""
     if not game.is_live or not notices:
         return
-    Notice.objects.bulk_create(
+    stored = Notice.objects.bulk_create(
         Notice(
             user=notice.user,
             game=game,
@@ -55,6 +55,16 @@ def notify(game: Game, notices: Sequence[NewNotice], *, now: datetime) -> None:
             digest_at=_next_digest(notice.user, now) if notice.mail == Seat.Mail.DAILY else None,
         )
         for notice in notices
+    )
+    pushed = [
+        (row, each) for row, each in zip(stored, notices, strict=True) if each.user.has_devices
+    ]
+    devices = Device.objects.filter(user__in=[each.user for _, each in pushed])
+    Push.objects.bulk_create(
+        Push(device=device, notice=row, service=device.service, urgent=each.urgent)
+        for device in (devices if pushed else ())
+        for row, each in pushed
+        if device.user_id == each.user.pk
     )
     at_once = [notice for notice in notices if notice.mail == Seat.Mail.AT_ONCE]
     addresses = verified_addresses([notice.user for notice in at_once])

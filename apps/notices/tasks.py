@@ -2,10 +2,10 @@ from celery import shared_task
 from django.utils import timezone
 
 from apps.games.models import Game
-from apps.notices import discord, mail, sending
+from apps.notices import discord, mail, push, sending
 from apps.notices.thread_shares import ThreadShare
 
-MAIL, DISCORD = ThreadShare(threads=4), ThreadShare(threads=2)
+MAIL, DISCORD, PUSH = ThreadShare(threads=4), ThreadShare(threads=2), ThreadShare(threads=3)
 
 
 def _mail_some() -> bool:
@@ -22,3 +22,8 @@ def deliver_mail() -> None:
 @shared_task
 def deliver_to_discord() -> None:
     DISCORD.work(lambda: discord.deliver_next(now=timezone.now()))
+
+
+@shared_task
+def deliver_pushes() -> None:
+    PUSH.work(lambda: push.deliver_next(now=timezone.now()))

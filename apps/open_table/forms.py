@@ -1,5 +1,6 @@
 """An Open Table's forms."""
 
+import math
 import tomllib
 from collections.abc import Sequence
 from functools import cached_property
@@ -10,8 +11,9 @@ from django import forms
 
 from apps import kit
 from apps.engine.counters.mechanic import Mechanic
+from apps.engine.counters.sentences import sentences
 from apps.engine.events import Refusal
-from apps.engine.ids import find, pin
+from apps.engine.ids import find, id_from, pin
 from apps.engine.moves import Move, parse
 from apps.engine.protocol import copied
 from apps.kit import LineField, MarkupField, Pick, PostField, WholeNumberField
@@ -97,7 +99,10 @@ class RoundForm(TableForm):
         self.able = [each for each in state.characters if each.in_play and not each.hidden]
         self.why_not = "" if self.able else "A round needs a character who is not hidden."
         self.offer("characters", {pin(each): each.name for each in self.able})
-        cast = [pin(each) for each in self.able if each.id in state.cast or each.player]
+        is_first = state.phase not in ("round", "gms_move")
+        cast = [
+            pin(each) for each in self.able if each.id in state.cast or (each.player and is_first)
+        ]
         self.initial = {"characters": cast, "in_order": state.in_order}
         self.initial["hours"] = state.hours if state.round else 48
         for each in self.able:
@@ -114,9 +119,13 @@ class RoundForm(TableForm):
 
     def moves(self) -> Sequence[Move]:
         values = dict(self.cleaned_data)
-        places = {pin(each): values.pop(f"place{each.id}") for each in self.able}
-        values["characters"].sort(key=lambda each: (places[each] is None, places[each]))
-        return [parse(self.move, values)]
+        places = {each.id: values.pop(f"place{each.id}") for each in self.able}
+
+        def place(given: str) -> float:
+            number = places[found.id] if (found := find(self.able, given)) else None
+            return math.inf if number is None else int(number)
+
+        return [parse(self.move, values | {"characters": sorted(values["characters"], key=place)})]
 
 
 class SheetForm(kit.MechanicFields, TableForm):
@@ -126,7 +135,10 @@ class SheetForm(kit.MechanicFields, TableForm):
         "Every character has these counters and actions. One that keeps its name keeps its values."
     )
 
+    seen = LineField(widget=forms.HiddenInput)  # a mark of the sheet as it was when this was drawn
+
     def prepare(self) -> None:
+        self.initial["seen"] = id_from(sentences(self.table.state.sheet, WORDS))
         others = {
             f"game{g.pk}": (g.title, state.sheet) for g, state in kit.other_games_run(self.table)
         }
@@ -143,17 +155,26 @@ class SheetForm(kit.MechanicFields, TableForm):
     def preview(self) -> dict[str, Any]:
         state = copied(self.table.state)
         try:
-            move = parse(counter_moves.DefineSheet, self.with_mechanic(self.sent_so_far))
+            move = self._move(self.sent_so_far)
             lost = counter_moves.redefine(state, move.counters.items(), move.clauses).cards()
         except Refusal as refusal:
             return {"fault": refusal.text}
         losses = [line for card in lost.values() for line in card.lines]
         return {"sentences": state.board().sentences_for(self.table.viewer), "losses": losses}
 
+    def _move(self, values: dict[str, Any]) -> counter_moves.DefineSheet:
+        built = self.with_mechanic(values)
+        return parse(counter_moves.DefineSheet, {n: built[n] for n in ("counters", "clauses")})
+
     def moves(self) -> Sequence[Move]:
+        if self.cleaned_data["seen"] != self.initial["seen"]:
+            self.remember("seen", self.initial["seen"])
+            raise Refusal("The sheet changed after you opened this. Sending it again undoes that.")
         if (losses := self.preview.get("losses")) and self.data.get("lose") != " ".join(losses):
-            raise Refusal("That would lose values. They are listed below: tick the box to go on.")
-        return [parse(self.move, self.with_mechanic(self.cleaned_data))]
+            raise Refusal(
+                "That would lose values, or show them. See below, and tick the box to go on."
+            )
+        return [self._move(self.cleaned_data)]
 
 
 class CountersForm(kit.CountersForm, TableForm):

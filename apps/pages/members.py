@@ -55,3 +55,8 @@ class Members:
     def why_not_join(self, *, invited: bool = False) -> str:
         user_id = self.user.pk if self.user else None
         return access.why_not_join(self.game, self.seats, user_id, invited=invited)
+
+    @cached_property
+    def follows(self) -> bool:
+        may = self.user is not None and self.game.is_followed
+        return may and self.game.followers.filter(user=self.user).exists()

@@ -33,14 +33,14 @@ class Unread(NamedTuple):
     first: int  # a post's id
 
 
-def _standing() -> QuerySet[Post]:
+def standing() -> QuerySet[Post]:
     return Post.objects.filter(Q(gone="") | Q(entry__isnull=False), place=0)
 
 
 def unread_by_game(user: User) -> Counter[int]:
     """How many posts a person has yet to read in each of their games, in one query."""
     mark = Bookmark.objects.filter(seat=OuterRef("seat_id"), thread=OuterRef("pk"))
-    news = _standing().filter(addressed_to_seat("key", "role"), thread=OuterRef("pk"))
+    news = standing().filter(addressed_to_seat("key", "role"), thread=OuterRef("pk"))
     news = news.filter(pk__gt=OuterRef("mark")).exclude(seat=OuterRef("key"))
     readable = Thread.objects.filter(addressed_to_seat("key", "role"), pk=OuterRef("pk"))
     threads = (
@@ -78,7 +78,7 @@ def news_in(seat: Seat, marks: dict[Thread, int]) -> dict[Thread, Unread]:
     found = {}
     for start in range(0, len(past_a_mark), THREADS_IN_A_QUERY):
         some = reduce(or_, past_a_mark[start : start + THREADS_IN_A_QUERY])
-        news = _standing().filter(addressed_to(seat.viewer), some).exclude(seat=seat.key)
+        news = standing().filter(addressed_to(seat.viewer), some).exclude(seat=seat.key)
         for pk, posts, first in news.values_list("thread").annotate(Count("pk"), Min("pk")):
             found[behind[pk]] = Unread(behind[pk], posts, first)
     return found

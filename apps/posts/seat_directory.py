@@ -49,8 +49,8 @@ class SeatDirectory:
         whole = defaultdict(set, {word: {GMS} for word in WORDS_FOR_GMS})
         short = defaultdict(set)
         for seat in self.present:
-            # A GM's other voices may be secret.
-            played = [self.characters.get(seat.key, "")] if seat.is_gm else self.voices_of(seat)
+            # As a player, since the voices that only a GM has may be secret.
+            played = [self.characters.get(seat.key, ""), *self.voices(Viewer(seat.key))]
             for name in filter(None, (seat.name, *played)):
                 if not (seat.is_gm and _bare(name) in WORDS_FOR_GMS):
                     whole[_bare(name)].add(only(seat.key))
@@ -116,9 +116,9 @@ class SeatDirectory:
 
     def describe(self, audience: Audience, *, you: SeatId | None) -> str:
         if audience.everyone:
-            return (
-                "anyone, as the game is public" if self.game.is_public else "everyone in the game"
-            )
+            if self.game.is_public:
+                return "anyone, as the game is public"
+            return "everyone in the game" + ", and any spectators" * self.game.is_followed
         seats = [s for s in self.seats if s.key in audience.seats and s.key != you]
         names = [*(["the GMs"] if audience.gms else []), *(seat.name for seat in seats)]
         return listed([*names, "you"] if you in audience.seats else names)

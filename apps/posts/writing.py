@@ -40,9 +40,16 @@ def write_post(
     *,
     within: Audience = EVERYONE,
     kept: Body | None = None,
+    voice: str = "",
 ) -> Written:
+    """Its rolls go by the sheet of `voice`, which need not be the name that it is shown under."""
     composition = Composition(
-        directory, post.seat, post.at, readers_of(post, within), kept=kept, voice=post.voice
+        directory,
+        post.seat,
+        post.at,
+        readers_of(post, within),
+        kept=kept,
+        voice=voice or post.voice,
     )
     body = composition.read(post.source)
     rolls = composition.throw(body, dice)

@@ -16,6 +16,7 @@ from apps.accounts.requests import posted, signed_in
 from apps.engine.audiences import GMS, SeatId, only
 from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
+from apps.engine.moves import RowId
 from apps.engine.text import Line, Prose
 from apps.games.access import audience_column, free_seats, games_run
 from apps.games.models import Remark, SeatRequest
@@ -44,7 +45,7 @@ class WithdrawRequest(TableMove):
 
 
 class Answer(TableMove):
-    application: int
+    application: RowId
 
     def answered(self, opened: OpenGame) -> SeatRequest:
         request = opened.game.seat_requests.filter(pk=self.application).first()

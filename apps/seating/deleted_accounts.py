@@ -14,6 +14,7 @@ class LeaveForGood(TableMove):
     """Take the user off a seat. The seat stays, without a name, with all that it wrote and did."""
 
     needs = "seat"
+    is_a_seats_own = False
     outlasts_the_game = True
 
     def play(self, opened: OpenGame, context: Context) -> Iterator[Event]:

@@ -62,6 +62,7 @@ class Reassign(TableMove):
     """Give an abandoned game a new host. One that its GMs are still running cannot be taken."""
 
     needs = "staff"
+    is_a_seats_own = False
     heir: int = Field(exclude=True)  # a user's id, which the journal never holds
 
     def play(self, opened: OpenGame, context: Context) -> Iterator[Event]:

@@ -25,7 +25,8 @@ from apps.turns.open_game import OpenGame
 from apps.turns.table_move import TableMove, who
 from apps.wiki.models import Revision
 
-THEIRS = ("user", "label", "barred", "mail", "portraits", "colours")  # what a leaver takes along
+# What a leaver takes along
+THEIRS = ("user", "label", "barred", "mail", "wants_ping", "portraits", "colours")
 
 
 def pass_on_the_past(opened: OpenGame, old: Seat, new: Seat) -> None:
@@ -46,6 +47,7 @@ def vacate(opened: OpenGame, seat: Seat) -> Seat:
     pass_on_the_past(opened, seat, former)
     seat.user, seat.label, seat.barred, seat.minded = None, "", False, False
     seat.mail, seat.portraits = Seat.Mail.AT_ONCE, {k: v for k, v in seat.portraits.items() if k}
+    seat.wants_ping = False
     return former
 
 

@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from apps.seating import (
     applications,
     claiming,
+    following,
     gms,
     handing_over,
     joining,
@@ -20,11 +21,13 @@ in_a_game: list[URLPattern | URLResolver] = [
     *gms.urlpatterns,
     *handing_over.urlpatterns,
     *claiming.urlpatterns,
+    *following.urlpatterns,
     *recap.urlpatterns,
     *looking_as.urlpatterns,
 ]
 urlpatterns = [
     *joining.site_urlpatterns,
     *claiming.site_urlpatterns,
+    *following.site_urlpatterns,
     path("games/<int:game_id>/", include(in_a_game)),
 ]

@@ -13,7 +13,7 @@ from apps.accounts.requests import posted
 from apps.engine.audiences import GMS, only
 from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
-from apps.engine.moves import Move, parse
+from apps.engine.moves import Move, RowId, parse
 from apps.engine.text import Line, Reason
 from apps.games.access import addressed_to
 from apps.games.fulltext import plain
@@ -94,7 +94,7 @@ class HidePost(OnPost):
 
 class DismissReport(TableMove):
     outlasts_the_game = True
-    report: int
+    report: RowId
 
     def play(self, opened: OpenGame, context: Context) -> Iterable[Event]:
         opened.game.reports.filter(pk=self.report, to_staff=False).delete()

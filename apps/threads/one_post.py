@@ -9,6 +9,7 @@ from django.utils.text import Truncator
 from apps.accounts.requests import posted
 from apps.engine.context import Context
 from apps.engine.events import Refusal
+from apps.engine.moves import RowId
 from apps.games.fulltext import plain
 from apps.pages.form_pages import form_page
 from apps.pages.move_form import TableForm
@@ -23,7 +24,7 @@ SHOWN_OF_A_POST = 300
 
 class OnPost(TableMove):
     outlasts_the_game = True
-    post: int
+    post: RowId
 
     def found(self, opened: OpenGame, context: Context) -> Post:
         posts = posts_for(opened.game, context.viewer).defer(None)

@@ -54,17 +54,17 @@ class Speak(TableMove):
         thread, rules = thread_at(opened, seat, self.thread), opened.rules
         if opened.game.finished_at and thread.closes_with_the_game:
             raise Refusal("This game is finished. Its epilogue and table talk stay open.")
-        in_character = self.in_character and thread.in_character
+        in_character, voice = self.in_character and thread.in_character, self._voice(opened, seat)
         post = Post(
             thread=thread,
             seat=seat.key,
-            voice=self._voice(opened, seat) if in_character else "",
+            voice=rules.signature(opened.state, seat.viewer, voice) if in_character else "",
             in_character=in_character,
             source=self.text,
             at=opened.now,
         )
         within = rules.listeners(opened.state, seat.viewer, thread.slug) if thread.tab else EVERYONE
-        written = write_post(post, opened.directory, opened.dice, within=within)
+        written = write_post(post, opened.directory, opened.dice, within=within, voice=voice)
         store([written])
         opened.written.append(written)
         opened.note_poll(post)
@@ -77,7 +77,9 @@ class Speak(TableMove):
             return opened.directory.characters.get(seat.key, "")
         own = (each for each in opened.directory.voices_of(seat) if fold(each) == fold(self.voice))
         if not (voice := next(own, "")) and not seat.is_gm:
-            raise Refusal("Only a GM can speak as another character.")
+            raise Refusal(
+                f"You do not play {self.voice}. Only a GM can speak as another character."
+            )
         return voice or self.voice
 
     def sequel(self, opened: OpenGame, context: Context) -> Sequence[Move]:

@@ -70,6 +70,9 @@ def shown(
     prose = prose_of(post, table, csrf_token)
     name, link = table.name_of(post.seat), f"{table.address}posts/{post.pk}/"
     portrait = seat.portraits.get(fold(post.voice)) if seat and seat.portraits else None
+    if not portrait and post.voice and seat and seat.is_gm:  # a co-GM may have given it
+        looks = (each.portraits.get(fold(post.voice)) for each in table.seats if each.is_gm)
+        portrait = next(filter(None, looks), None)
     signed, edited = bool(prose or post.gone), post.edited_for != NEVER_EDITED and not post.gone
     return {
         "id": SafeString(post.pk),

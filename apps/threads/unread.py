@@ -15,8 +15,8 @@ from apps.pages.access import game_view
 from apps.pages.form_pages import back_to, table_view
 from apps.pages.move_form import TableForm
 from apps.pages.page import GamePage
-from apps.posts import bookmarks
-from apps.posts.models import Thread
+from apps.posts import bookmarks, followers
+from apps.posts.models import STORY, Thread
 from apps.posts.reading import Page, posts_for
 from apps.threads.posting import thread_at
 from apps.turns.open_game import OpenGame
@@ -58,6 +58,9 @@ def mark_read(table: GamePage, thread: Thread, page: Page) -> bookmarks.Unread |
         table.reading.threads[thread] = (
             bookmarks.news_in(table.seat, {thread: page.last_id}).get(thread) if later else None
         )
+    elif table.user and table.game.is_followed and not table.seat and thread.slug == STORY:
+        with if_it_can_be_stored():
+            followers.catch_up(table.game, table.user, page.last_id)
     return news
 
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from django.urls import reverse
 
+from apps.accounts.models import User
 from apps.accounts.zones import local_time
 from apps.engine import wording
 from apps.engine.audiences import GMS, SeatId, only
@@ -14,9 +15,11 @@ from apps.engine.events import Notify
 from apps.engine.protocol import Duty
 from apps.games.access import audience_of
 from apps.games.models import Game, Seat
+from apps.notices import discord
 from apps.notices.sending import NewNotice, mark_stale, notify
 from apps.posts.body import Body
 from apps.posts.bookmarks import was_up_to_date
+from apps.posts.followers import followers_to_tell
 from apps.posts.models import STORY, Post
 
 
@@ -31,6 +34,7 @@ class NoticeBatch:
     def __init__(self, game: Game, seats: list[Seat]) -> None:
         self.game, self.seats = game, seats
         self._notices: defaultdict[Seat, list[Notify]] = defaultdict(list)
+        self._pinged: dict[User, bool] = {}  # and whether time is short
 
     def _readers(self, but: SeatId | None) -> list[Seat]:
         return [seat for seat in self.seats if seat.user and seat.present and seat.key != but]
@@ -50,6 +54,8 @@ class NoticeBatch:
             text = f"{preface} {duty.text}" if urgent or not said else ""
             notice = Notify(only(seat.key), text, duty.page, duty.parts, urgent, owed=True)
             self._notices[seat].append(notice)
+            if seat.user and seat.wants_ping and not (duty.private or duty.optional):
+                self._pinged[seat.user] = urgent
 
     def withdraw(self, duty: Duty) -> None:
         """The duty is no longer owed, so any notice of it is old news."""
@@ -85,10 +91,19 @@ class NoticeBatch:
             self._notices[seat].append(Notify(only(seat.key), text, "post", (post.pk,)))
 
     def send(self, now: datetime) -> None:
-        notify(
-            self.game, [self._as_one(*each) for each in self._notices.items() if each[1]], now=now
+        game, notices = (
+            self.game,
+            [self._as_one(*each) for each in self._notices.items() if each[1]],
         )
+        for user in followers_to_tell(game) if game.is_followed else ():
+            link = reverse("follow_on", args=[game.pk])
+            notices.append(NewNotice(user, "The story has gone on since you last read it.", link))
+        notify(game, notices, now=now)
+        if self._pinged and game.discord:
+            news = "Time is short in" if all(self._pinged.values()) else "It is your move in"
+            discord.ping(game, self._pinged, news)
         self._notices.clear()
+        self._pinged.clear()
 
     def _link(self, page: str, parts: tuple[str | int, ...]) -> str:
         link = reverse(page, args=[self.game.pk, *parts])

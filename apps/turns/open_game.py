@@ -223,7 +223,10 @@ class OpenGame:
         game.last_roll_in_posts = self.dice.last_in_posts
         if not self.app.stands_in:  # or else what the real rules last said is kept
             game.stage, game.pace = self.rules.stage(self.state).label, self.rules.pace(self.state)
-            game.system = self.rules.system(self.state)
+            game.system, game.turn_hours = (
+                self.rules.system(self.state),
+                self.rules.turn_hours(self.state),
+            )
             game.next_deadline = deadline.at if deadline else None
             game.failure = game.failure if self.is_overdue else ""
             if game.is_live:

@@ -58,9 +58,10 @@ def reopen(opened: OpenGame) -> None:
 
 
 def _as_a_draft(opened: OpenGame, rules: TurnClock[Any], posting: Entry) -> Any:
-    rolls = list(posting.rolls.filter(post=None).order_by("number"))
+    rolls = list(posting.rolls.filter(post=None).order_by("pk"))
     faces = ScriptedSource(face for roll in rolls for face in roll.faces)
-    context = replace(opened.context(None), dice=Dice(faces, rolls[0].number - 1 if rolls else 0))
+    first = next((roll.number for roll in rolls if roll.log == "rules"), 1)
+    context = replace(opened.context(None), dice=Dice(faces, first - 1))
     past = opened.state_before(posting.number)
     state = rules.reopen(past=past, present=opened.state, context=context)
     posts = Post.objects.filter(entry=posting)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from apps.engine.amending import SettleCharacter
@@ -21,6 +22,7 @@ from apps.turns.open_game import OpenGame
 from apps.turns.rulesets import RulesetApp
 from apps.turns.table_move import announce
 
+LEAVING = ("leave", "leave_for_good", "remove_seat")
 UNREADABLE = "The site has changed since it was made, and can no longer make it."
 
 
@@ -51,7 +53,29 @@ class Replay:
             known = len(self.dropped)
             made = list(self._pass(state, entries))
             if len(self.dropped) == known:
-                return made
+                break
+        if made and self._leavings:
+            entry, last = made[-1]
+            made[-1] = (
+                entry,
+                replace(last, state=self.app.rules.reseat(last.state, self.context).state),
+            )
+        return made
+
+    @cached_property
+    def _leavings(self) -> dict[SeatId, int]:
+        """The entry at which each seat that is now empty was left."""
+        gone = self.game.entries.filter(move__in=LEAVING).order_by("number")
+        rows = gone.values_list("arguments", "actor", "number")
+        left = {arguments.get("seat", actor): number for arguments, actor, number in rows}
+        return {seat: number for seat, number in left.items() if seat in self.context.roster.left}
+
+    def _context_at(self, number: int) -> Context:
+        """With those who left later still seated, since moves in between may rest on theirs."""
+        roster, here = self.context.roster, {s for s, at in self._leavings.items() if at > number}
+        return replace(
+            self.context, roster=replace(roster, seats=roster.seats | here, left=roster.left - here)
+        )
 
     def _pass(self, state: Any, entries: list[Entry]) -> Iterator[tuple[Entry, Outcome[Any]]]:
         for entry in entries:
@@ -86,8 +110,9 @@ class Replay:
             raise Refusal(UNREADABLE) from None
 
     def _make_again(self, state: Any, entry: Entry) -> Outcome[Any]:
-        rules, context = self.app.rules, self.context
-        number = entry.first_made or entry.number
+        rules, number = self.app.rules, entry.first_made or entry.number
+        context = self._context_at(number)
+        state = rules.reseat(state, context).state if self._leavings else state
         then = self.app.state_after(self.game, number - 1)
         # With the counters that it had then, whatever it makes gets the number that it had.
         state = rules.rewind(past=state, present=then)
@@ -97,26 +122,28 @@ class Replay:
                 rules.meet_deadline(state, entry.move, context) if running else Outcome(state, [])
             )
         move = self._move_of(entry)
-        made = self._as_its_maker(state, move, entry.actor)
+        made = self._as_its_maker(state, move, entry.actor, context)
         if move.sets_outright:
             first = self._changes(then, self.app.state_after(self.game, number))
             if self._changes(state, made.state) != first:
                 raise Refusal("What it corrected has changed, so it would now do something else.")
         return made
 
-    def _as_its_maker(self, state: Any, move: Move, actor: SeatId) -> Outcome[Any]:
+    def _as_its_maker(
+        self, state: Any, move: Move, actor: SeatId, context: Context
+    ) -> Outcome[Any]:
         """One who has since left, or ceased to be a GM, is so again for as long as it takes."""
-        rules, roster = self.app.rules, self.context.roster
+        rules, roster = self.app.rules, context.roster
         gms = roster.gms | {actor} if move.needs in ("gm", "corrector") else roster.gms
         then = replace(
-            self.context, actor=actor, roster=replace(roster, seats=roster.seats | {actor}, gms=gms)
+            context, actor=actor, roster=replace(roster, seats=roster.seats | {actor}, gms=gms)
         )
         if isinstance(move, SettleCharacter) and move.seat in roster.seats:
             return self._while_the_seat_was_empty(state, move, then)
         if actor in roster.seats:
             return make(state, move, then)
         made = make(rules.reseat(state, then).state, move, then)
-        return Outcome(rules.reseat(made.state, self.context).state, made.events)
+        return Outcome(rules.reseat(made.state, context).state, made.events)
 
     def _while_the_seat_was_empty(
         self, state: Any, move: SettleCharacter, context: Context

@@ -18,6 +18,7 @@ class TableMove(Move):
 
     needs: ClassVar[Rank] = "gm"
     outlasts_the_game: ClassVar[bool] = False  # can still be made once the game is finished
+    is_a_seats_own: ClassVar[bool] = True  # and not the site's or its staff's, so the API has it
 
     @abstractmethod
     def play(self, opened: OpenGame, context: Context, /) -> Iterable[Event]:

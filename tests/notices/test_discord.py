@@ -1,15 +1,15 @@
 import json
-import threading
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from allauth.socialaccount.models import SocialAccount
 from django.utils import timezone
 
 from apps.games.models import Game
 from apps.notices.discord import deliver_next
-from tests.support.factories import UserFactory
+from tests.support.factories import GameFactory, UserFactory
 from tests.support.games import do, url, voyage
+from tests.support.stand_ins import stand_in
 
 ADDRESS = "https://discord.com/api/webhooks/123/t0k-en_"
 
@@ -22,26 +22,13 @@ def deliver(**later):
 
 @pytest.fixture
 def discord(settings):
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            server.heard.append((self.path, body))
-            status, error, headers = server.answers.pop(0) if server.answers else (200, {}, {})
-            self.send_response(status)
-            for name, value in (headers | {"Location": "/elsewhere"}).items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write((error if isinstance(error, str) else json.dumps(error)).encode())
-
-        def log_message(self, *arguments):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.heard, server.answers = [], []
-        settings.DISCORD_WEBHOOKS = f"http://127.0.0.1:{server.server_port}/"
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+    with stand_in() as server:
+        settings.DISCORD_WEBHOOKS = f"{server.url}/"
         yield server
-        server.shutdown()
+
+
+def heard(discord):
+    return [(path, json.loads(body)) for path, _, body in discord.requests]
 
 
 @pytest.fixture
@@ -56,7 +43,7 @@ def test_public_news_goes_out_as_plain_text_that_pings_nobody(game, discord, cas
     do(game, "gm", "roll_turn")
     do(game, "gm", "post_turn", text="The story")
     deliver()
-    (_, _), (path, turn) = discord.heard
+    (_, _), (path, turn) = heard(discord)
     assert (path, turn["allowed_mentions"]) == ("/123/t0k-en_?wait=true", {"parse": []})
     assert turn["content"].startswith("**\\@everyone \\*Salt\\***\n")
     assert "turn 2" in turn["content"]
@@ -86,7 +73,7 @@ def test_a_thread_can_be_given(game, discord, cast, visit):
     address = f"{ADDRESS}?wait=true&thread_id=456"
     visit(cast.host).open(url(game, "discord/")).press("Save", address=address)
     deliver()
-    assert discord.heard[-1][0] == "/123/t0k-en_?thread_id=456&wait=true"
+    assert heard(discord)[-1][0] == "/123/t0k-en_?thread_id=456&wait=true"
 
 
 def test_the_address_names_a_version_whose_waits_are_in_seconds(settings):
@@ -109,9 +96,9 @@ def test_it_waits_as_told_and_keeps_the_order_and_the_webhook(game, discord, ans
     discord.answers = [answer]
     deliver()
     deliver(seconds=seconds - 2)
-    assert len(discord.heard) == 1
+    assert len(heard(discord)) == 1
     deliver(seconds=seconds + 1)
-    assert ["pauses" in body["content"] for _, body in discord.heard] == [False, False, True]
+    assert ["pauses" in body["content"] for _, body in heard(discord)] == [False, False, True]
     assert not game.dispatches.exists()
 
 
@@ -119,9 +106,9 @@ def test_it_stops_short_of_a_limit(game, discord):
     do(game, "gm", "pause")
     discord.answers = [(200, {}, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "9.5"})]
     deliver()
-    assert len(discord.heard) == 1
+    assert len(heard(discord)) == 1
     deliver(seconds=10)
-    assert len(discord.heard) == 2
+    assert len(heard(discord)) == 2
 
 
 @pytest.mark.parametrize("everywhere", [False, True])
@@ -131,7 +118,7 @@ def test_one_channels_limit_holds_up_another_only_if_it_is_global(game, discord,
     do(Game.objects.latest("pk"), "gm", "resume")
     discord.answers = [(429, {"retry_after": 60, "global": everywhere}, {})]
     deliver()
-    assert len(discord.heard) == (1 if everywhere else 2)
+    assert len(heard(discord)) == (1 if everywhere else 2)
 
 
 def test_a_message_that_automod_blocks_is_dropped_alone_and_the_host_told(game, discord, cast):
@@ -139,7 +126,7 @@ def test_a_message_that_automod_blocks_is_dropped_alone_and_the_host_told(game, 
     discord.answers = [(400, {"code": 200000, "message": "Blocked by automatic moderation"}, {})]
     deliver()
     game.refresh_from_db()
-    assert (len(discord.heard), bool(game.discord), game.dispatches.count()) == (2, True, 0)
+    assert (len(heard(discord)), bool(game.discord), game.dispatches.count()) == (2, True, 0)
     assert "automatic moderation" in cast.host.notices.latest("pk").text
 
 
@@ -154,7 +141,7 @@ def test_a_webhook_that_can_never_work_is_dropped_and_the_host_told(
     discord.answers = [(status, {"code": code}, {})]
     deliver()
     game.refresh_from_db()
-    assert (len(discord.heard), game.discord, game.dispatches.count()) == (1, "", 0)
+    assert (len(heard(discord)), game.discord, game.dispatches.count()) == (1, "", 0)
     assert advice in cast.host.notices.latest("pk").text
 
 
@@ -167,3 +154,22 @@ def test_staff_hear_of_a_failure_that_lasts_and_the_host_of_news_given_up(game, 
     deliver(days=8)
     assert "is lost" in cast.host.notices.latest("pk").text
     assert not game.dispatches.exists()
+
+
+def test_a_linked_player_who_asks_is_pinged_for_what_is_no_secret(game, discord, cast, visit):
+    for user, uid in ((cast.ada, "11"), (cast.ben, "22")):
+        SocialAccount.objects.create(user=user, provider="discord", uid=uid)
+    visit(cast.ada).open("/accounts/notices/").press("Save", {f"ping-{game.pk}": "on"})
+    do(game, "s1", "gather")
+    do(game, "s2", "gather")
+    nations = GameFactory(ruleset="crm_domains", players=[cast.ada])
+    Game.objects.filter(pk=nations.pk).update(discord="2/x")
+    nations.seats.update(wants_ping=True)
+    do(nations, "s1", "apply", name="Arden", leader={"name": "Lord"})
+    do(nations, "gm", "return_application", domain="Arden", reason="A private matter.")
+    do(game, "gm", "roll_turn")
+    do(game, "gm", "post_turn")
+    deliver()
+    (ping,) = (message for _, message in heard(discord) if "<@" in message["content"])
+    assert ping["content"].startswith("<@11> It is your move in **\\@everyone")
+    assert ping["allowed_mentions"] == {"parse": [], "users": ["11"]}

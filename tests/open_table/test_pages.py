@@ -3,6 +3,7 @@ import pytest
 from apps.engine.events import Refusal
 from apps.games.models import Game
 from apps.open_table.forms import STARTING_SHEETS
+from apps.pages.page import GamePage
 from apps.posts.models import Post
 from tests.open_table.conftest import SHEET
 from tests.support.factories import GameFactory
@@ -158,3 +159,36 @@ def test_a_game_moves_in_by_its_sheets(cast, visit):
     visit(cast.host).open(url(game, "sheets/")).click("Start the clock").press("Start the clock")
     do(game, "gm", "open_round")
     assert (view(game).round, view(game).counters) == (8, {"HP": {"Mira": 8}})
+
+
+def test_a_post_rolls_by_the_chosen_sheet_and_never_names_a_hidden_character(game):
+    for seat, voice, more, total, shown in [
+        ("gm", "Troll", {}, 11, ""),
+        ("gm", "Mira", {}, 16, "Mira"),
+        ("s1", "Pip", {"in_character": False}, 11, ""),
+    ]:
+        do(game, seat, "speak", text="[gmroll]d6+STR[/gmroll]", voice=voice, dice=[1], **more)
+        assert (last_post().body.throws[0].total, last_post().voice) == (total, shown)
+
+
+def test_forms_that_are_out_of_date_lose_and_show_nothing(game, cast, visit):
+    sheet, rounds = (
+        visit(cast.host).open(url(game, f"open-table/{p}/")) for p in ("sheet", "round")
+    )
+    do(game, "s1", "revise", character="Mira", name="Myra")
+    assert not rounds.press("Open the round").errors
+    assert view(game).owing == ["Myra", "Pip", "Osk"]
+    secret = SHEET["counters"] | {"STR": {"per": "character", "seen_by": "gm"}}
+    do(game, "gm", "define_sheet", **SHEET | {"counters": secret})
+    asked = sheet.press("Save the sheet")
+    assert "changed after you opened this" in asked.errors
+    assert "More people will see the values of STR." in asked.press("Save the sheet").text
+    assert "STR" not in view(game).counters
+
+
+def test_a_correction_renames_a_counter_with_its_values(game):
+    do(game, "s1", "set_counter", counter="Luck", character="Mira", value=2)
+    rows = next(s for s in GamePage(game, game.seats.first().user).sheets if s.key == "layout")
+    renamed = [r | {"name": r["name"].replace("Luck", "Fate")} for r in rows.values["definitions"]]
+    do(game, "gm", "amend", sheet="layout", values={"definitions": renamed}, reason="r")
+    assert view(game, "s1").counters["Fate"]["Mira"] == 2

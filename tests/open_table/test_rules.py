@@ -83,3 +83,10 @@ def test_a_change_to_what_only_gms_know_is_told_only_to_them(table):
     doom = {"Doom": {"per": "world", "seen_by": "gm"}}
     (event,) = table.do("gm", "define_sheet", **SHEET | {"counters": SHEET["counters"] | doom})
     assert (event.audience, "Doom" in table.view("ada").model_dump_json()) == (GMS, False)
+
+
+def test_a_rounds_clause_does_not_count_the_hidden(table):
+    each = {"when": "round", "then": [{"counter": "Alarm", "add": 1}]}
+    table.do("gm", "define_sheet", counters={"Alarm": "world"}, clauses=[each])
+    table.do("gm", "open_round")
+    assert table.view("ada").counters == {"Alarm": {"world": 2}}

@@ -30,7 +30,7 @@ from apps.aglaia_crafting.rules.themes import propose_worlds
 from apps.aglaia_crafting.rules.upgrades import UPGRADES
 from apps.aglaia_crafting.rules.view import View, build_view
 from apps.engine.audiences import Roster, SeatId, Viewer
-from apps.engine.calendars import describe_days
+from apps.engine.calendars import HOURS_IN_A_WEEK, describe_days
 from apps.engine.context import Context
 from apps.engine.desk import TurnClock
 from apps.engine.desk_moves import DESK_MOVES
@@ -134,6 +134,9 @@ class Aglaia(TurnClock[State]):
                 yield creators.retire(state, creator)
 
         return on_a_copy(state, context, step)
+
+    def turn_hours(self, state: State) -> int:
+        return HOURS_IN_A_WEEK // len(set(state.house_rules.lock_days))
 
     def pace(self, state: State) -> str:
         rules = state.house_rules

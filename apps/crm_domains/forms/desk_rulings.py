@@ -25,13 +25,10 @@ VERDICTS = {"allowed": "allow", "denied": "deny"}
 
 @dataclass(frozen=True)
 class Question:
+    key: str
     kind: str
     row: queues.Row
     reason: str  # that was given with the last ruling
-
-    @property
-    def key(self) -> str:
-        return f"{self.kind.lower()}-{id_from(self.row['ref'])}"
 
     @property
     def decision(self) -> type[decisions.Decision]:
@@ -64,8 +61,11 @@ class Question:
 
 
 def questions(state: State, viewer: Viewer) -> Iterator[Question]:
-    reasons = {str(each.number): each.reason for each in state.schemes}
+    schemes = {str(each.number): each for each in state.schemes}
     for kind, (model, _) in KINDS.items():
         for row in queues.QUEUES[model](state):
+            # A scheme's number would tell a GM who plays how many their rivals have made.
+            scheme = schemes.get(row["ref"])
+            key = f"{kind.lower()}-{scheme.id if scheme else id_from(row['ref'])}"
             if may_rule_on(state, viewer, row["owner"]):
-                yield Question(kind, row, reasons.get(row["ref"], ""))
+                yield Question(key, kind, row, scheme.reason if scheme else "")

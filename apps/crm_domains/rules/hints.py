@@ -54,6 +54,7 @@ def _timely(state: State) -> Iterator[str]:
         yield from ("confirm_damage", "post_turn")
     else:
         yield from ("order" for _, claimant in state.claims() if not claimant.order)
+        yield from ["order"] * 6 if any(routes_offered(state)) else ()
         yield from ("intervene", "invoke", "rule_leader", "lock_turn", "roll_turn")
         yield from ["rule_charm", "rule_intervention"] if state.schemes else ()
 
@@ -113,4 +114,11 @@ def hints(state: State, seat: SeatId, pick: Random) -> dict[str, Sequence[Any]]:
             ],
             "progress": [{named_work(state, each.work).key: 1} for each in domain.progress],
         }
+        if pick.random() < 0.5:  # offer a Route on set terms, which may accept one, or withdraw
+            route = {"kind": "route", "talents": 1, "ours": 1, "theirs": 1}
+            offers = [(d, w) for d, w in routes_offered(state) if domain.id in (d.id, w.partner)]
+            partners = [d.name for d, _ in offers if d is not domain] or names
+            withdraws = any(d is domain for d, _ in offers)
+            listed = [] if withdraws else [route | {"partner": pick.choice(partners)}]
+            found["order"] = [{"domain": domain.name, "works": listed}]
     return found

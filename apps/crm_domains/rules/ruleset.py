@@ -29,7 +29,7 @@ from apps.crm_domains.rules.state import State
 from apps.crm_domains.rules.upgrades import UPGRADES
 from apps.crm_domains.rules.view import View, build_view
 from apps.engine.audiences import Roster, SeatId, Viewer
-from apps.engine.calendars import describe_days
+from apps.engine.calendars import HOURS_IN_A_WEEK, describe_days
 from apps.engine.context import Context
 from apps.engine.desk import TurnClock
 from apps.engine.desk_moves import DESK_MOVES
@@ -150,6 +150,10 @@ class Mandate(TurnClock[State]):
     ) -> Outcome[State]:
         steps = [partial(storytelling.retire, seat)] if fate == "retire" else []
         return on_a_copy(state, context, *steps)
+
+    def turn_hours(self, state: State) -> int:
+        days, fewest = set(state.house_rules.lock_days), state.house_rules.shortest_days
+        return max(HOURS_IN_A_WEEK // len(days) if days else 30 * 24, fewest * 24)
 
     def pace(self, state: State) -> str:
         rules = state.house_rules

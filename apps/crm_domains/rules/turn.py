@@ -47,7 +47,6 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
     for domain, dragons in doomed:  # nobody chose in time, and the army has not grown back
         if lost := [each for each in dragons if each in realm.surplus(state.house_rules, domain)]:
             yield realm.disband(domain, lost)
-    yield from realm.fit_musters(state)
     received = Counter[str]()
     for domain in state.living:
         domain.tribute_paid = dict(season.tribute_from(domain))
@@ -60,6 +59,7 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
     state.interventions, state.invocations, state.dice, state.amendments = [], [], {}, []
     state.season, state.called_off = state.season + 1, []
     realm.adopt(state, state.coming_rules or state.house_rules)
+    yield from realm.fit_musters(state)
     yield _open_season(state, context, news="The season's report is posted.")
 
 

@@ -32,6 +32,7 @@ from apps.elemental_oblivion.rules.sheets import sheets
 from apps.elemental_oblivion.rules.state import HouseRules, State
 from apps.elemental_oblivion.rules.view import View, build_view
 from apps.engine.audiences import Audience, Roster, SeatId, Viewer, only
+from apps.engine.calendars import HOURS_IN_A_WEEK
 from apps.engine.context import Context
 from apps.engine.events import Event, Refusal
 from apps.engine.moves import Move, by_name
@@ -203,6 +204,9 @@ class ElementalOblivion(Ruleset[State]):
         self, state: State, seat: SeatId, fate: Fate, context: Context
     ) -> Outcome[State]:
         return on_a_copy(state, context, partial(leavers.settle_seat, seat, fate), self.afterwards)
+
+    def turn_hours(self, state: State) -> int:
+        return HOURS_IN_A_WEEK // max(len(_heart(state).days), 1)
 
     def pace(self, state: State) -> str:
         return _heart(state).wording.rstrip(".")

@@ -73,6 +73,8 @@ class Run:
         board, occasion = self.board, self.occasion
         counter = board.counter(effect.counter)
         assert counter is not None
+        if self.clause.when and occasion.subject.hidden and counter.is_the_worlds:
+            return  # or a line for each subject would count the hidden ones
         subject = occasion.target if effect.of and occasion.target else occasion.subject
         told, formulas = board.who_sees(counter, subject), (effect.add, effect.to, effect.condition)
         followers = board.who_can_follow((*formulas, self.clause.condition), self.clause, occasion)

@@ -217,5 +217,8 @@ class FairyFlows(Ruleset[State]):
             state, on_a_copy(state, context, partial(scenes.settle_seat, seat, fate))
         )
 
+    def turn_hours(self, state: State) -> int:
+        return state.house_rules.round_hours
+
     def pace(self, state: State) -> str:
         return f"A round lasts up to {counted(state.house_rules.round_hours, 'hour')}"

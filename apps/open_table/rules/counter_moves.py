@@ -16,11 +16,13 @@ from apps.open_table.rules.anchors import PARTY, Rule
 from apps.open_table.rules.characters import AboutCharacters, own_character
 from apps.open_table.rules.state import WORDS, State
 
+SEEN_BY = {"everyone": "counters", "owner": "private counters", "gm": "secret counters"}
+
 
 def redefine(
     state: State, counters: Iterable[tuple[str, CounterTerms]], clauses: Sequence[Clause]
 ) -> Report:
-    """Returns each value that is lost or cut short, if anyone had moved it from its start."""
+    """Returns what is laid open, and each value that is cut short or lost, unless it was unused."""
     old, lost = copied(state).board(), Report()
     state.sheet.redefine(counters, clauses)
     check_mechanics(WORDS, state.sheet.counters, state.sheet.clauses)
@@ -33,6 +35,11 @@ def redefine(
                 fate = "is lost" if now is None else f"becomes {said(now)}"
                 what = sentence(whose(old, counter, subject))
                 lost.add(old.who_sees(counter, subject), f"{what}, {said(was)}, {fate}.")
+    wider = list(SEEN_BY)
+    for before in old.counters:
+        after = next((each for each in new.counters if each.id == before.id), before)
+        if wider.index(after.seen_by) < wider.index(before.seen_by):
+            lost.add(GMS, f"More people will see the values of {after.name}.")
     new.settle()
     return lost
 
@@ -58,7 +65,7 @@ class DefineSheet(Move):
                 yield Event(kind="sheet", text=text, audience=readers, cards=cards)
                 break
         for readers, card in lost.cards().items():
-            text = "The new sheet has no room for these."
+            text = "With the new sheet:"
             told = (Notify(readers, text),)
             yield Event(kind="lost", text=text, audience=readers, cards=(card,), effects=told)
 

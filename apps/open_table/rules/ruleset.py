@@ -8,7 +8,7 @@ from typing import Any
 from apps.engine.audiences import Roster, SeatId, Viewer
 from apps.engine.context import Context
 from apps.engine.events import Event
-from apps.engine.ids import pin
+from apps.engine.ids import find, pin
 from apps.engine.moves import Move, by_name
 from apps.engine.protocol import Deadline, Duty, Fate, Outcome, Ruleset, Score, Stage, on_a_copy
 from apps.engine.sheets import Sheet
@@ -36,7 +36,11 @@ class OpenTable(Ruleset[State]):
     def stage(self, state: State) -> Stage:
         label, turn = f"Round {state.round}", str(state.round)
         if state.phase == "round":
-            return Stage(label, f"To post: {listed([each.name for each in state.owing])}.", turn)
+            return Stage(
+                label,
+                f"{len(state.cast) - len(state.waiting)} of {len(state.cast)} have posted.",
+                turn,
+            )
         if state.phase == "gms_move":
             return Stage(label, "It is the GM's move.", turn)
         if state.phase == "free":
@@ -83,13 +87,18 @@ class OpenTable(Ruleset[State]):
     def voices(self, state: State, speaker: Viewer) -> list[str]:
         return [each.name for each in state.played_by(speaker)]
 
+    def signature(self, state: State, speaker: Viewer, voice: str) -> str:
+        character = find(state.known_to(speaker), voice)
+        return "" if character and character.hidden else voice
+
     def scores(self, state: State, speaker: Viewer, voice: str) -> Mapping[str, Score]:
-        board, character = state.board(), state.voiced(speaker, voice)
+        """A GM can roll for anyone."""
+        board, character = state.board(), find(state.known_to(speaker), voice)
         return board.scores(board.subject(character.id, speaker) if character else None, speaker)
 
     def after_a_post(self, state: State, speaker: Viewer, voice: str) -> list[Move]:
         """A GM's narration speaks for all of the GMs' characters."""
-        spoken = state.voiced(speaker, voice)
+        spoken = find(state.played_by(speaker), voice)
         own = (each for each in state.owing if each.speakers.admits(speaker))
         done = (each for each in own if each is spoken or not (spoken or each.player))
         return [rounds.EndTurn(character=pin(each), posted=True) for each in done]
@@ -113,6 +122,9 @@ class OpenTable(Ruleset[State]):
 
     def system(self, state: State) -> str:
         return state.house_rules.system
+
+    def turn_hours(self, state: State) -> int:
+        return 0 if state.phase == "free" else state.hours or 0
 
     def pace(self, state: State) -> str:
         if not state.hours or state.phase == "free":

@@ -15,18 +15,23 @@ from apps.engine.counters.rows import (
 )
 from apps.engine.counters.terms import Counter
 from apps.engine.events import KeepLooks
-from apps.engine.sheets import Sheet, Values, choice, copy_into, line, prose, tick, whole
+from apps.engine.sheets import Sheet, Values, choice, copy_into, line, matched, prose, tick, whole
 from apps.engine.wording import named
 from apps.open_table.rules.characters import LONGEST_ABOUT, admit, check, looks_kept
-from apps.open_table.rules.counter_moves import redefine
+from apps.open_table.rules.counter_moves import SEEN_BY, redefine
 from apps.open_table.rules.state import WORDS, Character, State
-
-SEEN_BY = {"everyone": "counters", "owner": "private counters", "gm": "secret counters"}
 
 
 def sheets(state: State, context: Context) -> Iterator[Sheet]:
     def lay_out(values: Values) -> None:
-        counters = counter_table(values["definitions"]).items()
+        rows, old = values["definitions"], layout[0].value
+        others = [each.name for each in layout[0].columns[1:]]
+        were = (
+            None if at is None else old[at]["name"] for at in matched(old, rows, ["name"], others)
+        )
+        counters = counter_table(
+            [r | {"was": was} for r, was in zip(rows, were, strict=True)]
+        ).items()
         redefine(state, counters, clauses_in(values["clauses"], WORDS))
 
     board, rounds = state.board(), [whole("round", "Rounds played", state.round)]

@@ -76,9 +76,6 @@ class State(BaseModel):
     def played_by(self, viewer: Viewer) -> list[Character]:
         return [c for c in self.known_to(viewer) if c.in_play and c.speakers.admits(viewer)]
 
-    def voiced(self, speaker: Viewer, voice: str) -> Character | None:
-        return next((c for c in self.played_by(speaker) if fold(c.name) == fold(voice)), None)
-
     @property
     def owing(self) -> list[Character]:
         return [self.character(which) for which in self.waiting[: 1 if self.in_order else None]]

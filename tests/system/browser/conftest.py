@@ -29,6 +29,7 @@ def window(chromium, live_server, settings, client):
 
     def open_window(user=None, **options):
         options.setdefault("viewport", {"width": 1280, "height": 900})
+        options.setdefault("service_workers", "block")  # which would hide requests from `route`
         context = chromium.new_context(base_url=live_server.url, **options)
         contexts.append(context)
         context.set_default_timeout(20_000)

@@ -14,7 +14,13 @@ from tests.system.leaks.secrets import COMPANION
 
 PARAMETER = re.compile(r"<(?:(\w+):)?(\w+)>|\(\?P<(\w+)>[^)]*\)")
 # Django's own, and allauth's, which know nothing of games. Staff pages have tests of their own.
-FOREIGN = ("admin/", "accounts/password/", "accounts/confirm-email/", "accounts/2fa/")
+FOREIGN = (
+    "admin/",
+    "accounts/password/",
+    "accounts/confirm-email/",
+    "accounts/2fa/",
+    "accounts/discord/",
+)
 
 
 def routes(patterns=None, prefix=""):
@@ -59,6 +65,7 @@ def addresses(game):
         "number": [1, 2, 4, 6],
         "scene": [1, 2, 3],
         "charm": [id_from("haste")],
+        "log": ["rules", "posts", "private"],
         "page": ["examples"],
         "username": ["ada"],
         "slug": threads,

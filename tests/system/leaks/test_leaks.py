@@ -2,6 +2,7 @@
 
 import pytest
 
+from apps.api.tokens import make_token
 from apps.games.models import Game
 from apps.notices.models import Dispatch, Letter
 from apps.turns.rulesets import installed_rulesets
@@ -13,8 +14,9 @@ from tests.system.leaks.secrets import Plot
 
 def gather(visitor, user, game):
     """Yields each place, and all that it tells this person."""
+    headers = {"Authorization": f"Bearer {make_token(user)}"} if user else {}
     for address in addresses(game):
-        answer = visitor.client.get(address)
+        answer = visitor.client.get(address, headers=headers)
         assert answer.status_code < 500 or address.startswith("/healthz"), address
         told = answer.getvalue().decode(errors="ignore") + answer.get("Location", "")
         # A picture's token is its secret, and only a 200 betrays it.

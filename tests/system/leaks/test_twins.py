@@ -5,11 +5,14 @@ from difflib import unified_diff
 from unittest.mock import patch
 
 import pytest
+from allauth.socialaccount.models import SocialAccount
 from django.core.cache import cache
 from django.urls import reverse
 from django.utils import timezone
 
+from apps.api.tokens import make_token
 from apps.games.models import Game
+from apps.notices import push
 from apps.notices.models import Dispatch, Letter
 from apps.scenarios.simulation import thrown_away
 from apps.turns.rulesets import installed_rulesets
@@ -28,10 +31,10 @@ VIEWERS = {
 RANDOM = re.compile(r'(name="(?:csrfmiddlewaretoken|key)" value="|/seat/|/unsubscribe/)[\w:-]+')
 
 
-def everything_for(user, places):
+def everything_for(user, token, places):
     client, found = Visitor(user).client, {}
     for address in sorted(places):
-        answer = client.get(address)
+        answer = client.get(address, headers={"Authorization": f"Bearer {token}"})
         body = answer.getvalue().decode(errors="ignore")
         found[address] = f"{answer.status_code} {answer.get('Location', '')}\n{body}"
     found["webhook"] = str(list(Dispatch.objects.order_by("pk").values_list("text")))
@@ -53,7 +56,12 @@ def test_twin_games_look_the_same_from_outside(db, time_machine, app, viewer):
     people = {name: UserFactory(username=name, calendar_token=name * 12) for name in names}
     players = [people[name] for name in names[1:-1]]
     game = GameFactory(host=people["host"], players=players, ruleset=app.label, is_public=True)
-    Game.objects.update(discord="1/x")
+    Game.objects.update(discord="1/x", is_followed=True)
+    token, _ = make_token(people.get(viewer) or UserFactory()), push.public_key()
+    game.followers.create(user=people["dee"])  # who is told of the story, once they have left
+    game.seats.update(wants_ping=True)
+    for user in people.values():
+        SocialAccount.objects.create(user=user, provider="discord", uid=str(user.pk))
     game.threads.update(watchers=list(game.seats.values_list("key", flat=True)))
 
     def played(look, *, second):
@@ -70,7 +78,7 @@ def test_twin_games_look_the_same_from_outside(db, time_machine, app, viewer):
 
     def look():
         places.update(addresses(game))
-        return everything_for(people.get(viewer), places)
+        return everything_for(people.get(viewer), token, places)
 
     first, second = played(look, second=False), played(look, second=True)
     for place, text in first.items():

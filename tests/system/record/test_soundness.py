@@ -171,3 +171,14 @@ def test_a_lock_that_no_longer_fits_does_not_keep_a_later_one_from_being_made(ca
     do(game, "gm", "reopen_turn", reason="Typo")
     do(game, "gm", "post_turn")
     assert view(game).phase == "locked"
+
+
+def test_a_domain_outlasts_a_reopening_though_its_founder_has_left(nations):
+    do(nations, "s1", "order", domain="Arden")
+    turn(nations)
+    do(nations, "s3", "apply", name="Late", leader={"name": "Lord"})
+    do(nations, "gm", "approve", domain="Late")
+    do(nations, "s3", "leave")
+    do(nations, "gm", "reopen_turn", reason="Typo")
+    do(nations, "gm", "post_turn")
+    assert "Late" in view(nations).domains

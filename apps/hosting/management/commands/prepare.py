@@ -9,6 +9,7 @@ from django.utils import timezone
 from apps.accounts.setup import fresh_link
 from apps.accounts.site_key import mark_the_sites_key
 from apps.hosting.examples import install_examples
+from apps.hosting.paces import fill_in_paces
 
 LOCK = "hashtext('turnhall is being prepared')"
 
@@ -21,6 +22,7 @@ class Command(BaseCommand):
             call_command("migrate", verbosity=0, interactive=False)
             install_examples()
             mark_the_sites_key()
+            fill_in_paces()
         if link := fresh_link(now=timezone.now()):
             self._say(f"This site has no admin yet. Create one within the hour at:\n  {link}")
 
