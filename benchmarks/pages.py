@@ -61,7 +61,7 @@ def latency(page: Page) -> list[float]:
     return [client.milliseconds(page.path) for _ in range(SAMPLES)]
 
 
-def rate(page: Page) -> float:
+def rate(page: Page, clients: int = CLIENTS) -> float:
     def hammer(_: int) -> int:
         client, count = Client(page.port, page.session), 0
         while time.perf_counter() < start + SECONDS:
@@ -69,12 +69,26 @@ def rate(page: Page) -> float:
         return count
 
     start = time.perf_counter()
-    with ThreadPoolExecutor(CLIENTS) as pool:
-        return sum(pool.map(hammer, range(CLIENTS))) / (time.perf_counter() - start)
+    with ThreadPoolExecutor(clients) as pool:
+        return sum(pool.map(hammer, range(clients))) / (time.perf_counter() - start)
+
+
+def examples(site: Page, bare: Page) -> None:
+    from apps.games.models import Game
+
+    client, floor = Client(site.port, site.session), Client(bare.port, bare.session)
+    for game in Game.objects.filter(kind=Game.Kind.EXAMPLE).order_by("ruleset"):
+        path = game.get_absolute_url()
+        pairs = [(client.milliseconds(path), floor.milliseconds(bare.path)) for _ in range(100)]
+        ours, least = map(statistics.median, zip(*pairs, strict=True))
+        print(f"{game.ruleset}: {ours:.1f} ms, {ours / least:.1f} times the bare view (at most 3)")
 
 
 def main() -> None:
     set_up_site()
+    from apps.hosting.examples import install_examples
+
+    install_examples()
     session, paths = long_thread()
     with ExitStack() as stack:
         python, project, topic, peer_session = stack.enter_context(spirit(posts=POSTS, html=HTML))
@@ -105,9 +119,10 @@ def main() -> None:
                 print(f"{end} page, {name}: {ms[name]:.1f} ms, {per_second[name]:.0f} requests/s")
             print(
                 f"  {per_second['Turnhall'] / per_second['Spirit']:.1f} times Spirit's rate "
-                "(at least 4); "
-                f"{ms['Turnhall'] / ms['bare']:.1f} times the bare view's latency (at most 4)"
+                "(at least 5); "
+                f"{ms['Turnhall'] / ms['bare']:.1f} times the bare view's latency (at most 2)"
             )
+        examples(pages["Turnhall"]["last"], pages["bare"]["last"])
 
 
 if __name__ == "__main__":

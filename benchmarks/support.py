@@ -3,14 +3,15 @@
 import os
 import socket
 import subprocess
+import sys
 import time
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import django
 import psycopg
@@ -77,15 +78,24 @@ def running(
         process.wait()
 
 
+def serving(port: int, *options: object, **more: Any) -> AbstractContextManager[Any]:
+    """`turnhall serve`, as people run it."""
+    words = [sys.executable, ROOT / "manage.py", "serve", "--port", port, *options]
+    return running(words, port=port, **more)
+
+
 class Client:
     def __init__(self, port: int, session: str = "") -> None:
         self.connection = HTTPConnection("127.0.0.1", port, timeout=60)
         self.headers = {"Cookie": f"sessionid={session}; csrftoken={'a' * 32}"}
 
-    def get(self, path: str) -> bytes:
-        self.connection.request("GET", path, headers=self.headers)
+    def get(self, path: str, form: Mapping[str, str] | None = None) -> bytes:
+        """The answer as it came over the wire. With a form, the request is a POST."""
+        body = form and urlencode({"csrfmiddlewaretoken": "a" * 32, **form})
+        kind = {"Content-Type": "application/x-www-form-urlencoded"} if body else {}
+        self.connection.request("POST" if body else "GET", path, body or None, self.headers | kind)
         with closing(self.connection.getresponse()) as response:
-            if response.status != 200:
+            if response.status not in ((302,) if body else (200, 204)):
                 raise RuntimeError(f"{path} answered {response.status}")
             return response.read()
 

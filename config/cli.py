@@ -52,6 +52,11 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--port", type=_port, help="default: TURNHALL_PORT")
     serve.add_argument("--host", help="default: loopback, or everywhere if TURNHALL_URL is set")
     serve.add_argument("--only", choices=PARTS, help="run one part; the others need REDIS_URL")
+    serve.add_argument(
+        "--processes",
+        type=_count,
+        help="that draw pages; default on PostgreSQL: one a core, up to 4",
+    )
     play = commands.add_parser("play", help="check scenario files on a throw-away database")
     play.add_argument("files", nargs="+", type=Path, metavar="FILE")
     simulate = commands.add_parser("simulate", help="play random games, and check every step")
@@ -91,7 +96,8 @@ def _serve(options: argparse.Namespace) -> int:
     django.setup()
     from config.serve import serve
 
-    return serve(host=host, port=port, parts=(options.only,) if options.only else PARTS)
+    parts = (options.only,) if options.only else PARTS
+    return serve(host=host, port=port, parts=parts, processes=options.processes)
 
 
 @contextmanager

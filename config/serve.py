@@ -1,6 +1,5 @@
-"""Web server, Celery worker and beat, as threads of one process."""
+"""Web server, Celery worker and beat, as threads of one process, and any further web processes."""
 
-import gc
 import os
 import signal
 import sys
@@ -9,6 +8,7 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
+from multiprocessing import get_context
 
 import redis
 from celery import beat
@@ -26,9 +26,11 @@ from apps.importing.tasks import IMPORTS
 from apps.notices.tasks import DISCORD, MAIL, PUSH
 from apps.turns.outages import note_sweep
 from apps.turns.tasks import SETTLING
+from config import web
 from config.celery import app
 
 PATIENCE_SECONDS = 10
+MOST_PROCESSES = 4  # unless more are asked for. Each holds up to eight database connections
 
 
 @dataclass(frozen=True)
@@ -37,13 +39,27 @@ class Part:
     stop: Callable[[], object]
 
 
-def _web(*, host: str, port: int) -> Part:
-    from config import web
-    from config.wsgi import application
+def _web(*, host: str, port: int, processes: int) -> dict[str, Part]:
+    # Bound first, so a second start on a busy port does not replace the first one's link.
+    listener, server = web.listen(host, port), web.site_server()
+    call_command("prepare")
+    parts = {
+        "web": Part(partial(server.run, [listener]), partial(setattr, server, "should_exit", True))
+    }
+    for number in range(2, processes + 1):
+        other = get_context("spawn").Process(target=web.serve_beside, args=[listener], daemon=True)
+        other.start()
+        parts[f"web process {number}"] = Part(other.join, other.terminate)
+    return parts
 
-    listener = web.listen(host, port)
-    server = web.server_for(application, largest_body=settings.LARGEST_REQUEST)
-    return Part(partial(server.run, [listener]), partial(setattr, server, "should_exit", True))
+
+def _processes(asked: int | None) -> int:
+    if connection.vendor != "postgresql":
+        if asked not in (None, 1):
+            raise ImproperlyConfigured("More than one web process needs PostgreSQL.")
+        return 1
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return asked or min(cores, MOST_PROCESSES)
 
 
 def _worker() -> Part:
@@ -81,14 +97,12 @@ def _check_services() -> None:
             )
 
 
-def serve(*, host: str, port: int, parts: Collection[str]) -> int:
+def serve(*, host: str, port: int, parts: Collection[str], processes: int | None) -> int:
     running: dict[str, Part] = {}
     _check_services()
     try:
         if "web" in parts:
-            # Bound first, so a second start on a busy port does not replace the first one's link.
-            running["web"] = _web(host=host, port=port)
-            call_command("prepare")
+            running |= _web(host=host, port=port, processes=_processes(processes))
         if "worker" in parts:
             note_sweep(timezone.now())
             if why := why_not_the_sites_key():  # the links in its mail would not work
@@ -99,8 +113,7 @@ def serve(*, host: str, port: int, parts: Collection[str]) -> int:
     if "beat" in parts:
         running["beat"] = _beat()
     connection.close()
-    gc.freeze()  # what is loaded by now lives for good, and need not be searched for garbage
-    gc.set_threshold(20_000)  # a move makes thousands of objects, and frees them unaided
+    web.settle_memory()
     return _run_until_stopped(running)
 
 

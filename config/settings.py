@@ -88,7 +88,8 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.compression.Compression",
+    "config.assets.Files",
     "config.policy.content_security_policy",
     "config.policy.largest_request",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -130,11 +131,11 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 STATIC_ROOT = environment.setting("TURNHALL_STATIC_DIR") or None
 WHITENOISE_USE_FINDERS = STATIC_ROOT is None
-if STATIC_ROOT:  # built by `collectstatic`: compressed, and named so as to be cached for good
-    STORAGES = {
-        "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
-        "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
-    }
+_built = "whitenoise.storage.CompressedManifestStaticFilesStorage"  # by `collectstatic`
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
+    "staticfiles": {"BACKEND": _built if STATIC_ROOT else "config.assets.Versioned"},
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = "en"
 USE_I18N = False
@@ -172,6 +173,7 @@ else:
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}}
 
 REDIS_URL = environment.address("REDIS_URL", "redis://host:6379/0", "redis", "rediss")
+CACHES: dict[str, dict[str, Any]]
 if REDIS_URL:  # the counts behind rate limits, shared by every web process
     _patience = {"socket_connect_timeout": 0.5, "socket_timeout": 0.5}
     CACHES = {
@@ -182,9 +184,15 @@ if REDIS_URL:  # the counts behind rate limits, shared by every web process
         }
     }
 else:
-    _room = {"MAX_ENTRIES": 20_000}
+    # On PostgreSQL there are several web processes, so the counts are kept in a table.
+    _place = "locmem.LocMemCache" if "sqlite" in _database["ENGINE"] else "db.DatabaseCache"
     CACHES = {
-        "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": _room}
+        "default": {
+            "BACKEND": f"django.core.cache.backends.{_place}",
+            "LOCATION": "turnhall_limits",
+            "TIMEOUT": 60 * 60,  # the longest limit's. Counting in a table sets it anew
+            "OPTIONS": {"MAX_ENTRIES": 20_000},
+        }
     }
 
 # Mail waits in the outbox table, and a worker hands it to the real backend.

@@ -1,10 +1,16 @@
 """The web server: uvicorn holds the connections, and a few threads draw the pages."""
 
+import gc
+import multiprocessing
+import os
+import signal
 import socket
 import sys
+import threading
 from contextlib import suppress
 
 import uvicorn
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from config.bridge import Bridge, Wsgi
@@ -56,3 +62,29 @@ def server_for(site: Wsgi, *, largest_body: int) -> uvicorn.Server:
         timeout_graceful_shutdown=5,
     )
     return uvicorn.Server(config)
+
+
+def settle_memory() -> None:
+    gc.freeze()  # what is loaded by now lives for good, and need not be searched for garbage
+    gc.set_threshold(20_000)  # a move makes thousands of objects, and frees them unaided
+
+
+def site_server() -> uvicorn.Server:
+    from config.wsgi import application
+
+    return server_for(application, largest_body=settings.LARGEST_REQUEST)
+
+
+def serve_beside(listener: socket.socket) -> None:
+    """The whole life of a further web process, which shares the first one's port."""
+
+    def end_with_the_first() -> None:  # or it would keep the port, if that one were killed
+        if first := multiprocessing.parent_process():
+            first.join()
+            os._exit(1)
+
+    threading.Thread(target=end_with_the_first, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the first one's to report
+    server = site_server()
+    settle_memory()
+    server.run([listener])

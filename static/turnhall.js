@@ -30,7 +30,7 @@ document.addEventListener("submit", (event) => {
 
 // A hidden tab does not poll, and nothing is redrawn under the reader's cursor.
 document.addEventListener("htmx:beforeRequest", (event) => {
-  if (event.target.id !== "poll") return;
+  if (!event.target.getAttribute("hx-trigger")?.startsWith("every")) return;
   if (document.hidden || document.activeElement.matches("#board input")) event.preventDefault();
 });
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
+from django.db import transaction
 from django.utils import timezone
 from pydantic import BaseModel, Field
 
@@ -16,6 +17,7 @@ from apps.engine.events import Refusal
 from apps.engine.moves import Move, UnknownArgument, parse
 from apps.engine.protocol import AnyRuleset
 from apps.posts import composing
+from apps.turns.models import UsedKey
 from apps.turns.registry import every_move
 from apps.turns.write import Ticket, write
 
@@ -23,7 +25,7 @@ KEY, TURN, LONGEST_KEY = "Idempotency-Key", "Turn", 200
 
 
 class Made(BaseModel):
-    acted: bool = Field(description="False if its key had been used, so that nothing was done.")
+    acted: bool = Field(description="False if this was a retry of a move that was made already.")
     game: Standing
 
 
@@ -44,14 +46,48 @@ def _arguments(call: Call) -> dict[str, Any]:
     return arguments
 
 
+def _key(call: Call, *more: str) -> uuid.UUID:
+    whole = (call.token.user_id, call.request.headers.get(KEY), *more)
+    return uuid.uuid5(uuid.NAMESPACE_URL, ascii(whole))
+
+
 def _ticket(call: Call) -> Ticket:
-    key = call.request.headers.get(KEY, "")
-    if not 1 <= len(key) <= LONGEST_KEY:
+    if not 1 <= len(call.request.headers.get(KEY, "")) <= LONGEST_KEY:
         raise Failure(
             400, f"Send a header {KEY}, of up to {LONGEST_KEY} characters, new for each move."
         )
-    own = uuid.uuid5(uuid.NAMESPACE_URL, ascii((call.token.user_id, key)))
-    return Ticket(own, call.request.headers.get(TURN))
+    turn = call.request.headers.get(TURN) or None
+    if turn and not turn.partition("/")[0].isdecimal():
+        raise Failure(400, f"The header {TURN} takes the `turn` that you last read.")
+    return Ticket(_key(call), turn)
+
+
+def _write_once(call: Call, made: Move, ticket: Ticket) -> bool:
+    """A second key records which move the first was for, to tell a retry from a mistake."""
+    game = call.table.game
+    same: dict[str, Any] = {
+        "game": game,
+        "key": _key(call, made.move_name(), made.model_dump_json()),
+    }
+    with transaction.atomic():
+        try:
+            acted = write(
+                game_id=game.pk,
+                now=timezone.now(),
+                actor=call.table.viewer.seat,
+                user=call.token.user,
+                moves=[made],
+                ticket=ticket,
+            )
+        except Refusal as caught:
+            refusal = caught
+        else:
+            if acted:
+                UsedKey.objects.get_or_create(**same)
+            if acted or UsedKey.objects.filter(**same).exists():
+                return acted
+            refusal = Refusal(f"That {KEY} was used for another move. Send a new one.")
+    raise refusal  # outside the transaction, which keeps the deadlines that were met
 
 
 def move(call: Call, name: str) -> Made:
@@ -68,14 +104,7 @@ def move(call: Call, name: str) -> Made:
     try:
         made = parse(moves[name], arguments)
         composing.prepare(getattr(made, "text", None) or "", table.directory)  # outside the lock
-        acted = write(
-            game_id=table.game.pk,
-            now=timezone.now(),
-            actor=table.viewer.seat,
-            user=user,
-            moves=[made],
-            ticket=ticket,
-        )
+        acted = _write_once(call, made, ticket)
     except UnknownArgument as error:
         raise Failure(400, str(error)) from None
     except Refusal as refusal:

@@ -42,14 +42,12 @@ def domains(request: HttpRequest, table: MandatePage) -> HttpResponse:
 @game_view()
 def domain_sheet(request: HttpRequest, table: MandatePage, number: int) -> HttpResponse:
     domain = _with_id(table.view.domains.values(), number)
-    last = table.view.season
+    last, seasons = table.view.season, max(map(len, domain.history.values()), default=0)
     chart = line_chart(
         title="Traits at the opening of each season",
         step_name="Season",
-        steps=[str(season) for season in range(last - len(domain.history) + 1, last + 1)],
-        series={
-            title(trait): [traits[trait] for traits in domain.history] for trait in domain.traits
-        },
+        steps=[str(season) for season in range(last - seasons + 1, last + 1)],
+        series={title(trait): levels for trait, levels in domain.history.items()},
     )
     return table.render(
         request,

@@ -5,6 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from apps.engine.amending import AMENDED
+from apps.fairy_flows.all_scenes import every_scene, scene_at
 from apps.fairy_flows.diagram import draw
 from apps.fairy_flows.forms.action import ActionForm
 from apps.fairy_flows.forms.staging import StagingForm
@@ -26,9 +27,9 @@ POSTS_TO_ANSWER = 3
 
 
 def _scene(table: FairyPage, number: int) -> SceneView:
-    if number not in table.view.scenes:
-        raise Http404
-    return table.view.scenes[number]
+    if scene := scene_at(table, number):
+        return scene
+    raise Http404
 
 
 def _character(table: FairyPage, number: int) -> CharacterView:
@@ -61,7 +62,9 @@ def page_of(form: type[FairyForm], *, then: str = "") -> ViewFunction:
 
 @game_view()
 def scenes(request: HttpRequest, table: FairyPage) -> HttpResponse:
-    return table.render(request, "fairy_flows/scenes.html", tab=SCENES_TAB)
+    return table.render(
+        request, "fairy_flows/scenes.html", tab=SCENES_TAB, scenes=every_scene(table)
+    )
 
 
 @game_view()

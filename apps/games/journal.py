@@ -1,6 +1,7 @@
 """The journal keeps enough to rebuild any past state without the rules."""
 
 import json
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Any
 
@@ -52,6 +53,13 @@ def read(
         for entry in newest
     )
     return list(islice((line for line in lines if line[1]), count))
+
+
+def facts(game: Game, kind: str, moves: Collection[str]) -> Iterator[Stored]:
+    """The facts of each standing event of one kind, oldest first, whoever may know of them."""
+    entries = game.entries.filter(void=False, move__in=moves).order_by("number")
+    for events in entries.values_list("events", flat=True):
+        yield from (each["facts"] for each in events if each["kind"] == kind)
 
 
 def credit(game: Game, old: SeatId, new: SeatId) -> None:

@@ -18,6 +18,7 @@ from apps.posts.models import STORY
 from apps.posts.reading import ORDER, posts_in
 
 ENTRIES, LONGEST_TITLE = 50, 80
+NOT_XML = re.compile(r"[\ufffe\uffff]")
 OWN_ADDRESS = re.compile(r'(<(?:a|img)\b[^<>]*? (?:href|src)=")/')
 
 
@@ -50,4 +51,4 @@ def story(request: HttpRequest, game_id: int) -> HttpResponse:
             )
     if not feed.items:  # or it would be dated now, and look new each time
         feed.latest_post_date = lambda: game.created_at  # type: ignore[method-assign]
-    return HttpResponse(feed.writeString("utf-8"), feed.content_type)
+    return HttpResponse(NOT_XML.sub("", feed.writeString("utf-8")), feed.content_type)

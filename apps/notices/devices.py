@@ -59,7 +59,8 @@ def remove(request: HttpRequest, user: User, device_id: int) -> HttpResponse:
 
 @receiver(user_logged_out)
 def _stop_on_signing_out(request: HttpRequest, user: User | None, **_: Any) -> None:
-    Device.objects.filter(pk=request.session.get(THIS_DEVICE, 0), user=user).delete()
+    if user and user.pk:  # one who has just deleted their account has none
+        user.devices.filter(pk=request.session.get(THIS_DEVICE, 0)).delete()
 
 
 @receiver(password_reset)

@@ -26,9 +26,9 @@ APPLICATIONS = RawSQL("SELECT count(*) FROM games_seatrequest WHERE game_id = ga
 SET_ASIDE = "A turn is reopened, and what came after it is set aside until the GM posts it again."
 
 
-def looking_key(game: Game) -> str:
+def looking_key(game_id: int) -> str:
     """The session key for the seat that a GM has chosen to look through or to act from."""
-    return f"looking/{game.pk}"
+    return f"looking/{game_id}"
 
 
 def _ruleset_of(request: HttpRequest) -> str:
@@ -45,7 +45,7 @@ def _page_for(
     request: HttpRequest, game: Game, seats: list[Seat], needs: Rank, *, stand_in: bool
 ) -> GamePage:
     page = partial(GamePage, game, user_of(request), seats=seats, stand_in=stand_in)
-    taken = request.session.get(looking_key(game), "") if game.is_live else ""
+    taken = request.session.get(looking_key(game.pk), "") if game.is_live else ""
     table: GamePage = page(acting_seat=request.POST.get("acting_seat", taken))
     if table.seat and table.seat.minded and _why_not(table, needs):
         table = page()

@@ -1,7 +1,7 @@
 """One game as one person sees it, which is what every page of a game is drawn from."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Any, Generic, Self, cast
@@ -20,7 +20,8 @@ from apps.engine.dice import Dice, NoDice
 from apps.engine.protocol import Ruleset, Stage
 from apps.engine.ranks import why_outranked
 from apps.engine.sheets import Sheet
-from apps.games import access
+from apps.engine.wording import GAP
+from apps.games import access, journal
 from apps.games.models import Game, Seat
 from apps.pages.agenda import Agenda
 from apps.pages.members import Members
@@ -118,6 +119,10 @@ class GamePage(Generic[StateT, ViewT]):
     def state_after(self, number: int) -> StateT:
         """The state as the journal entry of this number left it."""
         return cast(StateT, self.app.state_after(self.game, number))
+
+    def facts_of(self, kind: str, *, made_by: Collection[str]) -> Iterator[dict[str, Any]]:
+        """What events of this kind left in the journal. Like `state`, it can hold secrets."""
+        return journal.facts(self.game, kind, made_by)
 
     @cached_property
     def view(self) -> ViewT:
@@ -232,7 +237,7 @@ class GamePage(Generic[StateT, ViewT]):
         return self.directory.name_of(key)
 
     def worded(self, text: str) -> str:
-        return worded(text, self.seats)
+        return worded(text, self.seats) if GAP.search(text) else text
 
     def url(self, name: str, *parts: object) -> str:
         return _address(name, self.game.pk, *map(str, parts))

@@ -40,6 +40,6 @@ def followed_by(user: User) -> Sequence[Follower]:
     return list(theirs.select_related("game").defer("game__state"))
 
 
-def catch_up(game: Game, user: User, post_id: int) -> None:
+def catch_up(game: Game, user: User, post_id: int) -> bool:
     behind = game.followers.filter(user=user, read_up_to__lt=post_id)
-    behind.update(read_up_to=post_id, told=False)
+    return bool(behind.update(read_up_to=post_id, told=False))

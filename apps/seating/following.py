@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -14,7 +14,8 @@ from apps.accounts import invitations
 from apps.accounts.models import Invitation, User
 from apps.accounts.requests import number_in, user_of
 from apps.games.access import is_barred
-from apps.games.models import Game
+from apps.games.models import Follower, Game
+from apps.notices.models import Notice
 from apps.notices.sending import NewNotice, mark_followed, notify
 from apps.pages.access import game_view
 from apps.pages.page import GamePage
@@ -32,12 +33,17 @@ def _follow(game: Game, user: User, *, invited: bool = False) -> None:
     Game.objects.filter(pk=game.pk).update(is_followed=True)
 
 
+def _stop(table: GamePage, followers: QuerySet[Follower]) -> None:
+    Notice.objects.filter(user__in=followers.values("user"), link=table.url("follow_on")).delete()
+    followers.delete()
+
+
 @require_POST
 @game_view("user")
 def follow(request: HttpRequest, table: GamePage) -> HttpResponse:
     assert table.user
     if "stop" in request.POST:
-        table.game.followers.filter(user=table.user).delete()
+        _stop(table, table.game.followers.filter(user=table.user))
         messages.success(request, f"You no longer follow {table.game.title}.")
         return redirect("front")
     _follow(table.game, table.user)
@@ -61,7 +67,7 @@ def spectators(request: HttpRequest, table: GamePage) -> HttpResponse:
         invited = game.followers.filter(invited=True).select_related("user").order_by("pk")
         return table.render(request, "seating/spectators.html", tab="table", spectators=invited)
     if "remove" in request.POST:
-        game.followers.filter(pk=number_in(request.POST, "remove") or 0, invited=True).delete()
+        _stop(table, game.followers.filter(pk=number_in(request.POST, "remove") or 0, invited=True))
     else:
         with transaction.atomic():
             Invitation.objects.filter(to_watch=games.select_for_update().get()).delete()

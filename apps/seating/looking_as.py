@@ -14,7 +14,7 @@ from apps.pages.page import GamePage
 def look_as(request: HttpRequest, table: GamePage) -> HttpResponse:
     """Choose the seat to look through or act from. With no `player`, go back to one's own."""
     player = table.directory.seat_at(request.POST.get("player", ""))
-    request.session[looking_key(table.game)] = player.key if player else ""
+    request.session[looking_key(table.game.pk)] = player.key if player else ""
     return redirect(table.url("story") + "#latest")
 
 

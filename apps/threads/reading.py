@@ -16,11 +16,20 @@ from apps.pages.page import GamePage
 from apps.pages.reading import DISCUSSION
 from apps.pages.submitting import submit
 from apps.posts.models import STORY, TALK, Thread
-from apps.posts.reading import SORTS, address_in_its_thread, page_of, posts_for, posts_in, since
+from apps.posts.reading import (
+    PAGE_SIZE,
+    SORTS,
+    address_in_its_thread,
+    page_of,
+    posts_for,
+    posts_in,
+    since,
+)
 from apps.threads.discussions import topic_of
 from apps.threads.drafts import try_out
 from apps.threads.posting import PostForm, listeners
 from apps.threads.quoting import quotation_of
+from apps.threads.stamps import minute_for, stamp_of, still_holds
 from apps.threads.unread import mark_read
 
 MUCH = 10  # unread posts, past which the recap opens for someone who is catching up
@@ -64,7 +73,7 @@ def _side_threads(table: GamePage, current: Thread) -> list[Thread]:
 
 def _board_mark(table: GamePage) -> str:
     """Two parts, which change when the board and when the status should be drawn again."""
-    return f"{table.view_mark}-{table.now.timestamp() // 60:.0f}"
+    return f"{table.view_mark}-{minute_for(table.user, table.game.pk, table.now)}"
 
 
 @game_view()
@@ -107,11 +116,14 @@ def thread(request: HttpRequest, table: GamePage, slug: str = STORY) -> HttpResp
         may_post=readers is not None,
         circle=circle and table.directory.describe(circle, you=table.viewer.seat),
         board_mark=_board_mark(table),
+        stamp=stamp_of(request, table.game, current),
     )
 
 
 def news(request: HttpRequest, game_id: int, slug: str) -> HttpResponseBase:
     """The posts that an open page polls for. A signed-out page is told to stop, not to sign in."""
+    if still_holds(request, game_id, slug):
+        return HttpResponse(status=204)
     response = _news(request, game_id=game_id, slug=slug)
     return HttpResponseStopPolling() if response.status_code == 302 else response
 
@@ -135,6 +147,7 @@ def _news(request: HttpRequest, table: GamePage, slug: str) -> HttpResponse:
         after=page.last_id or after or 0,
         rewound=rewound,
         board_mark=board_mark,
+        stamp=stamp_of(request, table.game, current) if len(page.posts) < PAGE_SIZE else "",
         board_changed=seen.partition("-")[0] != board_mark.partition("-")[0],
     )
 

@@ -86,6 +86,8 @@ def shown(
         "void": post.void,
         "prose": prose,
         "signed": signed,
+        "opens_run": 0,
+        "closes_run": False,
         "name": post.voice or name,
         "initial": (post.voice or name)[0],
         "player": name if post.voice and (seat or not post.place) and name != post.voice else "",

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from apps.engine.context import Context
 from apps.engine.events import Event
 from apps.games.read_marks import if_it_can_be_stored
+from apps.notices.sending import mark_followed
 from apps.pages.access import game_view
 from apps.pages.form_pages import back_to, table_view
 from apps.pages.move_form import TableForm
@@ -60,7 +61,8 @@ def mark_read(table: GamePage, thread: Thread, page: Page) -> bookmarks.Unread |
         )
     elif table.user and table.game.is_followed and not table.seat and thread.slug == STORY:
         with if_it_can_be_stored():
-            followers.catch_up(table.game, table.user, page.last_id)
+            was_behind = followers.catch_up(table.game, table.user, page.last_id)
+            mark_followed(table.user if was_behind else None, table.url("follow_on"))
     return news
 
 

@@ -84,6 +84,7 @@ def test_a_move_is_made_once_and_refused_in_words_with_its_rule(game, cast):
     assert [ada.move("speak", once, text="Hi").json()["acted"] for _ in "12"] == [True, False]
     assert Bot(cast.ben, game).move("speak", once, text="Hi").json()["acted"]
     assert Post.objects.filter(source="Hi").count() == 2
+    assert "used for another move" in ada.move("gather", once).json()["error"]
     refused = ada.move("create_creator", name="Two", type="trader")
     assert (refused.status_code, refused.json()["error"][:22]) == (422, "You already play Sarn.")
     assert refused.json()["rule"].endswith(f"/games/{game.pk}/rules/rules/#creators")
@@ -94,9 +95,10 @@ def test_a_move_is_made_once_and_refused_in_words_with_its_rule(game, cast):
     bad = [
         ada.move("gather", {"Idempotency-Key": ""}),
         ada.move("gather", serch="x"),
+        ada.move("gather", {"Turn": "old"}),
         ada.get("rolls/rules/?after=x"),
     ]
-    assert [each.status_code for each in bad] == [400] * 3
+    assert [each.status_code for each in bad] == [400] * 4
 
 
 def test_moves_count_against_their_owners_own_limit(game, cast, settings, time_machine):

@@ -78,7 +78,9 @@ def test_two_factor_sign_in(cast, visit, time_machine):
 def test_the_content_policy_allows_nothing_inline_or_foreign(visit):
     policy = visit().open("/").response["Content-Security-Policy"]
     assert policy.startswith("default-src 'self'")
-    assert not re.search(r"unsafe|\*|https?:", policy)
+    # Signing in with Discord is a form that leads there. Nothing is loaded from it.
+    others = policy.replace("form-action 'self' https://discord.com;", "")
+    assert not re.search(r"unsafe|\*|https?:", others)
 
 
 def test_staff_see_lag_late_and_failing_games_and_stuck_mail(cast, visit):

@@ -35,6 +35,8 @@ ELSEWHERE = """
     the record of what happened: history verdict texts standings mana_by_beat claimed_by
     its charts: counters_by_beat stays
     formulas, which chance does not spell, and their own tests do: clauses actions_taken
+    the map's own page: map
+    what is left of filed scenes: filed in_filed_scenes
     kept to be copied from: past_worlds
     more of that record: last_roll last_public_roll deeper record sent_back still_sealed
     remove the thing and add another: act gist power kind is_thing place lane resources talents law

@@ -24,6 +24,7 @@ def test_a_follower_is_told_once_of_what_is_open_until_they_read_it(cast, visit)
     do(game, "s1", "speak", text="Three")
     assert (cast.outsider.notices.count(), "1 unread" in fan.open("/").text) == (2, True)
     fan.open(url(game))
+    assert not cast.outsider.notices.filter(read=False).exists()
     do(game, "gm", "relist", title="Shut", is_public=False)
     do(game, "s1", "speak", text="Four")
     assert (cast.outsider.notices.count(), fan.open(url(game)).status) == (2, 404)
@@ -44,7 +45,9 @@ def test_a_spectator_sees_what_a_visitor_would_until_removed(cast, visit):
     assert fan.open(url(game, "story.atom")).status == 404
     assert "without a seat: outsider" in visit(cast.ada).open(url(game, "table/")).text
     assert "and any spectators" in visit(cast.ada).open(url(game)).text
+    do(game, "s1", "speak", text="More.")
     visit(cast.host).open(page.url).press("Remove").press("Withdraw it")
+    assert not cast.outsider.notices.exists()
     assert [fan.open(each).status for each in (url(game), link)] == [404, 404]
 
 
@@ -57,7 +60,7 @@ def test_someone_who_was_removed_cannot_come_back_to_watch(cast, visit):
 
 def test_a_public_story_has_a_feed_with_no_secret_or_spoiler(cast, visit, settings):
     game = voyage(cast, is_public=True, title="<Salt> & sea")
-    do(game, "s1", "speak", text="A <b> & ||the butler|| [[Lore]] [private]Psst[/private]")
+    do(game, "s1", "speak", text="A <b> & ||the butler|| [[Lore]] \uffff [private]Psst[/private]")
     address = visit().open(url(game)).soup.find("link", type="application/atom+xml")["href"]
     text = visit(cast.ada).open(address).html
     feed = ElementTree.fromstring(text)

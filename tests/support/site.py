@@ -72,7 +72,7 @@ class Site:
         """The page's text, or nothing if it does not answer 200."""
         try:
             with build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{self.port}{path}") as page:
-                return page.read().decode()
+                return page.read().decode(errors="replace")  # it may be a picture
         except (HTTPError, URLError):
             return ""
 

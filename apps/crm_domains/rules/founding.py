@@ -76,7 +76,9 @@ def admit(state: State, domain: Domain) -> None:
     if state.phase == "rolled":
         raise Refusal("The season is rolled. Post it before a new Domain enters.", Rule.SEASON)
     domain.number = state.count("domain")
-    domain.history = [] if state.phase == "waiting" else [domain.traits]
+    domain.history = {}
+    if state.phase != "waiting":
+        domain.chart_traits()
     state.domains.append(domain)
 
 

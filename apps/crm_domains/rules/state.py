@@ -25,6 +25,7 @@ from apps.engine.moves import Arguments, Count
 from apps.engine.text import Line, Name, fold
 
 STORYTELLER = "storyteller"  # in place of a seat, for what any GM runs
+CHARTED_SEASONS = 60
 
 DomainId = str
 Traits = dict[Trait, int]
@@ -178,7 +179,7 @@ class Domain(BaseModel):
     purchases: list[str] = []
     achievements: list[str] = []
     intimacies: list[str] = []
-    history: list[Traits] = []  # at the opening of each of the latest seasons
+    history: dict[Trait, list[int]] = {}  # at the opening of each of the latest seasons
     destroyed: bool = False
     hidden: list[Part] = []  # from all but the GMs
     place: Spot | None = None  # on the map
@@ -190,6 +191,12 @@ class Domain(BaseModel):
     @property
     def trade(self) -> int:
         return sum(self.routes.values())
+
+    def chart_traits(self) -> None:
+        self.history = {
+            trait: [*self.history.get(trait, ()), level][-CHARTED_SEASONS:]
+            for trait, level in self.traits.items()
+        }
 
     def readers(self, *parts: Part) -> Audience:
         """Who may know what depends on these parts of its sheet, or with none given, on all."""

@@ -18,8 +18,6 @@ from apps.engine.protocol import copied
 from apps.engine.text import Prose
 from apps.engine.wording import timed
 
-CHARTED_SEASONS = 60
-
 
 def draw_dice(state: State, context: Context) -> None:
     """All that the season calls for and has not drawn yet."""
@@ -74,7 +72,7 @@ def _lapsed(state: State) -> Iterator[Event]:
 
 def _open_season(state: State, context: Context, *, news: str, prose: str = "") -> Event:
     for domain in state.living:
-        domain.history = [*domain.history, domain.traits][-CHARTED_SEASONS:]
+        domain.chart_traits()
     text = f"Orders for season {state.season} are open until {timed(state.open_orders(context))}."
     notice = Notify(EVERYONE, f"{news} {text}")
     return Event(kind="orders_open", text=text, prose=prose, effects=(notice,))

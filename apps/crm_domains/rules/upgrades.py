@@ -34,6 +34,7 @@ def _to_3(stored: Stored) -> Stored:
     state: Stored = by_id({name: value for name, value in stored.items() if name != "dice"})
     for number, domain in enumerate(state["domains"], start=1):
         domain["number"] = number
+        domain["history"] = {t: [then[t] for then in domain["history"]] for t in domain["traits"]}
         if domain["destroyed"]:
             domain.update(raids=0, tribute_received=0, tribute_owed={}, tribute_paid={})
             for claimant in domain["claimants"]:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from apps.crm_domains.rules import budget, realm, works
 from apps.crm_domains.rules.moves import knows_plans_of, own_claim, plays, speaks_for
 from apps.crm_domains.rules.naming import by_domain_name, named_order, named_scheme, named_work
-from apps.crm_domains.rules.numbers import NATIONS, TRAITS, Part
+from apps.crm_domains.rules.numbers import NATIONS, TRAITS, Part, Trait
 from apps.crm_domains.rules.orders import routes_offered
 from apps.crm_domains.rules.season import Season
 from apps.crm_domains.rules.state import (
@@ -91,7 +91,7 @@ class DomainView(BaseModel):
     works: dict[str, WorkView] = {}
     purchases: list[str] = []
     achievements: list[str] = []
-    history: list[Traits]
+    history: dict[Trait, list[int]]
     claimants: dict[SeatId, ClaimantView]
     mine: bool
     order: Order | None
@@ -217,7 +217,7 @@ def _domain(state: State, domain: Domain, viewer: Viewer) -> DomainView:
         hidden=domain.hidden,
         place=domain.place,
         traits={trait: domain.traits[trait] for trait in known},
-        history=[{trait: then[trait] for trait in known} for then in domain.history],
+        history={trait: domain.history.get(trait, []) for trait in known},
         trade=domain.trade,
         tribute_received=domain.tribute_received,
         rebellious=realm.discontent(domain) >= rules.rebellion_gap if viewer.is_gm else None,

@@ -26,6 +26,8 @@ def check_mechanics(
     words: Vocabulary, counters: Sequence[Counter], clauses: Sequence[Clause]
 ) -> None:
     """Of a whole game, since one rule's formulas may use another's counters."""
+    if not (counters or clauses):
+        return
     try:
         _Check(words, counters, clauses).run()
     except Refusal as refusal:

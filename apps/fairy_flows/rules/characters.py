@@ -136,10 +136,10 @@ class ClearBurns(AboutCharacters):
         if not cleared:
             raise Refusal(f"{character.name} has no such burn.", Rule.BURN)
         character.burns = [burn for burn in character.burns if burn not in cleared]
-        for scene in state.scenes:
-            if hows := [burn.how for burn in cleared if burn.scene == scene.number]:
-                text = f"{character.name} is no longer {listed(hows)}."
-                yield Event(kind="clear_burns", text=text, audience=scene.audience)
+        for scene in filter(None, map(state.scene, sorted({burn.scene for burn in cleared}))):
+            hows = [burn.how for burn in cleared if burn.scene == scene.number]
+            text = f"{character.name} is no longer {listed(hows)}."
+            yield Event(kind="clear_burns", text=text, audience=scene.audience)
 
 
 class Retire(AboutCharacters):

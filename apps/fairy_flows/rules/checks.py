@@ -43,6 +43,8 @@ def faults(state: State) -> Iterator[str]:
     placed = [each for scene in state.open_scenes for each in state.cast(scene)]
     if len({each.id for each in placed}) < len(placed) or any(each.retired for each in placed):
         yield "A character is in two scenes, or in one after retiring."
+    if any(scene.number in state.filed for scene in state.scenes):
+        yield "A scene is both filed and at hand."
     played = [each.owner for each in state.characters if each.owner != THE_GM and not each.retired]
     if len(set(played)) < len(played):
         yield "A player has two characters."

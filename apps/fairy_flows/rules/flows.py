@@ -13,6 +13,7 @@ from apps.engine.text import Line, Name, Prose, Reason, listed
 from apps.fairy_flows.rules import burn
 from apps.fairy_flows.rules.actions import Action, Attempt, Moment
 from apps.fairy_flows.rules.anchors import BID_FORM, Rule
+from apps.fairy_flows.rules.filing import file_old_scenes
 from apps.fairy_flows.rules.moves import (
     BID,
     DEED,
@@ -111,6 +112,7 @@ class Closing(Move):
         )
         if scene.readers is None:
             yield Event(kind="scene_ended", text=f"{scene.name} ends.", cards=(cards[0],))
+        yield from file_old_scenes(state, scene)
 
 
 class ResolveFlow(Closing):

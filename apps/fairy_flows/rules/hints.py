@@ -12,7 +12,9 @@ from apps.fairy_flows.rules.state import State
 def hints(state: State, seat: SeatId, pick: Random) -> dict[str, Sequence[Any]]:
     everyone = [each.name for each in state.characters]
     own = state.character_of(seat) or pick.choice([*state.characters, None])
-    scene = (own and state.scene_of(own)) or pick.choice([*state.scenes[-3:], None])
+    scene = (own and state.scene_of(own)) or pick.choice(
+        [*state.scenes[-3:], *map(state.scene, [*state.filed][-1:]), None]
+    )
     free = [each.name for each in state.characters if not (each.retired or state.scene_of(each))]
     found: dict[str, Sequence[Any]] = {
         "character": [own.name] if own else [],

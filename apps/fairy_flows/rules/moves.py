@@ -51,13 +51,13 @@ def refuse_if_shut_out(scene: Scene, viewer: Viewer) -> None:
 
 
 def scene_numbered(state: State, context: Context, number: int, *, ended: bool = False) -> Scene:
-    for scene in state.scenes:
-        if scene.number == number and scene.ever_seen_by.admits(context.viewer):
-            refuse_if_shut_out(scene, context.viewer)
-            if scene.ending and not ended:
-                raise Refusal(f"{scene.name} has ended.", Rule.SCENES)
-            return scene
-    raise Refusal(f"There is no scene {number}.", Rule.SCENES)
+    scene = state.scene(number)
+    if scene is None or not scene.ever_seen_by.admits(context.viewer):
+        raise Refusal(f"There is no scene {number}.", Rule.SCENES)
+    refuse_if_shut_out(scene, context.viewer)
+    if scene.ending and not ended:
+        raise Refusal(f"{scene.name} has ended.", Rule.SCENES)
+    return scene
 
 
 def scene_with(state: State, context: Context, character: Character, meant: int | None) -> Scene:

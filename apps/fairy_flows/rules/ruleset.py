@@ -42,7 +42,7 @@ from apps.fairy_flows.rules.hints import hints
 from apps.fairy_flows.rules.moves import refuse_if_shut_out
 from apps.fairy_flows.rules.pending import pending
 from apps.fairy_flows.rules.sheets import sheets
-from apps.fairy_flows.rules.state import Character, HouseRules, Scene, State
+from apps.fairy_flows.rules.state import Character, HouseRules, Scene, State, number_of
 from apps.fairy_flows.rules.upgrades import UPGRADES
 from apps.fairy_flows.rules.view import View, build_view
 
@@ -131,9 +131,9 @@ class FairyFlows(Ruleset[State]):
     def rewind(self, *, past: State, present: State) -> State:
         counters = present.model_dump(include={"last_scene", "last_link", "last_number"})
         state = past.model_copy(update=counters, deep=True)
-        seen = {scene.number: scene.ever_seen_by.seats for scene in present.scenes}
         for scene in state.scenes:  # an entrance can be undone, but not what was read
-            scene.former_readers = sorted({*seen.get(scene.number, ())} - {*scene.audience.seats})
+            seen = (present.scene(scene.number) or scene).ever_seen_by.seats
+            scene.former_readers = sorted({*seen} - {*scene.audience.seats})
         return state
 
     def restart_clock(self, state: State, context: Context) -> State:
@@ -192,10 +192,9 @@ class FairyFlows(Ruleset[State]):
         return {each.owner: each.name for each in played}
 
     def listeners(self, state: State, speaker: Viewer, thread: str) -> Audience:
-        for scene in state.scenes:
-            if scene.thread == thread:
-                refuse_if_shut_out(scene, speaker)
-                return scene.audience
+        if scene := state.scene(number_of(thread)):
+            refuse_if_shut_out(scene, speaker)
+            return scene.audience
         raise Refusal("This scene was undone by a rewind.", Rule.GM)
 
     def change_house_rules(self, state: State, house_rules: HouseRules) -> State:

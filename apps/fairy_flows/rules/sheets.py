@@ -28,14 +28,13 @@ from apps.engine.text import LONGEST_REASON
 from apps.engine.wording import POSTED, named
 from apps.fairy_flows.rules import scenes, staging
 from apps.fairy_flows.rules.characters import LONGEST_DESCRIPTION, check_free
+from apps.fairy_flows.rules.filing import HOLD_A_CHARACTER, HOLD_ANY_MEMBER
 from apps.fairy_flows.rules.moves import character_named, check_name
 from apps.fairy_flows.rules.numbers import BURNS, KINDS, MOST_TOKENS, TOP_PRAXIS, USUAL_PRAXIS, Sort
 from apps.fairy_flows.rules.settling import cut, settle
 from apps.fairy_flows.rules.state import THE_GM, Burn, Character, Ending, Scene, State
 from apps.fairy_flows.rules.web import Shape, Spell, spoken
 
-HOLD_A_CHARACTER = ("maker", "caster", "visited", "spent", "left_in", "actor", "character")
-HOLD_ANY_MEMBER = ("ends", "target", "on", "parting_ways")
 LINKS = {f"{s} {k}": f"{s.title()} {k}" for k in ("connection", "diode") for s in ("fast", "slow")}
 TOKENS = (whole("power", "Power", most=MOST_TOKENS), whole("mist", "Mist", most=MOST_TOKENS))
 
@@ -120,13 +119,14 @@ def _burns(state: State) -> Sheet:
             theirs = (row for row in values["burns"] if row["who"] == character.name)
             character.burns = [Burn(how=row["how"], scene=int(row["scene"])) for row in theirs]
 
+    scenes = map(state.scene, sorted([*state.filed, *(each.number for each in state.scenes)]))
     blank = rows(
         "burns",
         "Burns",
         ((c.name, burn.how, str(burn.scene)) for c in state.characters for burn in c.burns),
         choice("who", "Character", "", {each.name: each.name for each in state.characters}),
         choice("how", "How", "", {how: how for hows in BURNS.values() for how in hows}),
-        choice("scene", "In", "", {str(each.number): each.name for each in state.scenes}),
+        choice("scene", "In", "", {str(each.number): each.name for each in filter(None, scenes)}),
     )
     return Sheet("burns", "Characters", "the burns", [blank], save, audience=GMS)
 

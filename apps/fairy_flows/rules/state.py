@@ -54,6 +54,7 @@ class Character(BaseModel):
     last_roll: LastRoll | None = None
     last_public_roll: LastRoll | None = None
     retired: bool = False
+    in_filed_scenes: bool = False
 
     @property
     def id(self) -> str:
@@ -149,12 +150,20 @@ class Scene(BaseModel):
         return self.left_in.get(name) == self.round
 
 
+def number_of(thread: str) -> int:
+    """The number of the scene that a thread is for, or 0."""
+    digits = thread.removeprefix("scene-")
+    return int(digits) if digits != thread and digits.isdecimal() else 0
+
+
 class State(UnderHouseRules):
     house_rules: HouseRules
     coming_rules: HouseRules | None = None
     started: bool = False
     characters: list[Character] = []
     scenes: list[Scene] = []
+    # The older ones, which the journal holds: the readers and former readers of any private one.
+    filed: dict[int, tuple[list[SeatId], list[SeatId]] | None] = {}
     last_scene: int = 0
     last_link: int = 0
     last_number: int = 0  # of characters, and of the deeds and bids of public scenes
@@ -194,8 +203,27 @@ class State(UnderHouseRules):
         own = (each for each in self.characters if each.owner == seat != THE_GM)
         return next((each for each in own if not each.retired), None)
 
+    def scene(self, number: int) -> Scene | None:
+        """Of a filed scene there is only its number, its readers, and that it has ended."""
+        if number not in self.filed:
+            return next((each for each in self.scenes if each.number == number), None)
+        readers, former = self.filed[number] or (None, [])
+        return Scene(
+            number=number,
+            name=f"Scene {number}",
+            flows=[""],
+            readers=readers,
+            former_readers=former,
+            ending="answered",
+        )
+
+    def knows_of(self, viewer: Viewer, number: int) -> bool:
+        scene = self.scene(number)
+        return scene is not None and scene.audience.admits(viewer)
+
     def has_appeared(self, name: str) -> bool:
-        return any(name in scene.visited for scene in self.scenes)
+        earlier = any(each.in_filed_scenes for each in self.characters if each.name == name)
+        return earlier or any(name in scene.visited for scene in self.scenes)
 
     def cast(self, scene: Scene) -> list[Character]:
         found = (self.character(each.name) for each in scene.web.members if not each.is_thing)

@@ -1,6 +1,7 @@
 """What one person may know. The only secret of this game is a private scene."""
 
 from datetime import datetime
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel
@@ -81,20 +82,19 @@ def _character(
     state: State,
     character: Character,
     viewer: Viewer,
-    known: dict[int, Scene],
     shapes: dict[int, Shape],
 ) -> CharacterView:
     nature, roll, name = KINDS[character.kind], character.last_roll, character.name
-    mine = character.is_played_by(viewer)
+    mine, knows_of = character.is_played_by(viewer), partial(state.knows_of, viewer)
     view = CharacterView(
         **character.model_dump(
             include={"number", "name", "owner", "kind", "praxis", "about", "retired"}
         ),
-        burns=list(dict.fromkeys(b.how for b in character.burns if mine or b.scene in known)),
+        burns=list(dict.fromkeys(b.how for b in character.burns if mine or knows_of(b.scene))),
         mine=mine,
         title=nature.title,
         specialty=nature.specialty,
-        last_roll=roll if roll and roll.scene in known else character.last_public_roll,
+        last_roll=roll if roll and knows_of(roll.scene) else character.last_public_roll,
     )
     scene = state.scene_of(character)
     if scene and (shape := shapes.get(scene.number)):
@@ -134,6 +134,10 @@ def _left_behind(state: State, scene: Scene) -> SceneView:
     return _scene(state, bare).model_copy(update={"status": "left"})
 
 
+def scene_view(state: State, scene: Scene, viewer: Viewer) -> SceneView:
+    return (_scene if scene.audience.admits(viewer) else _left_behind)(state, scene)
+
+
 def _link(scene: Scene, link: Link, shape: Shape | None) -> LinkView:
     status: Status = "ended"
     if link in scene.cut:
@@ -148,9 +152,9 @@ def build_view(state: State, viewer: Viewer) -> View:
     known = {scene.number: scene for scene in state.scenes if scene.audience.admits(viewer)}
     shapes = {number: Shape(scene.web) for number, scene in known.items() if not scene.ending}
     return View(
-        characters={c.name: _character(state, c, viewer, known, shapes) for c in state.characters},
+        characters={c.name: _character(state, c, viewer, shapes) for c in state.characters},
         scenes={
-            scene.number: (_scene if scene.number in known else _left_behind)(state, scene)
+            scene.number: scene_view(state, scene, viewer)
             for scene in state.scenes
             if scene.ever_seen_by.admits(viewer)
         },

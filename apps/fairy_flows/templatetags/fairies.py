@@ -1,12 +1,12 @@
-from collections.abc import Iterable
 from typing import Any
 
 from django import template
 
+from apps.fairy_flows.all_scenes import scene_at
 from apps.fairy_flows.diagram import draw
 from apps.fairy_flows.page_types import FairyPage
 from apps.fairy_flows.rules.magic import amounts
-from apps.fairy_flows.rules.state import THE_GM
+from apps.fairy_flows.rules.state import THE_GM, number_of
 from apps.fairy_flows.rules.view import CharacterView, SceneView, View
 from apps.fairy_flows.rules.web import Shape
 from apps.kit import Thread
@@ -16,8 +16,8 @@ register.filter(amounts)
 
 
 @register.filter
-def scene_in(view: View, thread: Thread) -> SceneView | None:
-    return next((scene for scene in view.scenes.values() if scene.thread == thread.slug), None)
+def scene_in(table: FairyPage, thread: Thread) -> SceneView | None:
+    return scene_at(table, number_of(thread.slug))
 
 
 @register.inclusion_tag("fairy_flows/diagram.html")
@@ -29,11 +29,6 @@ def diagram(scene: SceneView, view: View) -> dict[str, Any]:
 @register.filter
 def asleep(scene: SceneView) -> set[int]:
     return Shape(scene.web).asleep
-
-
-@register.filter
-def newest_first(scenes: Iterable[SceneView]) -> list[SceneView]:
-    return sorted(scenes, key=lambda scene: (scene.status != "open", -scene.number))
 
 
 @register.filter

@@ -57,9 +57,11 @@ class File:
 
 
 def decoded(data: bytes) -> str:
-    from bs4 import UnicodeDammit
+    from bs4.dammit import EncodingDetector, UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8"], is_html=True).unicode_markup or ""
+    # Named, or the library would guess, and turn a short file's Zoë into Zoė.
+    other = EncodingDetector.find_declared_encoding(data, is_html=True) or "windows-1252"
+    text = UnicodeDammit(data, user_encodings=["utf-8", other]).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -185,3 +185,17 @@ def test_the_broker_checks_the_certificate_of_a_redis_over_tls(installed, name, 
         done = site.run("shell", "-c", connect)
     sound = name == "localhost" and bool(trusted)
     assert (done.returncode == 0, "CERTIFICATE_VERIFY_FAILED" in done.stderr) == (sound, not sound)
+
+
+def test_web_processes_share_their_limits_and_end_with_the_first(installed):
+    with empty_database() as database:
+        site = installed(DATABASE_URL=database)
+        with site.serving("--processes", "2"):
+            assert all(site.get("/rules/") for _ in range(20))
+            put = "from django.core.cache import cache; print(cache.get_or_set('n', %d))"
+            counts = [site.run("shell", "-v0", "-c", put % n).stdout.strip() for n in (1, 2)]
+            assert counts == ["1", "1"]
+        words = ["turnhall", "serve", "--port", site.port, "--processes", 2]
+        with running(words, port=site.port, env=site.env, cwd=site.folder, **AS_USER):
+            assert site.get("/rules/")
+        eventually(lambda: not site.get("/rules/"))

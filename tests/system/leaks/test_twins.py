@@ -28,7 +28,9 @@ VIEWERS = {
     "successor": "eli",
     "playing-gm": "host",
 }
-RANDOM = re.compile(r'(name="(?:csrfmiddlewaretoken|key)" value="|/seat/|/unsubscribe/)[\w:-]+')
+RANDOM = re.compile(
+    r'(name="(?:csrfmiddlewaretoken|key)" value="|stamp=|/seat/|/unsubscribe/)[\w:-]+'
+)
 
 
 def everything_for(user, token, places):
