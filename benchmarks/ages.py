@@ -30,7 +30,10 @@ def scenes(games: Any, count: int) -> tuple[Any, Move]:
 
 
 def meetings(games: Any, count: int) -> tuple[Any, Move]:
-    game, do = games.world_with_open_votes(games.people(7)), games.do
+    game, do = games.table_of("elemental_oblivion", games.people(7)), games.do
+    for seat in SEATS:
+        do(game, seat, "join", pawns="AAFFEEWW")
+    do(game, "gm", "start")
     for number in range(1, count + 1):
         do(game, "s1", "call_meeting", invite=["s2"], hours=1.0)
         do(game, "s2", "accept_meeting", meeting=number)
@@ -38,6 +41,9 @@ def meetings(games: Any, count: int) -> tuple[Any, Move]:
         game.refresh_from_db()
         if game.state["meetings"]:
             do(game, "s2", "leave_meeting")
+        game.refresh_from_db()
+        game.state["gatherings"] = []  # as a beat would, so that they may meet again
+        game.save(update_fields=["state"])
 
     def call_and_cancel(sample: int) -> None:
         do(game, "s1", "call_meeting", invite=["s2"], hours=1.0)
@@ -61,9 +67,15 @@ def seasons(games: Any, count: int) -> tuple[Any, Move]:
 
 
 def measure(port: int, pair: list[tuple[Any, Move]]) -> str:
+    from apps.posts.bookmarks import read_up_to
     from benchmarks.games import session_of
 
-    clients = [Client(port, session_of(game.seats.get(key="s1").user)) for game, _ in pair]
+    clients = []
+    for game, _ in pair:
+        seat = game.seats.get(key="s1")
+        for thread in game.threads.all():
+            read_up_to(seat, thread, thread.last_post)
+        clients.append(Client(port, session_of(seat.user)))
     figures: dict[str, tuple[list[float], ...]] = {
         name: ([], []) for name in ("state, KB", "move, ms", "page, ms", "poll, ms")
     }

@@ -64,7 +64,16 @@ def measure(count: int, env: dict[str, str]) -> None:
     worlds.update(state=state, next_deadline=due, wake_at=due)
     connection.cursor().execute("VACUUM ANALYZE")
     with ExitStack() as stack:
-        serve = [sys.executable, ROOT / "manage.py", "serve", "--port", port, "--only"]
+        serve = [
+            sys.executable,
+            ROOT / "manage.py",
+            "serve",
+            "--port",
+            port,
+            "--processes",
+            1,
+            "--only",
+        ]
         for part in ("worker", "worker", "beat", "web"):
             stack.enter_context(running([*serve, part], env=env, port=port * (part == "web")))
         client, waits = Client(port, session), []

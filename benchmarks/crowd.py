@@ -2,9 +2,8 @@
 
 import resource
 import statistics
-import sys
 
-from benchmarks.support import ROOT, Client, free_port, megabytes, running
+from benchmarks.support import Client, free_port, megabytes, serving
 
 IDLE, SAMPLES, PAGE = 2_000, 200, "/games/1/"
 
@@ -16,7 +15,7 @@ def latency(port: int) -> float:
 
 if __name__ == "__main__":
     port, (_, most) = free_port(), resource.getrlimit(resource.RLIMIT_NOFILE)
-    with running([sys.executable, ROOT / "manage.py", "serve", "--port", port], port=port) as site:
+    with serving(port, "--processes", 1) as site:
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 10_000), most))
         Client(port).get(PAGE)
         alone, before = latency(port), megabytes(site.pid, "VmRSS")

@@ -1,14 +1,13 @@
 """A long forum thread, uploaded to `turnhall serve` and imported by its worker. Linux only."""
 
 import re
-import sys
 import time
 from pathlib import Path
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
-from benchmarks.support import ROOT, Client, free_port, megabytes, running, set_up_site
+from benchmarks.support import Client, free_port, megabytes, serving, set_up_site
 from tests.importing.samples import QUOTES, long_thread, zipped
 
 WORDS = (
@@ -43,7 +42,7 @@ def measure(posts: int) -> str:
     users, port, waits = games.people(3), free_port(), list[float]()
     story = games.voyage(users).get_absolute_url()
     upload = SimpleUploadedFile("gate.zip", zipped(long_thread(posts, each=25, words=WORDS)))
-    with running([sys.executable, ROOT / "manage.py", "serve", "--port", port], port=port) as site:
+    with serving(port, "--processes", 1) as site:
         client = Client(port, games.session_of(users[0]))
         client.get(story)
         idle, start = megabytes(site.pid, "VmRSS"), time.perf_counter()

@@ -2,7 +2,6 @@
 
 import io
 import random
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +15,7 @@ from django.utils import timezone
 from PIL import Image
 
 from benchmarks.pages import HTML
-from benchmarks.support import ROOT, Client, free_port, megabytes, running, set_up_site
+from benchmarks.support import Client, free_port, megabytes, serving, set_up_site
 
 UPLOADS, PICTURES, POSTS = 4, 2_000, 100_000
 KINDS: dict[str, tuple[str, tuple[int, int], dict[str, Any]]] = {
@@ -33,7 +32,7 @@ KINDS: dict[str, tuple[str, tuple[int, int], dict[str, Any]]] = {
 def measure(session: str, address: str, work: Callable[[Client], str], *, at_once: int = 1) -> str:
     """In a process of its own, so that none inherits memory that another has freed."""
     port = free_port()
-    with running([sys.executable, ROOT / "manage.py", "serve", "--port", port], port=port) as site:
+    with serving(port, "--processes", 1) as site:
         Client(port, session).get(address)
         idle, start = megabytes(site.pid, "VmRSS"), time.perf_counter()
         Path(f"/proc/{site.pid}/clear_refs").write_text("5")  # the peak starts again from here

@@ -74,7 +74,9 @@ def threads_with_news(seat: Seat) -> dict[Thread, Unread | None]:
 
 def news_in(seat: Seat, marks: dict[Thread, int]) -> dict[Thread, Unread]:
     behind = {thread.pk: thread for thread, mark in marks.items() if thread.last_post > mark}
-    past_a_mark = [Q(thread=pk, pk__gt=marks[each]) for pk, each in behind.items()]
+    past_a_mark = [Q(thread=pk, pk__gt=marks[each]) for pk, each in behind.items() if marks[each]]
+    if unopened := [pk for pk, each in behind.items() if not marks[each]]:
+        past_a_mark.append(Q(thread__in=unopened))
     found = {}
     for start in range(0, len(past_a_mark), THREADS_IN_A_QUERY):
         some = reduce(or_, past_a_mark[start : start + THREADS_IN_A_QUERY])
