@@ -1,6 +1,7 @@
 """Web server, Celery worker and beat, as threads of one process, and any further web processes."""
 
 import os
+import posixpath
 import signal
 import sys
 import threading
@@ -90,7 +91,11 @@ def _check_services() -> None:
     except (redis.RedisError, TypeError, ValueError) as error:
         raise ImproperlyConfigured(f"REDIS_URL cannot be used: {error}") from error
     if settings.STATIC_ROOT:
-        shipped = {name for finder in get_finders() for name, _ in finder.list([])}
+        shipped = {
+            posixpath.join(getattr(storage, "prefix", None) or "", name)
+            for finder in get_finders()
+            for name, storage in finder.list([])
+        }
         if shipped - ManifestStaticFilesStorage().hashed_files.keys():
             raise ImproperlyConfigured(
                 "TURNHALL_STATIC_DIR lacks files. Run `turnhall collectstatic`."

@@ -23,7 +23,7 @@ RULESETS = [
 # What every game has, whatever its ruleset. Each has `moves` and `urls`.
 FEATURES = ["apps.threads", "apps.seating", "apps.running", "apps.hosting"]
 
-# A wheel carries templates and static files inside this package; a checkout has them beside it.
+# A wheel has templates, static files and the manual inside this package; a checkout, beside it.
 _PACKAGE = Path(__file__).resolve().parent
 ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 DATA_DIR = environment.data_dir()
@@ -128,7 +128,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "apps.accounts.fields.FormRenderer"
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS_DIR / "static"]
+STATICFILES_DIRS = [ASSETS_DIR / "static", ("manual", ASSETS_DIR / "docs" / "pictures")]
 STATIC_ROOT = environment.setting("TURNHALL_STATIC_DIR") or None
 WHITENOISE_USE_FINDERS = STATIC_ROOT is None
 _built = "whitenoise.storage.CompressedManifestStaticFilesStorage"  # by `collectstatic`

@@ -9,7 +9,6 @@ from typing import Any, get_type_hints
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from pydantic import BaseModel
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
@@ -49,7 +48,6 @@ REFUSALS = {
     "429": "Its owner has made too many moves lately.",
 }
 ANY_GAME = "Every game"
-RANKS = {"gm": "A GM", "host": "The host", "corrector": "A GM who may correct", "seat": "Any seat"}
 
 
 def moves_by_game() -> dict[str, dict[str, type[Move]]]:
@@ -65,12 +63,12 @@ def moves_by_game() -> dict[str, dict[str, type[Move]]]:
     return {ANY_GAME: shared, **own}
 
 
-def _answer_of(read: Callable[..., BaseModel]) -> type[BaseModel]:
+def answer_of(read: Callable[..., BaseModel]) -> type[BaseModel]:
     answer: type[BaseModel] = get_type_hints(read)["return"]
     return answer
 
 
-def _address(route: str) -> str:
+def address_of(route: str) -> str:
     return "/api/" + PART.sub(r"{\2}", route)
 
 
@@ -96,7 +94,7 @@ def description() -> Schema:
     for game, moves in moves_by_game().items():
         for name, kind in moves.items():
             kinds[name][kind].append(game)
-    answers: list[type[BaseModel]] = [Problem, Made, *map(_answer_of, READS.values())]
+    answers: list[type[BaseModel]] = [Problem, Made, *map(answer_of, READS.values())]
     wanted: list[tuple[type[BaseModel], JsonSchemaMode]] = [
         *((each, "serialization") for each in answers),
         *((kind, "validation") for namesakes in kinds.values() for kind in namesakes),
@@ -113,15 +111,15 @@ def description() -> Schema:
         after = _parameter(
             "after", "query", NUMBER, "The `last` of an earlier answer.", needed=False
         )
-        paths[_address(route)] = {
+        paths[address_of(route)] = {
             "get": {
                 "operationId": f"read_{read.__name__}",
                 "summary": getdoc(read),
                 "parameters": [
                     *_parameters(route),
-                    *[after] * ("last" in _answer_of(read).model_fields),
+                    *[after] * ("last" in answer_of(read).model_fields),
                 ],
-                "responses": responses(_answer_of(read), PROBLEMS),
+                "responses": responses(answer_of(read), PROBLEMS),
             }
         }
     key = WORD | {"minLength": 1, "maxLength": LONGEST_KEY}
@@ -132,7 +130,7 @@ def description() -> Schema:
     for name, namesakes in sorted(kinds.items()):
         route, games = MOVE.replace("<slug:name>", name), [g for e in namesakes.values() for g in e]
         bodies = [refs[kind, "validation"] | {"title": listed(g)} for kind, g in namesakes.items()]
-        paths[_address(route)] = {
+        paths[address_of(route)] = {
             "post": {
                 "operationId": name,
                 "tags": games,
@@ -155,52 +153,6 @@ def description() -> Schema:
 
 def openapi(request: HttpRequest) -> HttpResponse:
     return JsonResponse(description() | {"servers": [{"url": settings.SITE_URL}]})
-
-
-def _in_words(schema: Schema, models: Schema, depth: int = 0) -> str:
-    """A type as the reference page shows it, with a record's fields spelt out twice over."""
-    schema = models[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
-    if options := schema.get("enum") or ("const" in schema and [schema["const"]]):
-        return " | ".join(map(str, options))
-    if "anyOf" in schema:
-        kinds = (_in_words(each, models, depth) for each in schema["anyOf"])
-        return " | ".join(each for each in kinds if each != "null")
-    if "items" in schema:
-        return f"[{_in_words(schema['items'], models, depth)}]"
-    if "properties" in schema:
-        fields = (
-            f"{n}: {_in_words(s, models, depth + 1)}" for n, s in schema["properties"].items()
-        )
-        return f"{{{', '.join(fields if depth < 2 else schema['properties'])}}}"
-    if isinstance(values := schema.get("additionalProperties"), dict):
-        return f"{{name: {_in_words(values, models, depth)}}}"
-    return str(schema.get("type", "anything"))
-
-
-@cache
-def _reference() -> Schema:
-    def fields(kind: type[BaseModel]) -> list[tuple[str, str, bool]]:
-        schema = kind.model_json_schema()
-        needed, models = schema.get("required", ()), schema.get("$defs", {})
-        return [(n, _in_words(s, models), n in needed) for n, s in schema["properties"].items()]
-
-    return {
-        "reads": [
-            (_address(r), getdoc(read), fields(_answer_of(read))) for r, read in READS.items()
-        ],
-        "moves": {
-            game: [
-                (n, RANKS.get(k.needs, "Anyone"), k.__doc__, fields(k))
-                for n, k in sorted(own.items())
-            ]
-            for game, own in moves_by_game().items()
-        },
-        "problems": dict(sorted((PROBLEMS | REFUSALS).items())),
-    }
-
-
-def reference(request: HttpRequest) -> HttpResponse:
-    return render(request, "api/reference.html", _reference())
 
 
 @csrf_exempt

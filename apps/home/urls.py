@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from apps.home import account, calendar, export, feeds, health, search, views
+from apps.home import account, calendar, export, feeds, health, manual, search, views
 
 urlpatterns = [
     path("", views.front, name="front"),
@@ -15,6 +15,8 @@ urlpatterns = [
     path("accounts/delete/", account.delete, name="delete_account"),
     path("accounts/calendar/", calendar.change_address, name="change_calendar"),
     path("calendar/<slug:token>.ics", calendar.feed, name="calendar"),
+    path("manual/", manual.page, name="manual"),
+    path("manual/<slug:slug>/", manual.page, name="manual_page"),
     path("health/", health.site_health, name="site_health"),
     path("healthz", health.healthz, name="healthz"),
 ]

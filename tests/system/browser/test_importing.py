@@ -16,6 +16,7 @@ def test_a_thread_and_a_wiki_move_in_and_a_player_finds_their_old_posts(cast, wi
     files = {"gate.zip": zipped(long_thread(600)), "wiki.xml": wiki(pages).encode()}
     host.goto(url(game, ""))
     follow(host, "Table", exact=True)
+    host.get_by_text("Recap, imports and more").click()
     follow(host, "Import a history")
     look(host, "imports")
     host.get_by_label("Files").set_input_files(

@@ -83,6 +83,7 @@ def addresses(game):
         for chosen in map(iter, product(*values)):
             path = "/" + PARAMETER.sub(lambda _, chosen=chosen: str(next(chosen)), route)
             yield f"{path}?q={COMPANION}&after=0&rewinds=0"
+    yield "/manual/playing/"
     for slug in threads:
         yield from (f"/games/{game.pk}/threads/{slug}/?show={sort}" for sort in ("story", "talk"))
     for post in secret.select_related("thread"):
