@@ -42,12 +42,14 @@ def domains(request: HttpRequest, table: MandatePage) -> HttpResponse:
 @game_view()
 def domain_sheet(request: HttpRequest, table: MandatePage, number: int) -> HttpResponse:
     domain = _with_id(table.view.domains.values(), number)
-    last, seasons = table.view.season, max(map(len, domain.history.values()), default=0)
+    last = table.view.season
     chart = line_chart(
         title="Traits at the opening of each season",
         step_name="Season",
-        steps=[str(season) for season in range(last - seasons + 1, last + 1)],
-        series={title(trait): levels for trait, levels in domain.history.items()},
+        steps=[str(season) for season in range(last - len(domain.history) + 1, last + 1)],
+        series={
+            title(trait): [traits[trait] for traits in domain.history] for trait in domain.traits
+        },
     )
     return table.render(
         request,

@@ -68,7 +68,8 @@ class Amend(Move):
         ):
             sheet = change.sheet
             text = f"{named(context.actor)} amends {sheet.title}."
-            text += f" Reason: {self.reason}" if sheet.audience & readers == sheet.audience else ""
+            if self.reason and sheet.audience & readers == sheet.audience:
+                text += f" Reason: {self.reason}"
             told = only(*sheet.seats) if sheet.seats else sheet.audience
             yield Event(
                 kind=AMENDED,

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from pydantic import Field
 
@@ -40,10 +40,10 @@ class ReserveSeat(TableMove):
         game.seat_limit += not free_seats(game, opened.seats)
         if game.seat_limit > MOST_SEATS:
             raise Refusal(f"A game has {MOST_SEATS} seats at most.")
-        opened.add_seat(
+        seat = opened.add_seat(
             label=self.name, claim=Invitation.objects.create() if game.is_live else None
         )
-        yield Event(kind="reserve_seat", text="A seat is kept for a player.", quiet=True)
+        yield Event(kind="reserve_seat", text=f"A seat is kept for {named(seat.key)}.", quiet=True)
 
 
 def why_not_claim(game: Game, seats: list[Seat], playing: Container[SeatId], user_id: int) -> str:
@@ -109,6 +109,8 @@ def claim(request: HttpRequest, token: str) -> HttpResponse:
     user = user_of(request)
     if user and (own := user.seats.filter(used_claim=token, present=True).first()):
         return redirect(own.game)
+    if Seat.objects.filter(used_claim=token).exists():
+        return render(request, "seating/claimed.html", status=404)
     seat = get_object_or_404(Seat, claim__token=token)
     assert seat.claim is not None
     invitations.hold(request, seat.claim)

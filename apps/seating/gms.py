@@ -99,7 +99,10 @@ class Reassign(TableMove):
 
 class AppointGmForm(TableForm):
     move = AppointGm
-    intro = "A co-GM can do all that you can, except appoint GMs and change the game's settings."
+    intro = (
+        "A co-GM can do all that you can, except appoint GMs and change the game's settings, "
+        "banner, Discord channel or spectators."
+    )
 
     def prepare(self) -> None:
         name = self.table.name_of(self.fixed["seat"])

@@ -88,7 +88,8 @@ class SettleSeat(TableMove):
             yield self.announcement(f"The GMs will play {whom(former)}.")
             yield from resume_character(opened, left)
         else:
-            yield Event(kind="settle_seat", text="A seat is left empty.", quiet=True)
+            text = f"{who(context.actor)} decides to {self.fate} {whom(left)}."
+            yield Event(kind="settle_seat", text=text, quiet=True)
             yield from stand_up(opened, left)
         left.needs_gm = False
         left.save()

@@ -28,7 +28,7 @@ def rewind(
     if game.reopened and first.number <= game.reopened.posting:
         game.reopened = None  # its later moves followed from a turn that is now undone
     game.clock.paused_at, game.clock.needs_fresh_deadlines = opened.now, True
-    how_far = f" to before a move of {timed(seen.at)}" if seen else ""
+    how_far = f" to before “{seen.deed}”, of {timed(seen.at)}" if seen else ""
     text = (
         f"{who(actor)} rewinds the game{how_far}, and pauses the clock. What was undone is marked "
         "void."

@@ -110,11 +110,7 @@ def test_a_figure_is_known_once_all_that_it_comes_from_is(parts, known):
     assert {
         n for n in ("dragons", "host", "size", "lifestyle", "income") if getattr(vale, n)
     } == known
-    assert (
-        vale.traits
-        == {t: n for t, (n,) in vale.history.items()}
-        == {t: n for t, n in STRONG.items() if t in parts}
-    )
+    assert vale.traits == vale.history[0] == {t: n for t, n in STRONG.items() if t in parts}
 
 
 def test_only_what_no_player_leads_is_hidden_and_never_after_the_roll():

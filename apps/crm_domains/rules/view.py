@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from apps.crm_domains.rules import budget, realm, works
 from apps.crm_domains.rules.moves import knows_plans_of, own_claim, plays, speaks_for
 from apps.crm_domains.rules.naming import by_domain_name, named_order, named_scheme, named_work
-from apps.crm_domains.rules.numbers import NATIONS, TRAITS, Part, Trait
+from apps.crm_domains.rules.numbers import NATIONS, TRAITS, Part
 from apps.crm_domains.rules.orders import routes_offered
 from apps.crm_domains.rules.season import Season
 from apps.crm_domains.rules.state import (
@@ -91,7 +91,7 @@ class DomainView(BaseModel):
     works: dict[str, WorkView] = {}
     purchases: list[str] = []
     achievements: list[str] = []
-    history: dict[Trait, list[int]]
+    history: list[Traits]
     claimants: dict[SeatId, ClaimantView]
     mine: bool
     order: Order | None
@@ -217,7 +217,10 @@ def _domain(state: State, domain: Domain, viewer: Viewer) -> DomainView:
         hidden=domain.hidden,
         place=domain.place,
         traits={trait: domain.traits[trait] for trait in known},
-        history={trait: domain.history.get(trait, []) for trait in known},
+        history=[
+            dict(zip(known, levels, strict=True))
+            for levels in zip(*(domain.history.get(trait, ()) for trait in known), strict=True)
+        ],
         trade=domain.trade,
         tribute_received=domain.tribute_received,
         rebellious=realm.discontent(domain) >= rules.rebellion_gap if viewer.is_gm else None,

@@ -4,7 +4,7 @@ import pytest
 
 from tests.fifth.conftest import install  # noqa: F401
 from tests.running.test_long_sheets import stocked, storage
-from tests.support.games import do, url
+from tests.support.games import do, url, voyage
 from tests.system.browser.conftest import follow, look, press
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
@@ -35,3 +35,15 @@ def test_a_ruleset_with_nothing_optional_looks_whole(install, window, cast):  # 
     follow(page, "Make a mark")
     press(page, "Make a mark")
     assert "Marks: 1" in page.locator("#status").inner_text()
+
+
+def test_the_manual_fits_a_phone_and_large_text_keeps_the_strip_readable(window, cast):
+    page = window(cast.ada, viewport={"width": 390, "height": 800})
+    for slug in ("first-game", "running-a-game"):
+        page.goto(f"/manual/{slug}/")
+        look(page, f"manual-{slug}")
+    page.goto(url(voyage(cast)))
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
+    asked, menu = (page.locator(each).first for each in (".owed p > span", ".masthead nav a"))
+    assert asked.bounding_box()["width"] > 200
+    assert menu.bounding_box()["height"] < 90  # one line
