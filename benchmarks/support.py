@@ -43,6 +43,11 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+def is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def megabytes(pid: int, measure: str) -> float:
     status = Path(f"/proc/{pid}/status").read_text()
     return int(status.partition(f"{measure}:")[2].split()[0]) * 1024 / 1e6
@@ -65,10 +70,7 @@ def running(
         **options,
     )
     try:
-        while port:
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
+        while port and not is_listening(port):
             if process.poll() is not None:
                 raise RuntimeError(f"{words} stopped")
             time.sleep(0.1)

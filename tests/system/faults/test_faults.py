@@ -52,7 +52,7 @@ def writers_stuck():
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
-            "AND wait_event_type = 'Lock' AND query LIKE 'INSERT INTO \"notices_notice%%'"
+            "AND wait_event_type = 'Lock' AND query ~ '^(INSERT INTO|UPDATE) \"notices_notice'"
         )
         return cursor.fetchone()[0]
 

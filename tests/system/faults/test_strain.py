@@ -17,7 +17,7 @@ from apps.posts.models import Picture, Post
 from apps.turns.outages import last_sweep
 from benchmarks.games import session_of
 from benchmarks.memory import upload
-from benchmarks.support import Client, empty_database, free_port, megabytes, running
+from benchmarks.support import Client, empty_database, free_port, is_listening, megabytes, running
 from config.beat import LONGEST_QUEUE, MonotonicScheduler
 from config.celery import TASKS, app
 from config.web import THREADS
@@ -139,6 +139,7 @@ def test_sweeps_go_on_when_the_clock_is_set_back(site):
     site.kill("worker 1", "worker 2")
     port, env = free_port(), site.in_place_of_containers | {"TURNHALL_DATA_DIR": str(site.folder)}
     serving = [sys.executable, "-c", SET_BACK, "serve", "--port", port]
+    serving += ["--processes", 1]  # the clock is set back in that one alone
     with running(serving, port=port, env=env) as process:
         first = eventually(last_sweep)
         eventually(lambda: last_sweep() > first)
@@ -198,4 +199,4 @@ def test_web_processes_share_their_limits_and_end_with_the_first(installed):
         words = ["turnhall", "serve", "--port", site.port, "--processes", 2]
         with running(words, port=site.port, env=site.env, cwd=site.folder, **AS_USER):
             assert site.get("/rules/")
-        eventually(lambda: not site.get("/rules/"))
+        eventually(lambda: not is_listening(site.port))
