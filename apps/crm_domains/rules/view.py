@@ -209,6 +209,7 @@ def _domain(state: State, domain: Domain, viewer: Viewer) -> DomainView:
     }
     due = {e.id: e.tribute_owed[domain.id] for e in state.living if domain.id in e.tribute_owed}
     known = [trait for trait in TRAITS if _knows(viewer, domain, trait)]
+    seasons = max(map(len, domain.history.values()), default=0)
     return DomainView(
         number=domain.number,
         name=domain.name,
@@ -217,10 +218,7 @@ def _domain(state: State, domain: Domain, viewer: Viewer) -> DomainView:
         hidden=domain.hidden,
         place=domain.place,
         traits={trait: domain.traits[trait] for trait in known},
-        history=[
-            dict(zip(known, levels, strict=True))
-            for levels in zip(*(domain.history.get(trait, ()) for trait in known), strict=True)
-        ],
+        history=[{trait: domain.history[trait][n] for trait in known} for n in range(seasons)],
         trade=domain.trade,
         tribute_received=domain.tribute_received,
         rebellious=realm.discontent(domain) >= rules.rebellion_gap if viewer.is_gm else None,

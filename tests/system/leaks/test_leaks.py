@@ -63,6 +63,7 @@ def test_a_rival_an_outsider_and_a_visitor_find_nothing(plot, cast, visit, who):
     assert found_by(plot, visit(user), user) == {}
 
 
+@pytest.mark.crawl
 @pytest.mark.parametrize("who", ["ada", "host"])
 def test_a_plotter_and_the_gm_find_their_own_secrets_and_no_others(plot, cast, visit, who):
     """Which also shows that the walk reaches the places where secrets are kept."""
@@ -71,6 +72,7 @@ def test_a_plotter_and_the_gm_find_their_own_secrets_and_no_others(plot, cast, v
     assert set(found) == {word for word, knowers in plot.known_to.items() if who in knowers}, found
 
 
+@pytest.mark.crawl
 def test_looking_as_a_player_shows_a_gm_nothing_more(plot, cast, visit):
     host = visit(cast.host)
     host.open(url(plot.game, "table/")).press("View as ada")
