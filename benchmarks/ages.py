@@ -61,6 +61,7 @@ def seasons(games: Any, count: int) -> tuple[Any, Move]:
         do(game, "gm", "approve", domain=f"Land {seat}")
     do(game, "gm", "start")
     for _ in range(count):
+        do(game, "s1", "order", domain="Land s1")
         do(game, "gm", "roll_turn")
         do(game, "gm", "post_turn", text="The season turns.")
     return game, lambda n: do(game, "s1", "order", domain="Land s1", text=f"Plan {n}")

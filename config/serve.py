@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from functools import partial
 from multiprocessing import get_context
 
-import redis
 from celery import beat
 from celery.worker import state as worker_state
 from django.conf import settings
@@ -81,15 +80,21 @@ def _beat() -> Part:
     return Part(service.start, service.stop)
 
 
-def _check_services() -> None:
-    connection.ensure_connection()
+def _check_redis() -> None:
+    import redis  # only a site that uses it pays its megabytes
+
     try:
-        if settings.REDIS_URL:
-            patience = {"socket_connect_timeout": 5, "socket_timeout": 5}
-            with redis.Redis.from_url(settings.REDIS_URL, **patience) as broker:
-                broker.ping()
+        patience = {"socket_connect_timeout": 5, "socket_timeout": 5}
+        with redis.Redis.from_url(settings.REDIS_URL, **patience) as broker:
+            broker.ping()
     except (redis.RedisError, TypeError, ValueError) as error:
         raise ImproperlyConfigured(f"REDIS_URL cannot be used: {error}") from error
+
+
+def _check_services() -> None:
+    connection.ensure_connection()
+    if settings.REDIS_URL:
+        _check_redis()
     if settings.STATIC_ROOT:
         shipped = {
             posixpath.join(getattr(storage, "prefix", None) or "", name)

@@ -5,8 +5,6 @@ import logging
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from datetime import datetime, timedelta
 
-import http_ece
-import jwt
 from cryptography.hazmat.primitives import serialization as formats
 from cryptography.hazmat.primitives.asymmetric import ec
 from django.conf import settings
@@ -47,6 +45,8 @@ def public_key() -> str:
 
 def encrypted(message: bytes, *, p256dh: str, auth: str) -> bytes:
     """Raises ValueError if those are not a browser's keys."""
+    import http_ece  # on first use, to keep an idle site small
+
     point, secret = (urlsafe_b64decode(f"{each}==") for each in (p256dh, auth))
     if len(secret) != 16:
         raise ValueError("The secret is not 16 bytes.")
@@ -75,6 +75,8 @@ def deliver_next(*, now: datetime) -> bool:
 
 
 def _send(push: Push, now: datetime) -> Reply:
+    import jwt  # on first use, to keep an idle site small
+
     notice, device = push.notice, push.device
     message = {
         "title": notice.game.title if notice.game else "Turnhall",
