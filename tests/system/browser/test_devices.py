@@ -1,4 +1,5 @@
 import json
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -87,7 +88,7 @@ def test_offline_it_says_so_keeps_the_draft_and_has_stored_no_game_page(window, 
     stored = ada.evaluate(
         "async () => (await (await caches.open('offline')).keys()).map((r) => r.url)"
     )
-    assert sorted(each.rpartition("/")[2] for each in stored) == ["", "base.css"]
+    assert sorted(urlsplit(each).path for each in stored) == ["/offline/", "/static/base.css"]
     assert ada.evaluate("caches.keys()") == ["offline"]
     ada.context.unroute("**/*")
     ada.context.set_offline(False)
