@@ -20,13 +20,14 @@ def game(cast):
     return game
 
 
-def test_the_sweep_locks_then_posts_and_tells_people_in_their_own_time(game, cast):
+def test_the_sweep_locks_then_posts_and_tells_people_in_their_own_time(game, cast, time_machine):
+    time_machine.move_to(MONDAY)  # a time leaves out its year if that is the present one
     cast.host.timezone = "Asia/Tokyo"
     cast.host.save()
     sweep(game.wake_at)
     assert sweep(LOCK - timedelta(seconds=1)) == []
     assert sweep(LOCK + timedelta(seconds=2)) == [game.pk]
-    assert "the site will at Wed 6 Jan 2027, 17:00 JST" in cast.host.notices.last().text
+    assert "the site will at Wed 6 Jan, 17:00 JST" in cast.host.notices.last().text
     sweep(LOCK + 12 * HOUR + timedelta(seconds=2))
     assert (view(game).turn, game.next_deadline) == (2, LOCK + 24 * HOUR)
     assert "The turn is posted." in cast.ben.notices.last().text
