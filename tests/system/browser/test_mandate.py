@@ -122,6 +122,7 @@ def test_a_season_with_two_hidden_nations_is_run_from_the_desk_on_a_map(window, 
 
     ada.set_viewport_size({"width": 390, "height": 844})
     follow(ada, "Planner")
+    ada.get_by_label("Work 1", exact=True).select_option(label="Improve Military")
     ada.get_by_label("Talents").first.fill("5")
     expect(ada.locator(".purse")).to_contain_text("17 Talents left")
     expect(ada.locator(".purse")).to_be_in_viewport()
