@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from apps.crm_domains.rules.state import CHARTED_SEASONS
 from apps.engine.audiences import Roster
 from tests.crm_domains.conftest import FIGHT, Realm, improve, route
 
@@ -400,3 +401,14 @@ def test_the_report_says_when_a_route_replaces_another(realm):
         "The Route with Brill now brings 1, in place of 3",
         "The Route with Arden now brings 1, in place of 2",
     ]
+
+
+def test_a_trait_that_stays_as_it_is_takes_no_more_room_each_season(realm):
+    for _ in range(CHARTED_SEASONS + 5):
+        realm.arden.chart_traits()
+    level = realm.arden.traits["power"]
+    realm.arden.traits["power"] += 1
+    realm.arden.chart_traits()
+    assert realm.arden.history["power"] == [(level, CHARTED_SEASONS - 1), (level + 1, 1)]
+    chart = [each["power"] for each in realm.view("ada").domains["Arden"].history]
+    assert chart == [level] * (CHARTED_SEASONS - 1) + [level + 1]

@@ -76,7 +76,7 @@ def _spoiled_in_silence(before: State, after: State, step: Step) -> Iterator[str
     """The roll's own plan shows what has been spoiled, whatever `pending` makes of it."""
     was, now = _to_be_rolled(before), _to_be_rolled(after)
     told = list(spoiled(pending(before), pending(after), step.events))
-    known = {each.key for each in pending(before) if each.trouble}
+    known = {each.key for each in pending(before) if each.warning}
     for (domain, seat), (order, done) in now.items():
         old, could = was.get((domain, seat), (None, done))
         warned = f"order/{domain}/{seat}" in known

@@ -64,7 +64,7 @@ class Mandate(TurnClock[State]):
     sends_back = (rulings.ReturnOrder,)
     gm_title, gm_rule = "storyteller", Rule.STORYTELLER
     state_type = State
-    state_version = 3
+    state_version = 4
     house_rules_type, house_rules_wait = HouseRules, True
     moves = by_name([*MOVES, *DESK_MOVES])
 

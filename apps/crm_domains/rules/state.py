@@ -1,6 +1,7 @@
 """What a game of the Mandate still needs in order to go on."""
 
 from datetime import datetime, timedelta
+from itertools import groupby
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -160,6 +161,10 @@ class Map(Arguments):
     height: Count
 
 
+def runs_in(levels: list[int]) -> list[tuple[int, int]]:
+    return [(level, len(list(run))) for level, run in groupby(levels)]
+
+
 class Domain(BaseModel):
     number: int = 0  # given as it enters the game, and never again
     name: str
@@ -179,7 +184,8 @@ class Domain(BaseModel):
     purchases: list[str] = []
     achievements: list[str] = []
     intimacies: list[str] = []
-    history: dict[Trait, list[int]] = {}  # at the opening of each of the latest seasons
+    # At the opening of each of the latest seasons: a level, and for how many it lasted.
+    history: dict[Trait, list[tuple[int, int]]] = {}
     destroyed: bool = False
     hidden: list[Part] = []  # from all but the GMs
     place: Spot | None = None  # on the map
@@ -192,9 +198,12 @@ class Domain(BaseModel):
     def trade(self) -> int:
         return sum(self.routes.values())
 
+    def charted(self, trait: Trait) -> list[int]:
+        return [level for level, seasons in self.history.get(trait, ()) for _ in range(seasons)]
+
     def chart_traits(self) -> None:
         self.history = {
-            trait: [*self.history.get(trait, ()), level][-CHARTED_SEASONS:]
+            trait: runs_in([*self.charted(trait), level][-CHARTED_SEASONS:])
             for trait, level in self.traits.items()
         }
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from apps.crm_domains.rules.naming import ROUTE
+from apps.crm_domains.rules.state import runs_in
 from apps.engine.text import fold
 
 Stored = dict[str, Any]
@@ -50,4 +51,11 @@ def _to_3(stored: Stored) -> Stored:
     return state | {"dice": dice, "last": {"domain": len(domains), "hero": len(heroes)}}
 
 
-UPGRADES = {1: _to_2, 2: _to_3}
+def _to_4(stored: Stored) -> Stored:
+    def in_runs(domain: Stored) -> Stored:
+        return domain | {"history": {t: runs_in(levels) for t, levels in domain["history"].items()}}
+
+    return stored | {"domains": list(map(in_runs, stored["domains"]))}
+
+
+UPGRADES = {1: _to_2, 2: _to_3, 3: _to_4}

@@ -209,7 +209,7 @@ def _domain(state: State, domain: Domain, viewer: Viewer) -> DomainView:
     }
     due = {e.id: e.tribute_owed[domain.id] for e in state.living if domain.id in e.tribute_owed}
     known = [trait for trait in TRAITS if _knows(viewer, domain, trait)]
-    seasons = max(map(len, domain.history.values()), default=0)
+    charted = {trait: domain.charted(trait) for trait in TRAITS}
     return DomainView(
         number=domain.number,
         name=domain.name,
@@ -218,7 +218,7 @@ def _domain(state: State, domain: Domain, viewer: Viewer) -> DomainView:
         hidden=domain.hidden,
         place=domain.place,
         traits={trait: domain.traits[trait] for trait in known},
-        history=[{trait: domain.history[trait][n] for trait in known} for n in range(seasons)],
+        history=[{t: charted[t][n] for t in known} for n in range(max(map(len, charted.values())))],
         trade=domain.trade,
         tribute_received=domain.tribute_received,
         rebellious=realm.discontent(domain) >= rules.rebellion_gap if viewer.is_gm else None,
