@@ -3,10 +3,10 @@
 import json
 import uuid
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
-from django.db import transaction
 from django.utils import timezone
 from pydantic import BaseModel, Field
 
@@ -17,7 +17,6 @@ from apps.engine.events import Refusal
 from apps.engine.moves import Move, UnknownArgument, parse
 from apps.engine.protocol import AnyRuleset
 from apps.posts import composing
-from apps.turns.models import UsedKey
 from apps.turns.registry import every_move
 from apps.turns.write import Ticket, write
 
@@ -62,34 +61,6 @@ def _ticket(call: Call) -> Ticket:
     return Ticket(_key(call), turn)
 
 
-def _write_once(call: Call, made: Move, ticket: Ticket) -> bool:
-    """A second key records which move the first was for, to tell a retry from a mistake."""
-    game = call.table.game
-    same: dict[str, Any] = {
-        "game": game,
-        "key": _key(call, made.move_name(), made.model_dump_json()),
-    }
-    with transaction.atomic():
-        try:
-            acted = write(
-                game_id=game.pk,
-                now=timezone.now(),
-                actor=call.table.viewer.seat,
-                user=call.token.user,
-                moves=[made],
-                ticket=ticket,
-            )
-        except Refusal as caught:
-            refusal = caught
-        else:
-            if acted:
-                UsedKey.objects.get_or_create(**same)
-            if acted or UsedKey.objects.filter(**same).exists():
-                return acted
-            refusal = Refusal(f"That {KEY} was used for another move. Send a new one.")
-    raise refusal  # outside the transaction, which keeps the deadlines that were met
-
-
 def move(call: Call, name: str) -> Made:
     table, user = call.table, call.token.user
     if not call.token.may_move:
@@ -104,7 +75,15 @@ def move(call: Call, name: str) -> Made:
     try:
         made = parse(moves[name], arguments)
         composing.prepare(getattr(made, "text", None) or "", table.directory)  # outside the lock
-        acted = _write_once(call, made, ticket)
+        key_with_move = _key(call, made.move_name(), made.model_dump_json())
+        acted = write(
+            game_id=table.game.pk,
+            now=timezone.now(),
+            actor=table.viewer.seat,
+            user=user,
+            moves=[made],
+            ticket=replace(ticket, key_with_move=key_with_move),
+        )
     except UnknownArgument as error:
         raise Failure(400, str(error)) from None
     except Refusal as refusal:

@@ -32,6 +32,8 @@ class Ticket:
 
     key: UUID
     turn: str | None = None
+    # A program chooses its own keys. This, made from the move too, tells its retry from a mistake.
+    key_with_move: UUID | None = None
 
 
 def turn_mark(game: Game, stage: Stage) -> str:
@@ -39,7 +41,12 @@ def turn_mark(game: Game, stage: Stage) -> str:
 
 
 def already_used(ticket: Ticket, game: Game) -> bool:
-    return UsedKey.objects.filter(game=game, key=ticket.key).exists()
+    used = UsedKey.objects.filter(game=game)
+    if not used.filter(key=ticket.key).exists():
+        return False
+    if ticket.key_with_move and not used.filter(key=ticket.key_with_move).exists():
+        raise Refusal("That Idempotency-Key was used for another move. Send a new one.")
+    return True
 
 
 def refuse_if_stale(ticket: Ticket, game: Game, stage: Stage) -> None:
@@ -123,7 +130,8 @@ def _make_all(
     with transaction.atomic():
         if ticket:
             refuse_if_stale(ticket, game, opened.rules.stage(opened.state))
-            UsedKey.objects.create(game=game, key=ticket.key)
+            keys = filter(None, [ticket.key, ticket.key_with_move])
+            UsedKey.objects.bulk_create(UsedKey(game=game, key=key) for key in keys)
         for move in moves:
             _make(opened, actor, move)
         opened.send_news(but=actor)
