@@ -2,18 +2,17 @@
 
 import io
 import struct
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from math import ceil
 from typing import IO, NamedTuple
 
-from django.db import connection, transaction
 from pi_heif import register_heif_opener
 from PIL import Image, ImageOps
 from PIL.ExifTags import Base
 
 from apps.engine.events import Refusal
+from apps.games.locks import one_at_a_time
 
 FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "AVIF", "HEIF")
 MOST_MEGAPIXELS = 64
@@ -37,18 +36,8 @@ class Redrawn(NamedTuple):
 
 
 def redraw(upload: IO[bytes], *, portrait: bool) -> Redrawn:
-    with _turn_among_processes():
+    with one_at_a_time("turnhall is opening a picture"):
         return _DECODER.submit(_redraw, upload, portrait).result()
-
-
-@contextmanager
-def _turn_among_processes() -> Iterator[None]:
-    if connection.vendor != "postgresql":  # which alone can have several
-        yield
-        return
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('turnhall is opening a picture'))")
-        yield
 
 
 def _webp(image: Image.Image) -> bytes:
