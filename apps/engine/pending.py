@@ -4,8 +4,9 @@ A ruleset lists what people have pending. The write path compares that list befo
 move, and tells the owner of whatever has gone or been spoiled, so that no rule has to remember to.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from apps.engine.audiences import Audience
 from apps.engine.events import Event, Notify
@@ -18,9 +19,14 @@ class Pending:
     key: str  # the same for as long as it is the same thing
     owners: Audience
     if_gone: str  # what they are told if it vanishes
-    trouble: str = ""  # why it will no longer do what they meant, if that is so
+    # Why it will no longer do what they meant, if that is so. A function is called only at need.
+    trouble: str | Callable[[], str] = ""
     page: str = "story"
     parts: tuple[str | int, ...] = ()
+
+    @cached_property
+    def warning(self) -> str:
+        return self.trouble if isinstance(self.trouble, str) else self.trouble()
 
 
 def spoiled(
@@ -33,5 +39,5 @@ def spoiled(
         left = now.get(was.key)
         if left is None and not was.key.startswith(settled):
             yield Notify(was.owners, was.if_gone, was.page, was.parts, urgent=True)
-        elif left and left.trouble not in ("", was.trouble):
-            yield Notify(left.owners, left.trouble, left.page, left.parts, urgent=True)
+        elif left and left.warning and left.warning != was.warning:
+            yield Notify(left.owners, left.warning, left.page, left.parts, urgent=True)

@@ -36,13 +36,13 @@ class Fault(Enum):
     SETTINGS = auto()  # or until the site's host mends something
 
 
-def deliver_due(*, now: datetime) -> bool:
+def deliver_due(*, now: datetime, seconds: float = CONNECTION_SECONDS) -> bool:
     """Send due letters on one connection until one fails. Returns whether to connect again."""
     letter = take_next(_free(now), now)
     if letter is None:
         return False
     server = mail.get_connection(settings.DELIVERY_BACKEND)
-    until, connected = time.monotonic() + CONNECTION_SECONDS, False
+    until, connected = time.monotonic() + seconds, False
     try:
         server.open()
         connected = True

@@ -6,11 +6,15 @@ from apps.notices import discord, mail, push, sending
 from apps.notices.thread_shares import ThreadShare
 
 MAIL, DISCORD, PUSH = ThreadShare(threads=4), ThreadShare(threads=2), ThreadShare(threads=3)
+SECONDS_BESIDE_TURNS = 0.1  # of mail at each beat, while games are due
 
 
 def _mail_some() -> bool:
-    more = mail.deliver_due(now=timezone.now())
-    return more and not Game.objects.filter(wake_at__lte=timezone.now()).exists()  # turns first
+    now = timezone.now()
+    if Game.objects.filter(wake_at__lte=now).exists():  # turns come first
+        mail.deliver_due(now=now, seconds=SECONDS_BESIDE_TURNS)
+        return False
+    return mail.deliver_due(now=now)
 
 
 @shared_task

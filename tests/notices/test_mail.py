@@ -6,6 +6,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from apps.games.models import Game
+from apps.notices import tasks
 from apps.notices.mail import deliver_due
 from apps.notices.models import Letter
 from tests.crm_domains.conftest import ABLE, TRAITS
@@ -235,3 +237,16 @@ def test_the_mail_for_a_private_scene(server, cast):
     sent = mailed_by(lambda: do(game, "gm", "open_scene", private=True, **scene), server)
     assert list(sent) == ["ada"]
     assert ("Cellar" in sent["ada"][2], "whisper" in sent["ada"][2]) == (True, False)
+
+
+def test_mail_gives_way_to_games_that_are_due(server, cast, monkeypatch):
+    monkeypatch.setattr(tasks, "SECONDS_BESIDE_TURNS", 0)
+    GameFactory(host=cast.host)
+    Letter.objects.all().delete()
+    post("a@example.org", "b@example.org", "c@example.org")
+    Game.objects.update(wake_at=timezone.now())
+    tasks.deliver_mail()
+    assert Letter.objects.count() == 2
+    Game.objects.update(wake_at=None)
+    tasks.deliver_mail()
+    assert Letter.objects.count() == 0

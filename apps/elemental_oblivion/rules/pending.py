@@ -1,14 +1,20 @@
 """The calls, applications, proposals and edits that people are counting on."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from apps.elemental_oblivion.rules.anchors import HIERARCHY, JOIN_FORM, MEETINGS, PROPOSALS
 from apps.elemental_oblivion.rules.enactment import why_void
 from apps.elemental_oblivion.rules.keeper import edit_key
 from apps.elemental_oblivion.rules.moves import applicant_key, meeting_key, names, proposal_key
-from apps.elemental_oblivion.rules.state import OPEN, State
+from apps.elemental_oblivion.rules.state import OPEN, Proposal, State
 from apps.engine.audiences import only
 from apps.engine.pending import Pending
+
+
+def _would_be_void(state: State, proposal: Proposal) -> str:
+    why = why_void(state, proposal)
+    return why and f"As things stand, proposal {proposal.number} would be void. {why}"
 
 
 def pending(state: State) -> Iterator[Pending]:
@@ -27,12 +33,11 @@ def pending(state: State) -> Iterator[Pending]:
             JOIN_FORM,
         )
     for proposal in (each for each in state.proposals if each.status in OPEN):
-        title, why = f"Proposal {proposal.number}", why_void(state, proposal)
         yield Pending(
             proposal_key(proposal),
             only(*proposal.masters),
-            f"{title} has lapsed, or is no longer open.",
-            why and f"As things stand, {title.lower()} would be void. {why}",
+            f"Proposal {proposal.number} has lapsed, or is no longer open.",
+            partial(_would_be_void, state, proposal),
             PROPOSALS,
         )
     for edit in state.edits:
