@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SCRATCH := TURNHALL_DATA_DIR=.venv/scratch
 TEST_DATABASE_URL ?= postgres://postgres@127.0.0.1:5432/postgres
 
-.PHONY: run test test-rules test-browser test-crawls test-postgres test-faults soak audit bench lint lock
+.PHONY: run test test-rules test-browser test-crawls test-installed test-postgres test-faults soak audit bench lint lock
 
 run: .venv/runs
 	@exec $(BIN)/turnhall serve $(if $(PORT),--port $(PORT))
@@ -22,6 +22,9 @@ test-browser: .venv/tests
 
 test-crawls: .venv/tests
 	$(BIN)/pytest -n auto --maxprocesses 4 -m crawl
+
+test-installed: .venv/tests
+	$(BIN)/pytest -n auto --maxprocesses 4 -m installed
 
 test-postgres: .venv/tests
 	TEST_DATABASE_URL=$(TEST_DATABASE_URL) $(BIN)/pytest -n auto --maxprocesses 4 -m "not faults and not audit and not browser"

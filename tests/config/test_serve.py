@@ -16,6 +16,7 @@ def setup_path(log):
     return re.search(r"http://127.0.0.1:\d+(/setup/\S+)", log.read_text())[1]
 
 
+@pytest.mark.installed
 def test_the_real_beat_posts_a_turn_with_nobody_clicking(tmp_path):
     site = Site(tmp_path)
     with site.serving() as log:
@@ -34,6 +35,7 @@ def test_the_real_beat_posts_a_turn_with_nobody_clicking(tmp_path):
         assert (bool(site.get(first_link)), bool(site.get(setup_path(log)))) == (False, True)
 
 
+@pytest.mark.installed
 def test_a_wheel_works_from_any_folder(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
@@ -57,6 +59,7 @@ def test_a_wheel_works_from_any_folder(tmp_path):
             assert site.get(path), path
 
 
+@pytest.mark.installed
 def test_play_exits_one_on_a_wrong_expectation_and_leaves_the_site_alone(tmp_path):
     site, wrong = Site(tmp_path), tmp_path / "wrong.yaml"
     wrong.write_text(SCENARIO.read_text().replace("influence: 88", "influence: 89"))
@@ -93,6 +96,7 @@ def test_a_wrong_setting_stops_the_start_with_one_line(tmp_path, env, options, c
     assert "hunter2" not in line
 
 
+@pytest.mark.installed
 def test_a_public_address_is_used_in_links_and_brings_safe_defaults(tmp_path):
     built = {"TURNHALL_STATIC_DIR": str(tmp_path / "static")}
     site = Site(tmp_path, TURNHALL_URL=" https://Games.example.org:443/ ", **built)

@@ -51,6 +51,7 @@ def test_it_is_hosted_and_every_page_opens(game, cast, visit):
     assert {page.status for page in crawl(host, address, within=address)} == {200}
 
 
+@pytest.mark.installed
 def test_a_host_installs_it_by_name(tmp_path):
     site = Site(tmp_path, TURNHALL_RULESETS=TUG, PYTHONPATH=str(ROOT))
     done = site.run("play", ROOT / "tests/fifth/tug/examples/a-short-rope.yaml")

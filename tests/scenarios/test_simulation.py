@@ -64,6 +64,7 @@ def test_a_fault_is_printed_as_a_short_file_that_fails_when_played(
     assert f"{check}: " in errors.getvalue()
 
 
+@pytest.mark.installed
 def test_the_command_reports_each_move_and_leaves_the_site_alone(tmp_path):
     site = Site(tmp_path)
     done, unknown = site.run("simulate", "aglaia", "--games", "1"), site.run("simulate", "chess")
