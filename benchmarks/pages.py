@@ -44,7 +44,7 @@ def long_thread() -> tuple[str, dict[str, dict[str, str]]]:
         )
         for n in range(POSTS)
     )
-    game.threads.filter(slug="story").update(last_post=posts[-1].pk)
+    game.threads.filter(slug="story").update(last_post=posts[-1].pk, open_posts=POSTS)
     read_up_to(game.seats.get(key="s1"), story, posts[-1].pk)
     connection.cursor().execute("ANALYZE")
     address = game.get_absolute_url()

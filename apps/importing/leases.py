@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import F
 from django.utils import timezone
 
+from apps.games.models import Game
 from apps.importing.models import Import
 
 LEASE = timedelta(seconds=30)
@@ -29,6 +30,12 @@ def renew(job: Import, **changes: Any) -> None:
     if not Import.objects.filter(pk=job.pk, worker=job.worker).update(**changes):
         raise LeaseLost
     vars(job).update(changes)
+
+
+def renew_with_the_game(job: Import, **changes: Any) -> None:
+    """For storing or removing posts. A move locks the game and then a thread, and so must this."""
+    Game.objects.select_for_update().filter(pk=job.game_id).values("pk").first()
+    renew(job, **changes)
 
 
 def hand_on(

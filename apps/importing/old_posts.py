@@ -17,7 +17,7 @@ from apps.importing.readers.records import TIES, OldPost
 from apps.posts.composing import Composition
 from apps.posts.models import Post
 from apps.posts.seat_directory import SeatDirectory
-from apps.posts.writing import Written, hold_back, index, written_as
+from apps.posts.writing import Written, hold_back, store, written_as
 
 BATCH = 200
 BEFORE_ALL = -(2**62)
@@ -72,9 +72,8 @@ class OldPosts:
             if item.origin not in here and places[old.thread.key].thread != LEAVE_OUT:
                 coming[item] = self._written(old)
         with transaction.atomic():
-            leases.renew(job, done=job.done + len(items), tries=0)
-            Post.objects.bulk_create(each.post for each in coming.values())
-            index(list(coming.values()))
+            leases.renew_with_the_game(job, done=job.done + len(items), tries=0)
+            store(list(coming.values()))
             Brought.objects.bulk_create(
                 Brought(
                     game=job.game,

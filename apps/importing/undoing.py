@@ -6,6 +6,7 @@ from django.db.models import Q
 from apps.importing import leases
 from apps.importing.models import Import
 from apps.posts.models import Post
+from apps.posts.writing import remove
 from apps.wiki.models import Page, Revision
 from apps.wiki.passages import loaded
 from apps.wiki.revising import drawn, set_text
@@ -16,8 +17,8 @@ BATCH = 200
 def _some_posts(job: Import) -> bool:
     posts = list(job.brought.exclude(post=None).values_list("post", flat=True)[:BATCH])
     with transaction.atomic():
-        leases.renew(job, done=job.done + len(posts), tries=0)
-        Post.objects.filter(pk__in=posts).delete()
+        leases.renew_with_the_game(job, done=job.done + len(posts), tries=0)
+        remove(Post.objects.filter(pk__in=posts))
     return bool(posts)
 
 

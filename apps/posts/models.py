@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
@@ -26,6 +27,7 @@ class Thread(models.Model):
     audience = models.TextField(blank=True)
     watchers = models.JSONField(default=list, blank=True)  # seats
     last_post = models.BigIntegerField(default=0)  # an id, whoever may read it
+    open_posts = models.IntegerField(default=0)  # with no audience of their own
 
     class Meta:
         ordering = ["pk"]
@@ -75,6 +77,9 @@ class Post(models.Model):
     class Meta:
         indexes = [
             models.Index("thread", "place", "id", "audience", name="post_order"),
+            models.Index(
+                "thread", "audience", name="post_private", condition=~models.Q(audience="")
+            ),
             models.Index("thread", name="post_headline", condition=models.Q(headline=True)),
             models.Index(fields=["thread", "id"]),
             models.Index("about", name="post_about", condition=~models.Q(about="")),
@@ -83,9 +88,13 @@ class Post(models.Model):
     def __str__(self) -> str:
         return f"Post {self.pk}"
 
+    @property
+    def stored_event(self) -> dict[str, Any]:
+        return dict(self.entry.events[self.event_index]) if self.entry else {}
+
     @cached_property
     def event(self) -> Event | None:
-        return Event.model_validate(self.entry.events[self.event_index]) if self.entry else None
+        return Event.model_validate(self.stored_event) if self.entry else None
 
     @property
     def body(self) -> Body:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from django.db.models import Count, Q, QuerySet, Subquery
+from django.db.models import Func, Q, QuerySet, Subquery
 
 from apps.engine.audiences import Viewer
 from apps.games.access import addressed_to
@@ -97,17 +97,23 @@ def page_with(earlier_posts: int) -> int:
     return max(earlier_posts, 0) // PAGE_SIZE + 1
 
 
-def page_of(posts: QuerySet[Post], number: int | None = None) -> Page:
-    """A page of one thread's posts or, by default, a page's worth of the latest."""
-    total = Subquery(posts.order_by().values("thread").annotate(all=Count("pk")).values("all"))
-    counted = posts.annotate(total=total)
+def page_of(
+    thread: Thread, viewer: Viewer, number: int | None = None, *, only: Q | None = None
+) -> Page:
+    """A page of a thread's posts or, by default, a page's worth of the latest."""
+    posts = posts_in(thread, viewer).filter(only or Q())
+    # Counting a long thread takes longer than reading its page, so it keeps a count of open posts.
+    known, others = (0, posts) if only else (thread.open_posts, posts.exclude(audience=""))
+    count = others.values_list(Func("pk", function="COUNT"))
+    counted = posts.annotate(others=Subquery(count))
     if number:
         skipped = (min(number, LAST_PAGE) - 1) * PAGE_SIZE
         wanted = posts.order_by(*ORDER).values("pk")[skipped : skipped + PAGE_SIZE]
         if found := list(counted.filter(pk__in=wanted).order_by(*ORDER)):
-            return Page(list(found), skipped, found[0].total)
+            return Page(list(found), skipped, known + found[0].others)
     found = list(counted.order_by(*ORDER).reverse()[:PAGE_SIZE])[::-1]
-    return Page(list(found), found[0].total - len(found), found[0].total) if found else Page([])
+    total = max(known + found[0].others, len(found)) if found else 0
+    return Page(list(found), total - len(found), total)
 
 
 def from_the_start(posts: QuerySet[Post], size: int) -> Iterator[list[Post]]:

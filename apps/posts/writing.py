@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import Count, F, QuerySet
+
 from apps.engine import wording
 from apps.engine.audiences import EVERYONE, GMS, NOBODY, Audience
 from apps.engine.dice import Dice, Roll
@@ -84,9 +86,23 @@ def _fill(post: Post, body: Body, within: Audience) -> None:
 
 def store(written: Sequence[Written]) -> None:
     Post.objects.bulk_create(each.post for each in written)
-    for thread, last in {each.post.thread_id: each.post.pk for each in written}.items():
-        Thread.objects.filter(pk=thread).update(last_post=last)
+    for thread in sorted({each.post.thread_id for each in written}):
+        posts = [each.post for each in written if each.post.thread_id == thread]
+        news = {} if posts[-1].place else {"last_post": posts[-1].pk}  # an import is no news
+        _count(thread, sum(not each.audience for each in posts), **news)
     index(written)
+
+
+def _count(thread: int, more: int, **changes: int) -> None:
+    Thread.objects.filter(pk=thread).update(open_posts=F("open_posts") + more, **changes)
+
+
+def remove(posts: QuerySet[Post]) -> None:
+    """Take posts out of their threads altogether, as only the undoing of an import does."""
+    counted = posts.filter(audience="").values_list("thread").annotate(Count("pk"))
+    for thread, count in counted.order_by("thread"):
+        _count(thread, -count)
+    posts.delete()
 
 
 def event_text(event: Event | None) -> str:
@@ -160,7 +176,9 @@ def edit_post(post: Post, source: str, directory: SeatDirectory, *, now: datetim
         sealed = hides and not (one_circle and new.html == old.html)
         post.versions.create(html=post.html, inlays=post.inlays, until=now, sealed=sealed)
     post.source, post.edited_for = source, audience_column(audience_of(post.edited_for) | noticed)
+    was_open = not post.audience
     _fill(post, new, within)
+    _count(post.thread_id, (not post.audience) - was_open)
     _replace(Written(post, new, composition.pictures.values()))
     return new
 

@@ -39,6 +39,8 @@ INNERMOST_CALLS = 6
 FEWEST_PLAYERS = 2  # with fewer, a game may be waiting for people
 ROWS = """SELECT (SELECT count(*) FROM posts_post) + (SELECT count(*) FROM games_roll)
     + (SELECT count(*) FROM notices_notice) + (SELECT count(*) FROM posts_thread)"""
+MISCOUNTED = """(SELECT sum(open_posts) FROM posts_thread)
+    - (SELECT count(*) FROM posts_post WHERE audience = '')"""
 
 
 class Fault(Exception):
@@ -78,7 +80,7 @@ class Watcher:
         self._look()
 
     def _look(self) -> None:
-        stored = Game.objects.annotate(rows=RawSQL(ROWS, ()))
+        stored = Game.objects.annotate(rows=RawSQL(ROWS, ()), miscounted=RawSQL(MISCOUNTED, ()))
         self.game = stored.get(pk=self.game_id)
         self.seats = list(self.game.seats.all())
         self.state = self.app.state_from(self.game.state, self.game.state_version)
@@ -117,6 +119,8 @@ class Watcher:
         self._look()
         if outcome.refused and self._fingerprint() != before:
             raise Fault("refusals", "A refused move changed something.")
+        if self.game.miscounted:
+            raise Fault("soundness", "A thread's count of its posts is wrong.")
         self._check_notices()
         self._check_that_it_can_go_on()
         if move is None:
@@ -188,7 +192,7 @@ class Watcher:
                     yield from _differences(self.state.model_dump(), state.model_dump())
 
     def _plans(self, state: Any) -> dict[str, bool]:
-        return {each.key: bool(each.trouble) for each in self.rules.pending(state)}
+        return {each.key: bool(each.warning) for each in self.rules.pending(state)}
 
     def _spoiled_by_renaming(self) -> Iterator[str]:
         """Rename all that has a name, on a copy."""

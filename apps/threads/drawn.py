@@ -10,6 +10,7 @@ from typing import Any
 from django.template import Context
 from django.utils import timezone
 
+from apps.engine.events import Event
 from apps.pages.page import GamePage
 
 ROOM = 4_000_000  # characters of HTML. Keys take about as much again
@@ -38,10 +39,11 @@ def drawn(
     years = table.now.year, timezone.now().year
     setting = repr((table.game.pk, names, table.zone, years, manner))
     template = context.template.engine.get_template("threads/post.html")
+
+    def draw(post: dict[str, Any]) -> str:
+        p = post | {"event": post["event"] and Event.model_validate(post["event"])}
+        return template.render(context.new({"p": p, "table": table, "game": table.game, **manner}))
+
     for post in posts:
-        event = post["event"] and post["event"].model_dump_json()
-        key = setting, *(post | {"event": event}).values()
-        yield _kept.get(key) or _kept.add(
-            key,
-            template.render(context.new({"p": post, "table": table, "game": table.game, **manner})),
-        )
+        key = setting, *(post | {"event": repr(post["event"])}).values()
+        yield _kept.get(key) or _kept.add(key, draw(post))

@@ -86,14 +86,13 @@ def thread(request: HttpRequest, table: GamePage, slug: str = STORY) -> HttpResp
     trying = request.POST.get("do") == "preview" or "picture" in request.FILES
     if not trying and submit(request, form):
         return redirect(f"{current.get_absolute_url()}#latest")
-    posts = posts_in(current, table.viewer)
     if quoted := query_number(request, "quote"):
-        form.addition = quotation_of(table, posts, quoted)
+        form.addition = quotation_of(table, posts_in(current, table.viewer), quoted)
     # A room's thread stays open to all who were ever in it, but they hear no more.
     circle = readers if current.tab else audience_of(current.audience)
     sorts = SORTS | ({"mine": ~Q(source="") & Q(seat=table.seat.key)} if table.seat else {})
     sort = request.GET.get("show", "") if request.GET.get("show") in sorts else ""
-    page = page_of(posts.filter(sorts[sort]) if sort else posts, query_number(request, "page"))
+    page = page_of(current, table.viewer, query_number(request, "page"), only=sorts.get(sort))
     unread = None if sort else mark_read(table, current, page)
     return table.render(
         request,
@@ -133,8 +132,8 @@ def _news(request: HttpRequest, table: GamePage, slug: str) -> HttpResponse:
     current = thread_among(list(table.reading.threads), slug)
     rewound = query_number(request, "rewinds") != table.game.rewinds
     after = None if rewound else query_number(request, "after") or 0
-    posts = posts_in(current, table.viewer)
-    page = page_of(posts) if after is None else since(posts, after)
+    viewer = table.viewer
+    page = page_of(current, viewer) if after is None else since(posts_in(current, viewer), after)
     seen, board_mark = request.GET.get("board", ""), _board_mark(table)
     if not page.posts and seen == board_mark:
         return HttpResponse(status=204)

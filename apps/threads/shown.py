@@ -4,7 +4,6 @@ from typing import Any
 
 from django.utils.safestring import SafeString
 
-from apps.accounts import zones
 from apps.engine.text import fold
 from apps.games.access import audience_of
 from apps.markup.extracts import with_speech_marked
@@ -66,7 +65,7 @@ def _menu(post: Post, table: GamePage, link: str, *, written: bool) -> SafeStrin
 def shown(
     post: Post, table: GamePage, page: Page | None, unread: Unread | None, csrf_token: str
 ) -> dict[str, Any]:
-    seat, event = table.directory.seat_at(post.seat), post.event
+    seat, event = table.directory.seat_at(post.seat), post.stored_event
     prose = prose_of(post, table, csrf_token)
     name, link = table.name_of(post.seat), f"{table.address}posts/{post.pk}/"
     portrait = seat.portraits.get(fold(post.voice)) if seat and seat.portraits else None
@@ -79,9 +78,8 @@ def shown(
         "link": SafeString(link),
         "latest": page is not None and post.pk == page.latest_id,
         "first_unread": unread is not None and post.pk == unread.first,
-        "kind": "chapter" if event and event.headline else "signed" if signed else "brief",
+        "kind": "chapter" if event.get("headline") else "signed" if signed else "brief",
         "at": post.at,
-        "when": zones.time_tag(post.at, table.zone),
         "event": event,
         "void": post.void,
         "prose": prose,
@@ -109,7 +107,7 @@ def fold_runs(posts: list[dict[str, Any]]) -> None:
     run: list[dict[str, Any]] = []
     for post in posts:
         routine = post["kind"] == "brief" and not (post["void"] or post["latest"])
-        routine = routine and not (post["event"] and post["event"].cards)
+        routine = routine and not post["event"].get("cards")
         if not routine or post["first_unread"]:
             _fold(run)
             run = []

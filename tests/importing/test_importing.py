@@ -17,7 +17,7 @@ from apps.importing.work import work_on_next
 from apps.notices.models import Notice
 from apps.posts.models import Picture, Post
 from tests.importing.samples import FORUM, discord, forum_page, long_thread, png, wiki, zipped
-from tests.support.games import do, url, voyage
+from tests.support.games import do, miscounted, url, voyage
 
 
 def work():
@@ -122,11 +122,24 @@ def test_pictures_and_links_between_posts_survive_and_all_can_be_undone(game, pr
     assert ben.open(thread.soup.select_one(".prose img")["src"]).status == 200
     assert "a picture that could not be read" in thread.click("below").text
     assert thread.soup.find("a", string="lost")["href"].startswith(FORUM)
+    assert miscounted() == []
 
     preview.host.open(done.path).click("Undo this import").press("Undo it")
     work()
     left = [Post.objects, game.threads, game.pages, Picture.objects, Import.objects]
     assert [each.count() for each in left] == rows
+
+
+def test_an_import_into_the_story_is_counted_and_is_no_news(game, preview, cast, visit):
+    story, posts = game.threads.get(slug="story"), [(1, "Mira", "One."), (2, "Mira", "Two.")]
+    page = preview({"gate.html": forum_page("phpbb", posts)})
+    where = page.soup.select_one("select:has(option[value=story])")["name"]
+    done = bring(page, zone="UTC", **{where: "story"})
+    after = game.threads.get(slug="story")
+    assert (after.open_posts, after.last_post) == (story.open_posts + 2, story.last_post)
+    preview.host.open(done.path).click("Undo this import").press("Undo it")
+    work()
+    assert game.threads.get(slug="story").open_posts == story.open_posts
 
 
 def test_a_wiki_keeps_its_versions_and_redirects_and_never_undoes_an_edit(
@@ -209,7 +222,7 @@ def test_one_bad_file_stops_the_whole_upload(game, preview):
     assert "cut short" in preview({"a.zip": zipped(long_thread(30))[:-30]}).errors
 
 
-@pytest.mark.parametrize(("part", "name"), [(staging, "_keep_what_is_new"), (old_posts, "index")])
+@pytest.mark.parametrize(("part", "name"), [(staging, "_keep_what_is_new"), (old_posts, "store")])
 def test_a_killed_workers_import_is_finished_by_the_next(
     game, preview, monkeypatch, time_machine, part, name
 ):
@@ -218,7 +231,7 @@ def test_a_killed_workers_import_is_finished_by_the_next(
     def dies_once(*arguments):
         real(*arguments)
         calls.append(name)
-        if len(calls) == 1 + (name == "index"):
+        if len(calls) == 1 + (name == "store"):
             raise SystemExit
 
     def through_a_kill(step):

@@ -3,11 +3,13 @@
 from datetime import UTC, datetime
 from functools import partial
 
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from apps.engine.audiences import VISITOR
 from apps.engine.dice import ScriptedSource
 from apps.engine.moves import parse
+from apps.posts.models import Thread
 from apps.posts.prose import with_prose
 from apps.turns import outages, scheduler
 from apps.turns.models import Pulse
@@ -66,3 +68,9 @@ def seen(game, seat=None):
     """A view as plain data, with the words of the posts that it points to."""
     viewer = game.seats.get(key=seat).viewer if seat else VISITOR
     return with_prose(view(game, seat).model_dump(mode="json"), game, viewer)
+
+
+def miscounted():
+    """The threads whose count of their open posts is wrong."""
+    threads = Thread.objects.annotate(found=Count("posts", filter=Q(posts__audience="")))
+    return [each for each in threads if each.found != each.open_posts]

@@ -1,9 +1,12 @@
 from datetime import timedelta
 
 import pytest
+from django.db.models import F
 
+from apps.engine.audiences import Viewer
 from apps.posts.body import Body
 from apps.posts.models import Post
+from apps.posts.reading import page_of
 from apps.posts.redrawing import redrawn
 from tests.support.factories import GameFactory
 from tests.support.games import MONDAY, do, url, voyage
@@ -17,6 +20,7 @@ def game(cast):
         Post(thread=story, seat="s1", html=f"<p>Day {n}.</p>", at=MONDAY + timedelta(days=n))
         for n in range(1, 121)
     )
+    game.threads.filter(pk=story.pk).update(open_posts=F("open_posts") + 120)
     return game
 
 
@@ -92,3 +96,18 @@ def test_a_post_whose_label_now_means_dice_can_still_be_edited(cast):
     post.save()
     do(game, "s1", "edit_post", post=post.pk, text=f"Strength: {post.source}")
     assert [throw.total for throw in Post.objects.get(pk=post.pk).body.throws] == [10]
+
+
+def test_pages_are_counted_from_the_posts_that_the_reader_can_see(game):
+    def totals():
+        story = game.threads.get(slug="story")
+        return [page_of(story, Viewer(seat)).total - before for seat in ("s1", "s2")]
+
+    before = game.threads.get(slug="story").posts.count()
+    do(game, "s1", "speak", text="[private=GM]Psst.[/private]")
+    post = Post.objects.latest("pk").pk
+    assert totals() == [1, 0]
+    do(game, "s1", "edit_post", post=post, text="Aloud.")
+    assert totals() == [1, 1]
+    do(game, "s1", "edit_post", post=post, text="[private=GM]Hush.[/private]")
+    assert totals() == [1, 0]

@@ -1,6 +1,9 @@
+from functools import lru_cache
 from typing import Any
 
 from django import template
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from apps.elemental_oblivion import boards
 from apps.elemental_oblivion.page_types import OblivionPage
@@ -25,15 +28,17 @@ MOTIONS = {
 }
 
 
-@register.inclusion_tag("elemental_oblivion/pawns.html")
-def pawns(hand: str) -> dict[str, Any]:
+@register.simple_tag
+@lru_cache(maxsize=512)  # a board has dozens of pawns, which were a fifth of its page's time
+def pawns(hand: str) -> SafeString:
     held = count(hand)
     row = [element for element in ELEMENTS for _ in range(held[element])]
-    return {
+    drawing = {
         "row": [(element, place * PAWN_WIDTH) for place, element in enumerate(row)],
         "width": len(row) * PAWN_WIDTH,
         "label": ", ".join(f"{n} {element.title()}" for element, n in held.items() if n),
     }
+    return render_to_string("elemental_oblivion/pawns.html", drawing)
 
 
 @register.inclusion_tag("elemental_oblivion/strengths.html")

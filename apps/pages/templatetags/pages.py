@@ -2,6 +2,8 @@
 
 import secrets
 from datetime import datetime, timedelta
+from functools import lru_cache
+from html import escape
 from typing import Any
 
 from django import template
@@ -23,6 +25,7 @@ from apps.turns.rulesets import RulesetApp, installed_rulesets
 from apps.wiki.access import STORED_LINK
 
 register = template.Library()
+_resolved = lru_cache(maxsize=1024)(resolve)
 register.filter("signed", text.signed)
 register.filter("figure", text.figure)
 register.filter("counted", text.counted)
@@ -48,7 +51,10 @@ def ticket(context: template.Context) -> SafeString:
 
 
 def _hidden(**values: str) -> SafeString:
-    return format_html_join("", '<input type="hidden" name="{}" value="{}">', values.items())
+    fields = (
+        f'<input type="hidden" name="{n}" value="{escape(str(v))}">' for n, v in values.items()
+    )
+    return SafeString("".join(fields))
 
 
 @register.simple_tag(takes_context=True)
@@ -97,7 +103,7 @@ def act(
 ) -> SafeString:
     """A button that makes a move, and comes back to where it was pressed. Or else, why not."""
     thread, request, table = context.get("thread"), context["request"], context["table"]
-    target = resolve(table.url(page, *parts))
+    target = _resolved(table.url(page, *parts))
     if kind := getattr(target.func, "move", None):
         usual = {name: f.default for name, f in kind.model_fields.items() if not f.is_required()}
         if why := why_not_now(kind, usual | target.kwargs, table):

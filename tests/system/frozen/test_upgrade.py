@@ -16,9 +16,9 @@ from apps.accounts.models import User
 from apps.games.models import Game
 from apps.games.records import Clock
 from apps.home.archive import MANIFEST, back_up, restore
-from apps.posts.models import Picture
+from apps.posts.models import Picture, Post
 from tests.support.factories import PASSWORD
-from tests.support.games import do, sweep, url, view
+from tests.support.games import do, miscounted, sweep, url, view
 from tests.support.site import Site
 from tests.system.frozen.freeze_site import FROZEN_AT
 
@@ -97,6 +97,7 @@ def test_its_backup_is_restored_whole_and_reads_as_it_did(release, restored, vis
     with (tmp_path / "again.zip").open("wb") as again:
         back_up(again)
     assert lost_from(release / "backup.zip", tmp_path / "again.zip") == []
+    assert miscounted() == []
 
     ada, cy = visit(), visit(User.objects.get(username="cy"))
     sessions = apps.get_model("sessions", "Session").objects.order_by("expire_date")
@@ -120,6 +121,18 @@ def test_its_backup_is_restored_whole_and_reads_as_it_did(release, restored, vis
     assert "Your games" in signed_in.text
 
 
+def test_old_words_once_deleted_are_on_no_page_though_the_journal_had_a_copy(restored, visit):
+    game, host = restored["aglaia_crafting"], visit(User.objects.get(username="host"))
+    order = Post.objects.get(thread__game=game, source__contains="zqorderqz")
+    assert "zqorderqz" in order.entry.arguments["text"]
+    do(game, order.seat, "delete_post", post=order.pk)
+    journal = host.open(url(game, "table/")).click("Journal and rewind")
+    rewinds = [each["href"] for each in journal.soup.select("main a[href*=rewind]")]
+    assert rewinds
+    for address in (url(game), url(game, "data.json"), url(game, "story.html"), *rewinds):
+        assert "zqorderqz" not in host.open(address).html
+
+
 def test_its_games_play_on(restored, visit, time_machine):
     voyage, host = restored["aglaia_crafting"], visit(User.objects.get(username="host"))
     assert voyage.reopened
@@ -136,6 +149,7 @@ def test_its_games_play_on(restored, visit, time_machine):
         do(game, "gm", "rewind", reason="Across the upgrade.")
 
 
+@pytest.mark.installed
 def test_its_sqlite_file_is_upgraded_in_place(release, tmp_path):
     site, data = Site(tmp_path), tmp_path / "data"
     data.mkdir()
