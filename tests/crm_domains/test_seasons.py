@@ -404,11 +404,12 @@ def test_the_report_says_when_a_route_replaces_another(realm):
 
 
 def test_a_trait_that_stays_as_it_is_takes_no_more_room_each_season(realm):
+    arden = realm.state.domains[0]
     for _ in range(CHARTED_SEASONS + 5):
-        realm.arden.chart_traits()
-    level = realm.arden.traits["power"]
-    realm.arden.traits["power"] += 1
-    realm.arden.chart_traits()
-    assert realm.arden.history["power"] == [(level, CHARTED_SEASONS - 1), (level + 1, 1)]
+        arden.chart_traits()
+    level = arden.traits["power"]
+    arden.traits["power"] += 1
+    arden.chart_traits()
+    assert arden.history["power"] == [(level, CHARTED_SEASONS - 1), (level + 1, 1)]
     chart = [each["power"] for each in realm.view("ada").domains["Arden"].history]
     assert chart == [level] * (CHARTED_SEASONS - 1) + [level + 1]
