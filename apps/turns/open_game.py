@@ -19,7 +19,7 @@ from apps.games.models import Entry, Game, Roll, Seat
 from apps.posts.models import Post
 from apps.posts.seat_directory import SeatDirectory
 from apps.posts.writing import Written
-from apps.turns import failures, polls, reminders
+from apps.turns import failures, polls, reminders, seat_changes
 from apps.turns.forecast import retimed
 from apps.turns.notice_batch import NoticeBatch
 from apps.turns.publishing import EventPublisher
@@ -45,6 +45,7 @@ class OpenGame:
         self.dice = Dice(source, game.last_roll, game.last_roll_in_posts)
         self.notices = NoticeBatch(game, self.seats)
         self.written: list[Written] = []  # posts whose rolls the next entry will store
+        self._seated = roster(self.seats).seats
         self._as_last_stored = self.state
         self._as_last_told = self.state, roster(self.seats), game.moving_in, game.last_entry
 
@@ -103,13 +104,15 @@ class OpenGame:
 
     def reseat(self) -> list[Event]:
         """Let the rules know who is seated. If they fail, people can still come and go."""
+        was, self._seated = self._seated, roster(self.seats).seats
+        noted = seat_changes.noted(was, self._seated)
         try:
-            return self.take(self.rules.reseat(self.state, self.context(None)))
+            return [*self.take(self.rules.reseat(self.state, self.context(None))), *noted]
         except Exception as error:
             if isinstance(error, Refusal) or not failures.is_a_fault_in(self.game, error):
                 raise
             failures.flag_failure(self.game, error, now=self.now)
-            return []
+            return noted
 
     def record(
         self,

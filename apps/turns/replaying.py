@@ -1,11 +1,8 @@
 """When a reopened turn is posted, each move that was set aside is made again if it still fits."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
-from apps.engine.amending import SettleCharacter
 from apps.engine.audiences import GMS, SeatId, only
 from apps.engine.context import Context
 from apps.engine.desk import TURN_POSTED
@@ -18,16 +15,21 @@ from apps.engine.sheets import differences
 from apps.engine.wording import timed
 from apps.games.models import Entry, Game
 from apps.games.records import Reopened
+from apps.turns import seat_changes
 from apps.turns.open_game import OpenGame
 from apps.turns.rulesets import RulesetApp
+from apps.turns.seat_changes import SeatChange
 from apps.turns.table_move import announce
 
-LEAVING = ("leave", "leave_for_good", "remove_seat")
 UNREADABLE = "The site has changed since it was made, and can no longer make it."
 
 
 def _locks(entry: Entry) -> bool:
     return entry.kind == Entry.Kind.DEADLINE or entry.move == LockTurn.move_name()
+
+
+def _first_made(entry: Entry) -> int:
+    return entry.first_made or entry.number
 
 
 @dataclass
@@ -49,45 +51,45 @@ class Replay:
         """From the state just after the post: each move that fits, with what it gives."""
         later = self.game.reopened.later if self.game.reopened else []
         entries = list(self.game.entries.filter(number__in=later).order_by("number"))
+        changes = seat_changes.since(self.game, min(map(_first_made, entries))) if entries else []
         while True:
             known = len(self.dropped)
-            made = list(self._pass(state, entries))
+            made = self._pass(state, entries, list(changes))
             if len(self.dropped) == known:
-                break
-        if made and self._leavings:
-            entry, last = made[-1]
-            made[-1] = (
-                entry,
-                replace(last, state=self.app.rules.reseat(last.state, self.context).state),
-            )
-        return made
+                return made
 
-    @cached_property
-    def _leavings(self) -> dict[SeatId, int]:
-        """The entry at which each seat that is now empty was left."""
-        gone = self.game.entries.filter(move__in=LEAVING).order_by("number")
-        rows = gone.values_list("arguments", "actor", "number")
-        left = {arguments.get("seat", actor): number for arguments, actor, number in rows}
-        return {seat: number for seat, number in left.items() if seat in self.context.roster.left}
-
-    def _context_at(self, number: int) -> Context:
-        """With those who left later still seated, since moves in between may rest on theirs."""
-        roster, here = self.context.roster, {s for s, at in self._leavings.items() if at > number}
-        return replace(
-            self.context, roster=replace(roster, seats=roster.seats | here, left=roster.left - here)
-        )
-
-    def _pass(self, state: Any, entries: list[Entry]) -> Iterator[tuple[Entry, Outcome[Any]]]:
+    def _pass(
+        self, state: Any, entries: list[Entry], to_come: list[SeatChange]
+    ) -> list[tuple[Entry, Outcome[Any]]]:
+        """People come and go between the moves as they did, since a move may rest on either."""
+        made = []
+        state = self._reseated(state, to_come)
         for entry in entries:
             if entry in self.dropped or (_locks(entry) and self.must_be_replaced):
                 continue
+            while to_come and to_come[0].entry < _first_made(entry):
+                state = self._after(to_come.pop(0), state, to_come)
             try:
-                outcome = self._make_again(state, entry)
+                made.append((entry, self._make_again(state, entry, self._before(to_come))))
             except Refusal as refusal:
                 self._drop(entry, refusal.text, entries)
-                return
-            state = outcome.state
-            yield entry, outcome
+                return []
+            state = made[-1][1].state
+        while to_come:
+            state = self._after(to_come.pop(0), state, to_come)
+        return [*made[:-1], *((entry, replace(last, state=state)) for entry, last in made[-1:])]
+
+    def _before(self, to_come: list[SeatChange]) -> Context:
+        return replace(self.context, roster=seat_changes.before(to_come, self.context.roster))
+
+    def _reseated(self, state: Any, to_come: list[SeatChange]) -> Any:
+        return self.app.rules.reseat(state, self._before(to_come)).state
+
+    def _after(self, change: SeatChange, state: Any, to_come: list[SeatChange]) -> Any:
+        state, context = self._reseated(state, to_come), self._before(to_come)
+        for seat in sorted(change.came):  # what was parked is taken up again
+            state = self.app.rules.settle_seat(state, seat, "resume", context).state
+        return self._reseated(state, to_come)
 
     def _drop(self, entry: Entry, why: str, entries: list[Entry]) -> None:
         """An order that this one replaced must not come back in its place."""
@@ -109,10 +111,8 @@ class Replay:
         except (KeyError, UnknownArgument, Refusal):
             raise Refusal(UNREADABLE) from None
 
-    def _make_again(self, state: Any, entry: Entry) -> Outcome[Any]:
-        rules, number = self.app.rules, entry.first_made or entry.number
-        context = self._context_at(number)
-        state = rules.reseat(state, context).state if self._leavings else state
+    def _make_again(self, state: Any, entry: Entry, context: Context) -> Outcome[Any]:
+        rules, number = self.app.rules, _first_made(entry)
         then = self.app.state_after(self.game, number - 1)
         # With the counters that it had then, whatever it makes gets the number that it had.
         state = rules.rewind(past=state, present=then)
@@ -138,24 +138,10 @@ class Replay:
         then = replace(
             context, actor=actor, roster=replace(roster, seats=roster.seats | {actor}, gms=gms)
         )
-        if isinstance(move, SettleCharacter) and move.seat in roster.seats:
-            return self._while_the_seat_was_empty(state, move, then)
         if actor in roster.seats:
             return make(state, move, then)
         made = make(rules.reseat(state, then).state, move, then)
         return Outcome(rules.reseat(made.state, context).state, made.events)
-
-    def _while_the_seat_was_empty(
-        self, state: Any, move: SettleCharacter, context: Context
-    ) -> Outcome[Any]:
-        """It has since been taken again, so what was parked is taken up again too."""
-        rules, now = self.app.rules, context.roster
-        then = replace(now, seats=now.seats - {move.seat}, left=now.left | {move.seat})
-        empty = replace(context, roster=then)
-        made = make(rules.reseat(state, empty).state, move, empty)
-        taken = rules.reseat(made.state, self.context).state
-        resumed = rules.settle_seat(taken, move.seat, "resume", self.context).state
-        return Outcome(rules.reseat(resumed, self.context).state, made.events)
 
     def _changes(self, before: Any, after: Any) -> dict[str, list[str]]:
         old, new = (self.app.rules.sheets(each, self.context) for each in (before, after))

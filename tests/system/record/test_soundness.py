@@ -182,3 +182,21 @@ def test_a_domain_outlasts_a_reopening_though_its_founder_has_left(nations):
     do(nations, "gm", "reopen_turn", reason="Typo")
     do(nations, "gm", "post_turn")
     assert "Late" in view(nations).domains
+
+
+@pytest.mark.parametrize("locked", [False, True])
+def test_a_leavers_order_stays_void_after_a_reopening_though_the_seat_is_played_again(cast, locked):
+    game = voyage(cast)
+    for seat, move in [("s1", "gather"), ("gm", "roll_turn"), ("gm", "post_turn")]:
+        do(game, seat, move)
+    do(game, "s2", "gather", standing=True)
+    do(game, "s1", "gather")
+    do(game, "s2", "leave")
+    if locked:
+        do(game, "gm", "lock_turn")
+    do(game, "gm", "settle_seat", seat="s2", fate="play")
+    before = view(game).creators
+    for _ in range(2):
+        do(game, "gm", "reopen_turn", reason="Typo")
+        do(game, "gm", "post_turn")
+        assert (view(game).creators, before["s2"].order) == (before, None)
