@@ -4,11 +4,12 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from apps.engine.audiences import EVERYONE, NOBODY, Audience, only
+from apps.engine.audiences import EVERYONE, GMS, NOBODY, Audience, only
 from apps.engine.events import Refusal
 from apps.engine.passages import cut_out
 from apps.engine.text import LONGEST_PAGE, fold
 from apps.games.access import audience_column
+from apps.games.batches import one_by_one
 from apps.games.fulltext import plain, words_of
 from apps.markup.render import RenderedPage, render_page
 from apps.wiki.access import WikiAccess
@@ -65,6 +66,24 @@ def _who_can_tell(page: Page, text: Text) -> Audience:
     return reduce(or_, (each.audience for each in changed), NOBODY)
 
 
+def _seal_what_showed_its_passages(wiki: WikiAccess, page: Page, text: Text) -> None:
+    """Words that this edit makes private must not stay open in the history.
+
+    Only a GM seals another's version, or a member could put everyone's work out of reach.
+    """
+    seen = (each for each in text.passages if each.audience.admits(wiki.viewer))
+    lines = (max(map(str.strip, each.text.split("\n")), key=len) for each in seen)
+    hidden = {line for line in lines if line in page.source and line not in text.source}
+    if not hidden:
+        return
+    revisions = page.revisions.only("source", "seat", "page")
+    mine = revisions.filter(seat=wiki.seat) if wiki.why_not_manage(page) else revisions
+    for revision in one_by_one(mine, 50):
+        if any(line in revision.source for line in hidden):
+            revision.audience = audience_column(only(revision.seat) if revision.seat else GMS)
+            revision.save(update_fields=["audience"])
+
+
 def set_text(page: Page, text: Text | None) -> None:
     """Save a page, with this text if one is given, and bring its links and its index in line."""
     if text:
@@ -85,6 +104,8 @@ def set_text(page: Page, text: Text | None) -> None:
 
 def revise(wiki: WikiAccess, page: Page, text: Text | None = None, *, summary: str) -> Page:
     audience = _who_can_tell(page, text) if text else EVERYONE
+    if text:
+        _seal_what_showed_its_passages(wiki, page, text)
     set_text(page, text)
     page.revisions.create(
         title=page.title,

@@ -4,6 +4,7 @@ import pytest
 
 from apps.engine.audiences import GMS
 from apps.engine.passages import cut_out
+from apps.games.models import Game
 from apps.wiki.passages import Passage, moved, woven
 from tests.support.games import do, url, voyage
 
@@ -88,3 +89,34 @@ def test_a_title_can_hold_a_number_sign(cast, visit):
     do(game, "s1", "speak", text="[[Rule #5]] and [[Rule#Uses]]")
     assert "On Rule #5." in ada.open(url(game)).click("Rule #5").text
     assert "On Rule." in ada.open(url(game)).click("Rule#Uses").text
+
+
+@pytest.mark.parametrize(
+    ("hider", "sealed"), [("ada", True), ("host", True), ("ben", False)], ids=str
+)
+def test_words_made_private_leave_the_history_if_their_writer_or_a_gm_does_it(
+    tower, cast, visit, hider, sealed
+):
+    game, path = tower
+
+    def edit(who, old, new):
+        form = visit(getattr(cast, who)).open(f"{path}edit/")
+        form.press("Save", source=form.value("source").replace(old, new))
+
+    def versions():
+        reader = visit(cast.outsider)
+        pages = (f"{path}history/{each.pk}/" for each in game.pages.get().revisions.order_by("pk"))
+        return [page.html for page in map(reader.open, pages) if page.status == 200]
+
+    Game.objects.update(is_public=True)
+    edit("ada", "oak.", "oak. The key is zqoops.")
+    edit(hider, "The key is zqoops.", "[private]The key is zqoops.[/private]")
+    assert ["zqoops" in html for html in versions()] == (
+        [False, False] if sealed else [False, True, True]
+    )
+
+
+def test_removing_words_that_match_an_unseen_passage_seals_nothing(tower, cast, visit):
+    for source in ("The tower is old. zqben", "The tower is old."):
+        visit(cast.ada).open(f"{tower[1]}edit/").press("Save", source=source)
+    assert not tower[0].pages.get().revisions.exclude(audience="").exists()
