@@ -146,6 +146,8 @@ def test_each_fate_settles_what_the_character_had(app, fate, cast, visit):
             fate != "play",
             fate == "retire",
         )
+    tags = visit(cast.host).open(url(game, "table/")).soup.select(".seat .tag")
+    assert ("Parked" in [each.text for each in tags]) == (fate == "park")
     do(game, "gm", "chat", text="Later", now=timezone.now() + timedelta(days=40))
 
 
