@@ -1,10 +1,13 @@
 from typing import Any
 
+from apps.fairy_flows.all_scenes import every_scene
 from apps.fairy_flows.forms.house_rules import HouseRulesForm
+from apps.fairy_flows.page_types import FairyPage
 from apps.fairy_flows.rulebook import facts
 from apps.fairy_flows.rules.anchors import Rule
 from apps.fairy_flows.rules.ruleset import FairyFlows
 from apps.fairy_flows.rules.state import State
+from apps.fairy_flows.rules.view import View
 from apps.kit import RulesetApp
 
 
@@ -25,3 +28,7 @@ class FairyFlowsApp(RulesetApp):
 
     def rule_facts(self, state: State) -> dict[str, Any]:
         return facts(state)
+
+    def whole_view(self, table: FairyPage) -> View:
+        scenes = sorted(every_scene(table), key=lambda scene: scene.number)
+        return table.view.model_copy(update={"scenes": {each.number: each for each in scenes}})

@@ -10,6 +10,7 @@ from django.apps import AppConfig, apps
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.core.exceptions import ImproperlyConfigured
+from pydantic import BaseModel
 
 from apps.engine.audiences import Roster
 from apps.engine.protocol import AnyRuleset, Ruleset
@@ -51,6 +52,11 @@ class RulesetApp:
     def rule_facts(self, state: Any) -> dict[str, Any]:
         """The figures that its rule pages print."""
         return {}
+
+    def whole_view(self, table: Any) -> BaseModel:
+        """The view of this `GamePage` for a download, with whatever has left the state."""
+        view: BaseModel = table.view
+        return view
 
     def sync(self, game: Game, state: Any, roster: Roster) -> None:
         """Bring the app's own models in line with the state, inside the write that changed it."""

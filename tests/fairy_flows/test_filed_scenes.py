@@ -67,3 +67,16 @@ def test_a_private_scene_stays_private_and_files_no_public_one(game, cast, visit
     assert "Owl 2" in visit(cast.ada).open(scenes).text
     assert "Glade 2" not in visit(cast.ben).open(scenes).text
     assert visit(cast.ben).open(url(game, "fairies/scenes/2/history/")).status == 404
+
+
+def test_the_download_has_each_filed_scene_that_its_reader_may_see(game, cast, visit):
+    def scenes(user):
+        return json.loads(visit(user).open(url(game, "data.json")).html)["state"]["scenes"]
+
+    play(game)
+    first = scenes(cast.ada)["1"]
+    play(game, 4, cast=["Wren"], private=True)
+    play(game, 3)
+    assert {"1", "2"} <= stored(game)["filed"].keys()
+    assert (scenes(cast.ada)["1"], len(scenes(cast.ada))) == (first, 8)
+    assert [*scenes(cast.ben)] == ["1", "6", "7", "8"]
