@@ -78,6 +78,12 @@ class WikiAccess:
         return titles if self.is_gm else titles.filter(secret=False)
 
     def revisions(self) -> QuerySet[Revision]:
+        """A sealed one is for its author alone or, if it has none here, for the GMs."""
+        own = Q(seat__in=[self.seat, *[""] * self.is_gm]) if self.seat else Q(pk=None)
+        return self.bases().filter(Q(sealed=False) | own)
+
+    def bases(self) -> QuerySet[Revision]:
+        """Those that an edit may have begun from. A merge shows nothing of its base."""
         revisions = Revision.objects.filter(
             addressed_to(self.viewer), page__in=self.pages()
         ).order_by("-pk")

@@ -53,7 +53,8 @@ class Revision(models.Model):
     title = models.CharField(max_length=LONGEST_TITLE)
     source = models.TextField(blank=True)
     passages = models.JSONField(default=list)
-    audience = models.TextField(blank=True, default="")  # if only passages changed, or it is sealed
+    audience = models.TextField(blank=True, default="")  # not all, if only passages changed
+    sealed = models.BooleanField(default=False)  # it shows words that were later made private
     summary = models.TextField(blank=True)
     secret = models.BooleanField()  # written while hidden, and hidden still if the page is shown
     seat = models.CharField(max_length=40, blank=True)  # its author, in a game

@@ -4,17 +4,18 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from apps.engine.audiences import EVERYONE, GMS, NOBODY, Audience, only
+from apps.engine.audiences import EVERYONE, NOBODY, Audience, only
 from apps.engine.events import Refusal
 from apps.engine.passages import cut_out
 from apps.engine.text import LONGEST_PAGE, fold
 from apps.games.access import audience_column
-from apps.games.batches import one_by_one
 from apps.games.fulltext import plain, words_of
 from apps.markup.render import RenderedPage, render_page
 from apps.wiki.access import WikiAccess
 from apps.wiki.models import Excerpt, Link, Page
 from apps.wiki.passages import Passage, dumped, loaded, moved
+
+ENOUGH_TO_FIND = 1000  # characters of a line. SQLite refuses a much longer pattern
 
 
 class Text(NamedTuple):
@@ -69,19 +70,15 @@ def _who_can_tell(page: Page, text: Text) -> Audience:
 def _seal_what_showed_its_passages(wiki: WikiAccess, page: Page, text: Text) -> None:
     """Words that this edit makes private must not stay open in the history.
 
-    Only a GM seals another's version, or a member could put everyone's work out of reach.
+    That is for their writer or a GM, or a member could put everyone's work out of reach.
     """
     seen = (each for each in text.passages if each.audience.admits(wiki.viewer))
     lines = (max(map(str.strip, each.text.split("\n")), key=len) for each in seen)
     hidden = {line for line in lines if line in page.source and line not in text.source}
-    if not hidden:
-        return
-    revisions = page.revisions.only("source", "seat", "page")
-    mine = revisions.filter(seat=wiki.seat) if wiki.why_not_manage(page) else revisions
-    for revision in one_by_one(mine, 50):
-        if any(line in revision.source for line in hidden):
-            revision.audience = audience_column(only(revision.seat) if revision.seat else GMS)
-            revision.save(update_fields=["audience"])
+    for line in hidden:
+        showing = page.revisions.filter(source__contains=line[:ENOUGH_TO_FIND]).order_by("pk")
+        if showing.values_list("seat").first() == (wiki.seat,) or not wiki.why_not_manage(page):
+            showing.update(sealed=True)
 
 
 def set_text(page: Page, text: Text | None) -> None:

@@ -110,13 +110,31 @@ def test_words_made_private_leave_the_history_if_their_writer_or_a_gm_does_it(
 
     Game.objects.update(is_public=True)
     edit("ada", "oak.", "oak. The key is zqoops.")
+    edit("ben", "old.", "very old.")
     edit(hider, "The key is zqoops.", "[private]The key is zqoops.[/private]")
     assert ["zqoops" in html for html in versions()] == (
-        [False, False] if sealed else [False, True, True]
+        [False, False] if sealed else [False, True, True, True]
     )
 
 
 def test_removing_words_that_match_an_unseen_passage_seals_nothing(tower, cast, visit):
     for source in ("The tower is old. zqben", "The tower is old."):
         visit(cast.ada).open(f"{tower[1]}edit/").press("Save", source=source)
-    assert not tower[0].pages.get().revisions.exclude(audience="").exists()
+    assert not tower[0].pages.get().revisions.filter(sealed=True).exists()
+
+
+def test_an_edit_begun_before_words_were_made_private_merges_and_leaves_them_so(tower, cast, visit):
+    def form(who):
+        return visit(who).open(f"{tower[1]}edit/")
+
+    form(cast.ada).press("Save", source="A hill.\n\nThe key is zqoops.\n\nA door.")
+    late = form(cast.ben)
+    form(cast.ada).press(
+        "Save", source="A hill.\n\n[private]The key is zqoops.[/private]\n\nA door."
+    )
+    saved = late.press("Save", source=late.value("source").replace("A door", "A gate"))
+    assert ("A gate" in saved.text, "zqoops" in saved.html, "Not saved" in saved.text) == (
+        True,
+        False,
+        False,
+    )

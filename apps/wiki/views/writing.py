@@ -74,7 +74,7 @@ def _latest(wiki: WikiAccess, page: Page) -> dict[str, Any]:
 
 
 def _text_at(wiki: WikiAccess, page: Page, revision_id: int | None) -> str:
-    revision = wiki.revisions().filter(page=page, pk=revision_id or 0).first()
+    revision = wiki.bases().filter(page=page, pk=revision_id or 0).first()
     return wiki.text_of(revision) if revision else ""
 
 
