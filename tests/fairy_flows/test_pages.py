@@ -39,6 +39,7 @@ def test_an_unfinished_action_costs_nothing_and_keeps_the_post(game, cast, visit
     form = visit(cast.ada).open(url(game)).click("Post and act")
     form = form.press("Post as Wren", choice="act", text="I wave.")
     assert "Choose “Target”" in form.errors
+    assert form.soup.select_one("[aria-invalid]")["name"] == "target"
     assert form.value("text") == "I wave."
     assert "Make a connection first" in form.press("Post as Wren", target="Beast").errors
     assert view(game).characters["Wren"].may_act

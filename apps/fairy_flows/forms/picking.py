@@ -36,6 +36,10 @@ class Preview:
 class Unfinished(Refusal):
     """Not a fault yet: the form is still being filled in."""
 
+    def __init__(self, text: str, *, field: str | None = None) -> None:
+        super().__init__(text)
+        self.field = field
+
 
 class PickingForm(SceneForm):
     preview_template = "fairy_flows/preview.html"
@@ -70,6 +74,12 @@ class PickingForm(SceneForm):
             del self.errors[name]
         return self.cleaned_data
 
+    def add_error(self, field: str | None, error: Any) -> None:
+        """A blank is marked where it is, since that can be a screen below the top of the form."""
+        super().add_error(field, error)
+        if isinstance(self.refusal, Unfinished) and self.refusal.field:
+            super().add_error(self.refusal.field, error)
+
     def values(self) -> dict[str, Any]:
         """Whatever is valid so far."""
         self.is_valid()
@@ -91,7 +101,7 @@ class PickingForm(SceneForm):
                 arguments[argument] = values[name]
             elif (known := choice.move.model_fields.get(argument)) is None or known.is_required():
                 verb = "Choose" if isinstance(self.fields[name], Pick) else "Fill in"
-                raise Unfinished(f"{verb} “{label}”.")
+                raise Unfinished(f"{verb} “{label}”.", field=name)
         return arguments
 
     def chosen_ends(self) -> list[str]:
