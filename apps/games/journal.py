@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 import jsonpatch
-from django.db.models import QuerySet, Value
+from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import Replace
 
 from apps.engine.audiences import SeatId, Viewer
@@ -70,6 +70,7 @@ def credit(game: Game, old: SeatId, new: SeatId) -> None:
             game.entries.filter(pk=entry.pk).update(events=json.loads(events.replace(was, now)))
     # A move keeps its seat, since a reopened turn may have to make it again.
     game.entries.filter(actor=old, kind=Entry.Kind.TABLE).update(actor=new)
+    game.entries.filter(Q(actor=old, former_seat="") | Q(former_seat=old)).update(former_seat=new)
     game.rolls.update(label=Replace("label", Value(named(old)), Value(named(new))))
 
 

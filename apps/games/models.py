@@ -209,6 +209,7 @@ class Entry(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     at = models.DateTimeField()
     actor = models.CharField(max_length=40, blank=True)  # a seat's key; empty for the site
+    former_seat = models.CharField(max_length=40, blank=True)  # if the actor's has changed hands
     move = models.CharField(max_length=60)
     arguments = models.JSONField(default=dict)
     events = models.JSONField(default=list)
@@ -226,6 +227,11 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"Entry {self.number}: {self.move}"
+
+    @property
+    def maker(self) -> str:
+        """The seat whose name it stands under."""
+        return self.former_seat or self.actor
 
     @property
     def deed(self) -> str:

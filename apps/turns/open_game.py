@@ -45,7 +45,7 @@ class OpenGame:
         self.dice = Dice(source, game.last_roll, game.last_roll_in_posts)
         self.notices = NoticeBatch(game, self.seats)
         self.written: list[Written] = []  # posts whose rolls the next entry will store
-        self._seated = roster(self.seats).seats
+        self._last_roster = roster(self.seats)
         self._as_last_stored = self.state
         self._as_last_told = self.state, roster(self.seats), game.moving_in, game.last_entry
 
@@ -104,15 +104,13 @@ class OpenGame:
 
     def reseat(self) -> list[Event]:
         """Let the rules know who is seated. If they fail, people can still come and go."""
-        was, self._seated = self._seated, roster(self.seats).seats
-        noted = seat_changes.noted(was, self._seated)
         try:
-            return [*self.take(self.rules.reseat(self.state, self.context(None))), *noted]
+            return self.take(self.rules.reseat(self.state, self.context(None)))
         except Exception as error:
             if isinstance(error, Refusal) or not failures.is_a_fault_in(self.game, error):
                 raise
             failures.flag_failure(self.game, error, now=self.now)
-            return noted
+            return []
 
     def record(
         self,
@@ -126,6 +124,8 @@ class OpenGame:
     ) -> None:
         """Store the state as it now is, with its entry, rolls and posts."""
         game, before = self.game, self._as_last_stored
+        was_seated, self._last_roster = self._last_roster, roster(self.seats)
+        events = [*events, *seat_changes.noted(was_seated, self._last_roster)]
         events = retimed(events, self.rules.deadlines(self.state), game.clock)
         prose = {event.prose for event in events} - {""}  # the posts keep it, and nothing else does
         entry = Entry(
@@ -134,6 +134,7 @@ class OpenGame:
             kind=kind,
             at=self.now,
             actor=actor or "",
+            former_seat=repeats.former_seat if repeats else "",
             move=move,
             arguments={
                 name: "" if isinstance(value, str) and value in prose else value

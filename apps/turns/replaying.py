@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from apps.engine.amending import SettleCharacter
 from apps.engine.audiences import GMS, SeatId, only
 from apps.engine.context import Context
 from apps.engine.desk import TURN_POSTED
@@ -87,7 +88,7 @@ class Replay:
 
     def _after(self, change: SeatChange, state: Any, to_come: list[SeatChange]) -> Any:
         state, context = self._reseated(state, to_come), self._before(to_come)
-        for seat in sorted(change.came):  # what was parked is taken up again
+        for seat in change.came:  # what was parked is taken up again
             state = self.app.rules.settle_seat(state, seat, "resume", context).state
         return self._reseated(state, to_come)
 
@@ -127,12 +128,16 @@ class Replay:
             first = self._changes(then, self.app.state_after(self.game, number))
             if self._changes(state, made.state) != first:
                 raise Refusal("What it corrected has changed, so it would now do something else.")
+        if isinstance(move, SettleCharacter) and move.seat in self.context.roster.seats:
+            # The seat is taken again, so the story would say what is no longer true.
+            hushed = [e.model_copy(update={"quiet": True}) for e in made.events]
+            return replace(made, events=hushed) if move.fate == "park" else made
         return made
 
     def _as_its_maker(
         self, state: Any, move: Move, actor: SeatId, context: Context
     ) -> Outcome[Any]:
-        """One who has since left, or ceased to be a GM, is so again for as long as it takes."""
+        """Journals of format 1 note no change of seats, so its maker is given their rank here."""
         rules, roster = self.app.rules, context.roster
         gms = roster.gms | {actor} if move.needs in ("gm", "corrector") else roster.gms
         then = replace(

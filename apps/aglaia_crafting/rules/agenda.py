@@ -60,7 +60,7 @@ def duties(state: State, roster: Roster) -> Iterator[Duty]:
 
 def _owed_by_gms(state: State, *, waiting_for_players: bool) -> str:
     if state.phase == "waiting":
-        crewed = any(creator.is_aboard for creator in state.creators)
+        crewed = not all(creator.ashore for creator in state.creators)
         return "Start the voyage when the crew is aboard." if crewed else ""
     if state.phase == "ended":
         return "Start another cycle, or end the game."

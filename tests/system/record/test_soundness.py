@@ -6,6 +6,7 @@ from apps.aglaia_crafting.rules.orders import WithdrawOrder
 from apps.engine.events import Event, RewindGame
 from tests.crm_domains.conftest import Realm, improve
 from tests.elemental_oblivion.conftest import World
+from tests.support.factories import GameFactory
 from tests.support.games import do, url, view, voyage
 from tests.system.record.conftest import told, turn
 
@@ -200,3 +201,38 @@ def test_a_leavers_order_stays_void_after_a_reopening_though_the_seat_is_played_
         do(game, "gm", "reopen_turn", reason="Typo")
         do(game, "gm", "post_turn")
         assert (view(game).creators, before["s2"].order) == (before, None)
+
+
+def test_a_reopening_keeps_what_a_former_gm_did_as_a_gm(nations):
+    do(nations, "s1", "order", domain="Arden")
+    do(nations, "gm", "appoint_gm", seat="s2")
+    turn(nations)
+    do(nations, "s2", "describe_domain", domain="Arden", description="Green.")
+    do(nations, "gm", "remove_seat", seat="s2", reason="Gone")
+    do(nations, "gm", "reopen_turn", reason="Typo")
+    do(nations, "gm", "post_turn")
+    assert view(nations).domains["Arden"].description == "Green."
+
+
+def test_a_leavers_moves_keep_their_name_and_a_spent_parking_is_not_told_again(cast, visit):
+    game = voyage(cast)
+    for seat, move in [("s1", "gather"), ("gm", "roll_turn"), ("gm", "post_turn")]:
+        do(game, seat, move)
+    do(game, "s2", "gather")
+    do(game, "s2", "leave")
+    for fate in ("park", "play"):
+        do(game, "gm", "settle_seat", seat="s2", fate=fate)
+    host = visit(cast.host)
+    assert "ben: gather" in host.open(url(game, "reopen/")).text
+    do(game, "gm", "reopen_turn", reason="Typo")
+    do(game, "gm", "post_turn")
+    journal = host.open(url(game, "table/")).click("Journal and rewind").text
+    assert ("· ben ·" in journal, "(by the GMs) ·" in journal) == (True, False)
+    assert host.open(url(game)).text.count("host parks") == 1  # the void one
+
+
+def test_a_gm_is_asked_to_start_though_every_creator_is_out(cast, visit):
+    game = GameFactory(host=cast.host, players=[cast.ada])
+    do(game, "s1", "create_creator", name="Mira", type="crafter")
+    do(game, "gm", "amend", sheet="creator-s1", reason="r", values={"out": True})
+    assert "Start the voyage" in visit(cast.host).open(url(game)).text
