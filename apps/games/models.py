@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from apps.accounts.models import Invitation, User
 from apps.engine.audiences import Viewer
-from apps.games.records import Clock, Reopened, record_field
+from apps.games.records import Clock, OrderedJSONField, Reopened, record_field
 
 
 class Game(models.Model):
@@ -211,7 +211,7 @@ class Entry(models.Model):
     actor = models.CharField(max_length=40, blank=True)  # a seat's key; empty for the site
     former_seat = models.CharField(max_length=40, blank=True)  # if the actor's has changed hands
     move = models.CharField(max_length=60)
-    arguments = models.JSONField(default=dict)
+    arguments = OrderedJSONField(default=dict)  # a reopened turn makes the move again from them
     events = models.JSONField(default=list)
     patch = models.JSONField(default=list)  # from the state before to the state after
     snapshot = models.JSONField(null=True, blank=True)  # or else the whole state after

@@ -1,5 +1,6 @@
-"""The typed records in a game's row, and the field that stores one as JSON."""
+"""The typed records in a game's row, and the fields that store JSON."""
 
+import json
 from datetime import datetime
 from typing import Any
 
@@ -74,3 +75,13 @@ class RecordField(models.JSONField[Any, Any]):
 
 def record_field(record: type[BaseModel], *, optional: bool = False) -> Any:
     return RecordField(record, **{"null": True, "blank": True} if optional else {"default": record})
+
+
+class OrderedJSONField(models.JSONField[Any, Any]):
+    """Stored as text, since PostgreSQL's own type does not keep the order of keys."""
+
+    def db_type(self, connection: Any) -> str:
+        return "text"
+
+    def get_db_prep_value(self, value: Any, connection: Any, prepared: bool = False) -> str:
+        return json.dumps(value)

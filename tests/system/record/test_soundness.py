@@ -236,3 +236,15 @@ def test_a_gm_is_asked_to_start_though_every_creator_is_out(cast, visit):
     do(game, "s1", "create_creator", name="Mira", type="crafter")
     do(game, "gm", "amend", sheet="creator-s1", reason="r", values={"out": True})
     assert "Start the voyage" in visit(cast.host).open(url(game)).text
+
+
+def test_a_move_is_made_again_with_its_arguments_in_their_order(nations):
+    do(nations, "s1", "order", domain="Arden")
+    turn(nations)
+    shares = {"storyteller": 1, "s3": 1, "s1": 1}  # PostgreSQL would put the shortest first
+    do(nations, "gm", "set_claimants", domain="Arden", shares=shares)
+    before = [*view(nations).domains["Arden"].claimants]
+    do(nations, "gm", "reopen_turn", reason="Typo")
+    do(nations, "gm", "post_turn")
+    assert [*view(nations).domains["Arden"].claimants] == before
+    assert [*nations.entries.filter(move="set_claimants").last().arguments["shares"]] == [*shares]
