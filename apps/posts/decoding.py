@@ -1,6 +1,8 @@
 """An upload is decoded and drawn again, so that nothing but its pixels is ever served."""
 
+import ctypes
 import io
+import platform
 import struct
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -26,6 +28,11 @@ DAMAGE = (OSError, ValueError, SyntaxError, TypeError, EOFError, RuntimeError, s
 # One at a time, since the largest takes a quarter of a gigabyte while it is open.
 _DECODER = ThreadPoolExecutor(1)
 register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+# Left alone, glibc keeps the blocks of one picture, and the next one's come on top of them.
+# Told a size, it gives larger blocks back to the system as soon as they are freed.
+M_MMAP_THRESHOLD = -3
+if platform.libc_ver()[0] == "glibc":
+    ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 1024 * 1024)
 
 
 class Redrawn(NamedTuple):
@@ -64,6 +71,7 @@ def _decode(upload: IO[bytes], longest: int) -> Image.Image:
             # A JPEG can be opened at half size for a quarter of the memory, if that is near enough.
             scale = min(0.9 * longest / max(whole.size), 1)
             whole.draft(None, (ceil(whole.width * scale), ceil(whole.height * scale)))
+            whole.load()  # so that the decoder's own buffers are gone before the copy is made
             image, profile, turned = _reduced(whole, longest), whole.info.get("icc_profile"), 1
             # The one tag that matters is copied, so a fault in any other does no harm.
             with suppress(*DAMAGE):

@@ -82,7 +82,9 @@ def test_four_of_the_largest_pictures_at_once_fit_in_600_megabytes(site, cast):
         return client
 
     at_once([partial(upload, url(game), largest, visitor()) for _ in range(4)])
-    assert (game.pictures.count(), megabytes(web, "VmHWM") < 600) == (4, True)
+    assert game.pictures.count() == 4
+    assert megabytes(web, "VmHWM") < 600
+    assert megabytes(web, "VmRSS") < 300, "a picture's memory is given back"
 
 
 def test_a_request_past_the_limit_is_refused_before_it_has_come(site):
