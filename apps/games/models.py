@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from apps.accounts.models import Invitation, User
 from apps.engine.audiences import Viewer
-from apps.games.records import Clock, OrderedJSONField, Reopened, record_field
+from apps.games.records import Clock, OrderedJSONField, QuickEncoder, Reopened, record_field
 
 
 class Game(models.Model):
@@ -43,7 +43,7 @@ class Game(models.Model):
     recap_html = models.TextField(blank=True)
     moving_in = models.BooleanField(default=False)  # its GM is still entering the position
 
-    state = models.JSONField()
+    state = models.JSONField(encoder=QuickEncoder)
     state_version = models.PositiveSmallIntegerField()
     last_entry = models.PositiveIntegerField(default=0)
     last_roll = models.PositiveIntegerField(default=0)

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import models
 from pydantic import BaseModel
+from pydantic_core import to_json
 
 
 class Timer(BaseModel):
@@ -75,6 +76,13 @@ class RecordField(models.JSONField[Any, Any]):
 
 def record_field(record: type[BaseModel], *, optional: bool = False) -> Any:
     return RecordField(record, **{"null": True, "blank": True} if optional else {"default": record})
+
+
+class QuickEncoder(json.JSONEncoder):
+    """Several times as fast as the standard one, for a state that every write stores whole."""
+
+    def encode(self, o: Any) -> str:
+        return to_json(o).decode()
 
 
 class OrderedJSONField(models.JSONField[Any, Any]):

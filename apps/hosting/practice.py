@@ -38,6 +38,7 @@ from apps.turns import deadlines
 from apps.turns.founding import create_once, create_practice_table
 from apps.turns.listing import LONGEST_TITLE, Listing
 from apps.turns.open_game import OpenGame
+from apps.turns.outages import Outages
 from apps.turns.rulesets import RulesetApp, ruleset_app
 from apps.turns.table_move import TableMove
 
@@ -66,7 +67,7 @@ class JumpClock(TableMove):
             )
         opened.now = game.own_clock = to
         game.save(update_fields=["own_clock"])
-        deadlines.meet_all_due(opened)
+        deadlines.meet_all_due(opened, Outages())
         return ()
 
 

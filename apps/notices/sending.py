@@ -1,6 +1,6 @@
 """Notices always appear on the site. Each seat chooses when they come by mail."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from itertools import groupby
@@ -42,32 +42,41 @@ class NewNotice:
 
 
 def notify(game: Game, notices: Sequence[NewNotice], *, now: datetime) -> None:
-    """Store these notices and queue their mail and pushes, if the game is a live one."""
-    if not game.is_live or not notices:
+    notify_all({game: notices}, now=now)
+
+
+def notify_all(by_game: Mapping[Game, Sequence[NewNotice]], *, now: datetime) -> None:
+    """Store the notices of live games, and queue their mail and pushes."""
+    news = [(game, each) for game, notices in by_game.items() if game.is_live for each in notices]
+    if not news:
         return
     stored = Notice.objects.bulk_create(
         Notice(
-            user=notice.user,
-            game=game,
+            user_id=notice.user.pk,
+            game_id=game.pk,
             text=notice.text,
             link=notice.link,
             made_at=now,
             digest_at=_next_digest(notice.user, now) if notice.mail == Seat.Mail.DAILY else None,
         )
-        for notice in notices
+        for game, notice in news
     )
-    pushed = [
-        (row, each) for row, each in zip(stored, notices, strict=True) if each.user.has_devices
-    ]
-    devices = Device.objects.filter(user__in=[each.user for _, each in pushed])
-    Push.objects.bulk_create(
-        Push(device=device, notice=row, service=device.service, urgent=each.urgent)
-        for device in (devices if pushed else ())
-        for row, each in pushed
-        if device.user_id == each.user.pk
-    )
-    at_once = [notice for notice in notices if notice.mail == Seat.Mail.AT_ONCE]
-    addresses = verified_addresses([notice.user for notice in at_once])
+    _push([(row, each) for row, (_, each) in zip(stored, news, strict=True)])
+    _mail([(game, each) for game, each in news if each.mail == Seat.Mail.AT_ONCE])
+
+
+def _push(stored: Sequence[tuple[Notice, NewNotice]]) -> None:
+    if pushed := [(row, each) for row, each in stored if each.user.has_devices]:
+        Push.objects.bulk_create(
+            Push(device=device, notice=row, service=device.service, urgent=each.urgent)
+            for device in Device.objects.filter(user__in=[each.user for _, each in pushed])
+            for row, each in pushed
+            if device.user_id == each.user.pk
+        )
+
+
+def _mail(news: Sequence[tuple[Game, NewNotice]]) -> None:
+    addresses = verified_addresses([notice.user for _, notice in news])
     Letter.objects.bulk_create(
         _letter(
             addresses[notice.user.pk],
@@ -75,7 +84,7 @@ def notify(game: Game, notices: Sequence[NewNotice], *, now: datetime) -> None:
             f"{notice.text}\n\n{absolute(notice.link)}",
             unsubscribing.link_for(notice.user, game.pk if notice.seat else 0),
         )
-        for notice in at_once
+        for game, notice in news
         if notice.user.pk in addresses
     )
 

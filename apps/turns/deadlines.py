@@ -8,14 +8,14 @@ from apps.engine.protocol import Deadline
 from apps.engine.stand_in import OUT_OF_ORDER
 from apps.engine.wording import timed
 from apps.games.models import Entry
-from apps.turns import outages
 from apps.turns.open_game import OpenGame
+from apps.turns.outages import SHORTEST_OUTAGE, Outages
 from apps.turns.replaying import replay_if_posted
 from apps.turns.rewinding import rewind_if_ordered
 from apps.turns.table_move import announce, who
 
 
-def meet_all_due(opened: OpenGame) -> None:
+def meet_all_due(opened: OpenGame, outages: Outages) -> None:
     """Meet every deadline that has passed, and begin or end any planned pause, in order of time."""
     game, clock, now = opened.game, opened.game.clock, opened.now
     while True:
@@ -31,14 +31,14 @@ def meet_all_due(opened: OpenGame) -> None:
             opened.record(kind=Entry.Kind.TABLE, move="pause", actor=None, events=[event])
         elif deadline is None or deadline.at > now:
             return
-        elif not (game.is_live and _postpone_for_outage(opened, deadline)):
+        elif not (game.is_live and _postpone_for_outage(opened, deadline, outages)):
             _meet(opened, deadline)
 
 
 def _meet(opened: OpenGame, deadline: Deadline) -> None:
     now = opened.now
     # Met long after its time, a deadline counts from now, or the next might be past already.
-    overdue = opened.game.is_live and now - deadline.at > outages.SHORTEST_OUTAGE
+    overdue = opened.game.is_live and now - deadline.at > SHORTEST_OUTAGE
     opened.now = now if overdue else deadline.at
     events = opened.take(
         opened.rules.meet_deadline(opened.state, deadline.name, opened.context(None))
@@ -73,7 +73,7 @@ def resume(opened: OpenGame, actor: SeatId | None) -> Event:
     return announce("resume", f"{who(actor)} starts the clock{again}.{due}")
 
 
-def _postpone_for_outage(opened: OpenGame, deadline: Deadline) -> bool:
+def _postpone_for_outage(opened: OpenGame, deadline: Deadline, outages: Outages) -> bool:
     """Give back the time lost to an outage. Once only, or a site seldom up would never move."""
     clock = opened.game.clock
     if clock.spared.get(deadline.name) == deadline.at:

@@ -90,7 +90,7 @@ def _found(
     Seat.objects.bulk_create(seats)
     threads = (OpenThread(STORY, "Story", True), OpenThread(TALK, "Table talk", False))
     opening = Event(kind="found", text="The table is laid.", quiet=True, effects=threads)
-    opened = OpenGame(game, now=now, source=RandomSource())
+    opened = OpenGame(game, seats, now=now, source=RandomSource())
     opened.record(
         kind=Entry.Kind.TABLE, move="found", actor=HOST, events=[opening, *opened.reseat()]
     )

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from datetime import datetime
 from functools import partial
 
 from django.urls import reverse
@@ -16,7 +15,7 @@ from apps.engine.protocol import Duty
 from apps.games.access import audience_of
 from apps.games.models import Game, Seat
 from apps.notices import discord
-from apps.notices.sending import NewNotice, mark_stale, notify
+from apps.notices.sending import NewNotice, mark_stale
 from apps.posts.body import Body
 from apps.posts.bookmarks import was_up_to_date
 from apps.posts.followers import followers_to_tell
@@ -90,7 +89,8 @@ class NoticeBatch:
             text = f"{writer} {deed} in {thread.title}."
             self._notices[seat].append(Notify(only(seat.key), text, "post", (post.pk,)))
 
-    def send(self, now: datetime) -> None:
+    def take(self) -> list[NewNotice]:
+        """Empty the batch. Its ping is queued, and its notices are for the caller to send."""
         game, notices = (
             self.game,
             [self._as_one(*each) for each in self._notices.items() if each[1]],
@@ -98,12 +98,12 @@ class NoticeBatch:
         for user in followers_to_tell(game) if game.is_followed else ():
             link = reverse("follow_on", args=[game.pk])
             notices.append(NewNotice(user, "The story has gone on since you last read it.", link))
-        notify(game, notices, now=now)
         if self._pinged and game.discord:
             news = "Time is short in" if all(self._pinged.values()) else "It is your move in"
             discord.ping(game, self._pinged, news)
         self._notices.clear()
         self._pinged.clear()
+        return notices
 
     def _link(self, page: str, parts: tuple[str | int, ...]) -> str:
         link = reverse(page, args=[self.game.pk, *parts])

@@ -1,6 +1,6 @@
 """A game, open for writing. Only `write` and `founding` open one, inside their transaction."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -16,6 +16,7 @@ from apps.engine.protocol import Deadline, Duty, Outcome, Step
 from apps.games import journal
 from apps.games.access import account_of, audience_column, roster
 from apps.games.models import Entry, Game, Roll, Seat
+from apps.notices.sending import NewNotice
 from apps.posts.models import Post
 from apps.posts.seat_directory import SeatDirectory
 from apps.posts.writing import Written
@@ -28,10 +29,30 @@ from apps.turns.rulesets import ruleset_app
 # Sent after each entry is stored. Only the simulation and the tests listen, to check it.
 recorded = Signal()
 
+# The table's own moves may change any column of a game. Those of its rules change only these.
+CHANGED_BY_PLAY = (
+    *("state", "state_version", "last_entry", "last_roll", "last_roll_in_posts", "reopened"),
+    *("stage", "pace", "system", "turn_hours", "next_deadline", "clock", "wake_at", "failure"),
+)
+
+
+def seats_of(games: Sequence[Game]) -> dict[Game, list[Seat]]:
+    by_id, seats = {game.pk: game for game in games}, {game: list[Seat]() for game in games}
+    for seat in Seat.objects.filter(game__in=by_id).select_related("user"):
+        seat.game = by_id[seat.game_id]
+        seats[seat.game].append(seat)
+    return seats
+
 
 class OpenGame:
     def __init__(
-        self, game: Game, *, now: datetime, source: Source, stand_in: bool = False
+        self,
+        game: Game,
+        seats: list[Seat],
+        *,
+        now: datetime,
+        source: Source,
+        stand_in: bool = False,
     ) -> None:
         self.game = game
         self.user: User | None = None  # whoever is making the moves, if it is not the site
@@ -40,14 +61,14 @@ class OpenGame:
         )
         self.rules = self.app.rules
         self.state: Any = self.app.state_from(game.state, game.state_version)
-        self.seats: list[Seat] = list(game.seats.select_related("user"))
+        self.seats = seats
         self.now = game.time_at(now)
         self.dice = Dice(source, game.last_roll, game.last_roll_in_posts)
         self.notices = NoticeBatch(game, self.seats)
         self.written: list[Written] = []  # posts whose rolls the next entry will store
         self._last_roster = roster(self.seats)
         self._as_last_stored = self.state
-        self._as_last_told = self.state, roster(self.seats), game.moving_in, game.last_entry
+        self._as_last_told = self.state, self._last_roster, game.moving_in, game.last_entry
 
     @property
     def directory(self) -> SeatDirectory:
@@ -164,8 +185,8 @@ class OpenGame:
         step = Step(move, kind == Entry.Kind.DEADLINE, events)
         recorded.send(OpenGame, opened=self, entry=entry, before=before, step=step)
 
-    def send_news(self, *, but: SeatId | None = None) -> None:
-        """Send the notices gathered so far, and tell those whose move it has become."""
+    def take_news(self, *, but: SeatId | None = None) -> list[NewNotice]:
+        """The notices gathered so far, and one for each whose move it has become."""
 
         def form_of(duty: Duty) -> object:
             return duty.seat, duty.page, duty.parts, duty.button
@@ -184,7 +205,7 @@ class OpenGame:
                 waiting = game.reopened and duty.seat not in seats.gms
                 if duty.seat != but and form_of(duty) not in known and not waiting:
                     self.notices.tell_of_duty(duty)
-        self.notices.send(self.now)
+        return self.notices.take()
 
     def note_poll(self, post: Post) -> None:
         if post.inlays or post.pk in self.game.clock.polls:
@@ -235,4 +256,4 @@ class OpenGame:
             game.failure = game.failure if self.is_overdue else ""
             if game.is_live:
                 reminders.set_timers(game, self.running_deadlines(), now=self.now, idle=idle)
-        game.save()
+        game.save(update_fields=None if entry.kind == Entry.Kind.TABLE else CHANGED_BY_PLAY)

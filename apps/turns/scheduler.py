@@ -5,28 +5,52 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import QuerySet
 
+from apps.engine.dice import RandomSource
 from apps.games.models import Game
+from apps.notices.sending import notify_all
 from apps.turns.failures import flag_deadline
+from apps.turns.open_game import OpenGame, seats_of
+from apps.turns.outages import Outages
 from apps.turns.write import bring_up_to_date
+
+AT_A_TIME = 20  # more would save little, and a move in one of them waits for them all
 
 
 def due(now: datetime) -> QuerySet[Game]:
     return Game.objects.filter(kind=Game.Kind.LIVE, wake_at__lte=now).order_by("wake_at")
 
 
-def settle_next(*, now: datetime) -> int | None:
-    """Settle the longest-waiting game that no other worker has, and return its id or None."""
-    game = None
+def settle_next(*, now: datetime) -> list[int]:
+    """Settle the longest-waiting games that no other worker has, and return their ids."""
+    return _settle(due(now), now)
+
+
+def _settle_together(games: list[Game], now: datetime) -> None:
+    """Queries cost more than rules do, so the games share those that they can."""
+    outages, source = Outages(), RandomSource()
+    news = {
+        game: bring_up_to_date(OpenGame(game, seats, now=now, source=source), outages)
+        for game, seats in seats_of(games).items()
+    }
+    notify_all(news, now=now)
+
+
+def _settle(waiting: QuerySet[Game], now: datetime) -> list[int]:
+    games: list[Game] = []
     try:
-        # If this process dies, the lock goes with it, and the game is simply due still.
+        # If this process dies, the locks go with it, and the games are simply due still.
         with transaction.atomic():
-            game = next(iter(due(now).select_for_update(skip_locked=True)[:1]), None)
-            if game:
-                bring_up_to_date(game, now=now)
+            games = list(waiting.select_for_update(skip_locked=True)[:AT_A_TIME])
+            _settle_together(games, now)
     except Exception as error:  # one game's failure must not hold up another
-        if game is None:
-            raise
-        with transaction.atomic():
-            for stored in due(now).select_for_update().filter(pk=game.pk):
-                flag_deadline(stored, error, now=now)
-    return game.pk if game else None
+        match games:
+            case []:
+                raise
+            case [failed]:
+                with transaction.atomic():
+                    for stored in waiting.select_for_update().filter(pk=failed.pk):
+                        flag_deadline(stored, error, now=now)
+            case _:
+                for game in games:
+                    _settle(waiting.filter(pk=game.pk), now)
+    return [game.pk for game in games]

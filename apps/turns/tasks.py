@@ -5,7 +5,7 @@ from apps.notices.thread_shares import ThreadShare
 from apps.turns import outages, scheduler
 
 MOST_TASKS = 8  # that one sweep sends, for all the workers together
-SETTLING = ThreadShare(threads=3)
+SETTLING = ThreadShare(threads=1)  # more would only take turns at the interpreter, with the pages
 
 
 @shared_task

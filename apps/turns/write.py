@@ -16,9 +16,11 @@ from apps.engine.moves import Move
 from apps.engine.playing import make
 from apps.engine.protocol import Stage
 from apps.games.models import Entry, Game
+from apps.notices.sending import NewNotice, notify
 from apps.turns import deadlines, failures, moving_in
 from apps.turns.models import UsedKey
-from apps.turns.open_game import OpenGame
+from apps.turns.open_game import OpenGame, seats_of
+from apps.turns.outages import Outages
 from apps.turns.replaying import replay_if_posted
 from apps.turns.rewinding import rewind_if_ordered
 from apps.turns.table_move import TableMove
@@ -59,13 +61,11 @@ def refuse_if_stale(ticket: Ticket, game: Game, stage: Stage) -> None:
     )
 
 
-def bring_up_to_date(game: Game, *, now: datetime, source: Source | None = None) -> OpenGame:
-    """Do all that has fallen due in a game whose row is locked."""
-    opened = OpenGame(game, now=now, source=source or RandomSource())
-    deadlines.meet_all_due(opened)
+def bring_up_to_date(opened: OpenGame, outages: Outages) -> list[NewNotice]:
+    """Do all that has fallen due in a game whose row is locked, and return the notices to send."""
+    deadlines.meet_all_due(opened, outages)
     opened.remind()
-    opened.send_news()
-    return opened
+    return opened.take_news()
 
 
 def _open(game: Game, *, now: datetime, source: Source, stand_in: bool) -> OpenGame:
@@ -73,13 +73,15 @@ def _open(game: Game, *, now: datetime, source: Source, stand_in: bool) -> OpenG
     if not stand_in:
         try:
             with transaction.atomic():
-                return bring_up_to_date(game, now=now, source=source)
+                opened = OpenGame(game, seats_of([game])[game], now=now, source=source)
+                notify(game, bring_up_to_date(opened, Outages()), now=now)
+                return opened
         except Exception as error:
             if not failures.is_a_fault_in(game, error):
                 raise
             game.refresh_from_db()
             failures.flag_deadline(game, error, now=now)
-    return OpenGame(game, now=now, source=source, stand_in=stand_in)
+    return OpenGame(game, seats_of([game])[game], now=now, source=source, stand_in=stand_in)
 
 
 def write(
@@ -134,7 +136,7 @@ def _make_all(
             UsedKey.objects.bulk_create(UsedKey(game=game, key=key) for key in keys)
         for move in moves:
             _make(opened, actor, move)
-        opened.send_news(but=actor)
+        notify(game, opened.take_news(but=actor), now=opened.now)
     return True
 
 

@@ -61,7 +61,7 @@ def sweep(now, *, last=None):
     """One sweep, on a site that has been up all along or else since `last` was down."""
     Pulse.objects.update_or_create(pk=1, defaults={"swept_at": last or now})
     outages.note_sweep(now)
-    return list(iter(partial(scheduler.settle_next, now=now), None))
+    return [pk for some in iter(partial(scheduler.settle_next, now=now), []) for pk in some]
 
 
 def seen(game, seat=None):

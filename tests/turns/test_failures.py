@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from apps.accounts.models import User
+from apps.notices.models import Notice
 from apps.turns.rulesets import installed_rulesets, ruleset_app
 from tests.support.factories import PASSWORD, GameFactory, UserFactory
 from tests.support.games import do, sweep, url, view, voyage
@@ -56,6 +57,22 @@ def test_the_sweep_tells_the_gm_once_however_often_it_tries(stuck, cast):
     for minutes in (0, 2, 4):
         assert sweep(stuck.next_deadline + timedelta(minutes=minutes)) == [stuck.pk]
     assert len(told(cast.host)) == 1
+
+
+def test_games_that_fall_due_beside_a_stuck_one_are_settled_and_told_once(cast, monkeypatch):
+    before, broken, after = games = [voyage(cast) for _ in range(3)]
+    for game in games:
+        do(game, "s1", "gather")
+    app = ruleset_app(broken.ruleset)
+    monkeypatch.setattr(type(app), "sync", lambda _, game, *rest: 1 / (game != broken))
+    Notice.objects.all().delete()
+
+    assert len(sweep(after.next_deadline)) == 3
+    for game in games:
+        game.refresh_from_db()
+    assert [game.failure for game in games] == ["", "ZeroDivisionError", ""]
+    assert [game.entries.filter(kind="deadline").count() for game in games] == [1, 0, 1]
+    assert [cast.host.notices.filter(game=game).count() for game in (before, after)] == [1, 1]
 
 
 def test_no_move_slips_in_after_it_but_a_gm_can_correct_and_extend(stuck, cast, visit):

@@ -23,7 +23,8 @@ def letter(element: Element) -> str:
 
 
 def count(*hands: str) -> Totals:
-    return {element: sum(hand.count(letter(element)) for hand in hands) for element in ELEMENTS}
+    pawns = "".join(hands)
+    return {element: pawns.count(letter(element)) for element in ELEMENTS}
 
 
 def spell(totals: Totals) -> str:

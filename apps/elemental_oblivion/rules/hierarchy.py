@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import time
 from functools import cache
+from itertools import chain
 from string import Formatter
 from typing import NamedTuple
 
@@ -217,8 +218,11 @@ class Hierarchy(BaseModel):
 
     def mechanism(self, law: Law) -> Mechanism | None:
         # Most rules never leave their founding cell, so that is tried first.
-        rules = (*self.rules[law - 1 : law], *self.rules)
-        return next((m for rule in rules for m in rule.mechanisms if m.law == law), None)
+        for rule in chain(self.rules[law - 1 : law], self.rules):
+            for mechanism in rule.mechanisms:
+                if mechanism.law == law:
+                    return mechanism
+        return None
 
     def number(self, law: Law, index: int = 0) -> int | None:
         """A live number, or None if its mechanism has been switched off."""

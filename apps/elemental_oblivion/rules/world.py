@@ -42,16 +42,22 @@ def board(state: State) -> Board:
     )
 
 
+def _mana_of(state: State, mages: list[Mage]) -> dict[SeatId, int]:
+    is_added_to = any(clause.mana for clause in state.hierarchy.clauses)
+    return {
+        mage.seat: _pawn_mana(state, mage.pawns)
+        + (board(state).mana_added(_subject(state, mage)) if is_added_to else 0)
+        for mage in mages
+    }
+
+
 def mana(state: State, seat: SeatId, pawns: str) -> int:
-    own = _pawn_mana(state, pawns)
-    if not any(clause.mana for clause in state.hierarchy.clauses):
-        return own
-    return own + board(state).mana_added(_subject(state, Mage(seat=seat, pawns=pawns)))
+    return _mana_of(state, [Mage(seat=seat, pawns=pawns)])[seat]
 
 
 def scores(state: State) -> dict[SeatId, int]:
     """The mana of each Mage in the World."""
-    return {mage.seat: mana(state, mage.seat, mage.pawns) for mage in state.active}
+    return _mana_of(state, state.active)
 
 
 def totals(state: State) -> Totals:
