@@ -118,6 +118,7 @@ TEMPLATES = [
                 "apps.home.context.site",
             ],
             "builtins": [
+                "apps.pages.templatetags.addresses",
                 "apps.pages.templatetags.pages",
                 "apps.threads.templatetags.threads",
                 "apps.wiki.templatetags.wiki",

@@ -178,7 +178,8 @@ def edit_post(post: Post, source: str, directory: SeatDirectory, *, now: datetim
     post.source, post.edited_for = source, audience_column(audience_of(post.edited_for) | noticed)
     was_open = not post.audience
     _fill(post, new, within)
-    _count(post.thread_id, (not post.audience) - was_open)
+    if more := (not post.audience) - was_open:
+        _count(post.thread_id, more)
     _replace(Written(post, new, composition.pictures.values()))
     return new
 

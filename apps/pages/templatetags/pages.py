@@ -3,7 +3,6 @@
 import secrets
 from datetime import datetime, timedelta
 from functools import lru_cache
-from html import escape
 from typing import Any
 
 from django import template
@@ -51,10 +50,7 @@ def ticket(context: template.Context) -> SafeString:
 
 
 def _hidden(**values: str) -> SafeString:
-    fields = (
-        f'<input type="hidden" name="{n}" value="{escape(str(v))}">' for n, v in values.items()
-    )
-    return SafeString("".join(fields))
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', values.items())
 
 
 @register.simple_tag(takes_context=True)
