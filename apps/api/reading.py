@@ -114,7 +114,7 @@ def game(call: Call) -> Position:
         **dict(standing(table)),
         seats={seat.key: seat.name for seat in table.seats},
         deadlines={each.name: each.at for each in table.agenda.deadlines},
-        view=as_data.state_data(table),
+        view=as_data.state_data(table, table.view),
     )
 
 

@@ -133,5 +133,8 @@ class SettleCharacter(Move):
         yield from carry_over(rules.settle_seat(state, self.seat, self.fate, context), into=state)
         yield from carry_over(rules.reseat(state, context), into=state)
 
+    def is_old_news(self, context: Context) -> bool:
+        return self.fate == "park" and self.seat in context.roster.seats
+
 
 AMENDING_MOVES: tuple[type[Move], ...] = (Amend, ChangeHouseRules, SettleCharacter)

@@ -70,6 +70,10 @@ class Move(Arguments):
         """If set, this move replaces its maker's last with the same slot, as a new order does."""
         return ""
 
+    def is_old_news(self, context: Context) -> bool:
+        """Whether, made again after a reopened turn, it would announce what is no longer true."""
+        return False
+
     def check_rank(self, state: Any, context: Context) -> None:
         if refusal := why_outranked(self.needs, state, context):
             raise refusal

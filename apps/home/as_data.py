@@ -85,8 +85,7 @@ def page_data(page: Page, table: GamePage) -> PageData:
     return PageData(title=page.title, source=table.wiki.text_of(page), hidden=page.secret)
 
 
-def state_data(table: GamePage, *, whole: bool = False) -> Any:
-    view = table.app.whole_view(table) if whole else table.view
+def state_data(table: GamePage, view: BaseModel) -> Any:
     return with_prose(view.model_dump(mode="json"), table.game, table.viewer)
 
 

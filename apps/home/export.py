@@ -175,7 +175,7 @@ def _data(table: GamePage) -> Iterator[str]:
         "at": table.now,
         "seen_from": table.viewer.seat,
         "seats": {seat.key: seat.name for seat in table.seats},
-        "state": as_data.state_data(table, whole=True),
+        "state": as_data.state_data(table, table.app.whole_view(table)),
         "sheets": as_data.sheets_data(table),
     }
     lists: dict[str, Iterable[BaseModel]] = {

@@ -63,6 +63,11 @@ class RandomPlayers:
             return {"by": last["by"], "move": "post_turn"}
         if last.get("move") == "lock_turn" and roll < 0.4:  # a locked turn seldom lasts a step
             return self._at_the_table("reopen_turn")
+        # Chance seldom fits all of these into one turn, and they are hard on a reopened one.
+        if last.get("fate") == "park" and last["move"] == "settle_seat" and roll < 0.5:
+            return {"by": HOST, "move": "settle_seat", "seat": last["seat"], "fate": "play"}
+        if (last.get("fate") == "play" or last.get("move") == "claim_seat") and roll < 0.5:
+            return self._at_the_table("reopen_turn")
         if not last and roll < 0.3:
             by_application = {"title": game.title, "is_public": True, "admission": "application"}
             return {"by": HOST, "move": "relist", **by_application}

@@ -21,12 +21,11 @@ from apps.engine.events import Event, Refusal, wrong_workings
 from apps.engine.moves import Move, by_name
 from apps.engine.pending import spoiled
 from apps.engine.protocol import Deadline, Step, copied
-from apps.engine.wording import GAP
 from apps.games.access import roster
-from apps.games.models import Entry, Game, Seat
+from apps.games.models import Entry, Game
 from apps.games.patches import patch
 from apps.notices.models import Notice
-from apps.posts.writing import event_text
+from apps.scenarios.seat_checks import Makers, untrue_of_seats
 from apps.turns.failures import logger
 from apps.turns.forecast import as_they_will_fall
 from apps.turns.notice_batch import worded
@@ -77,6 +76,7 @@ class Watcher:
         self._owed: list[tuple[int, str]] = []  # notices that this step has to send, by user
         self._met: set[str] = set()  # the deadlines that it has met
         self._before_reopening: Any = None
+        self._makers = Makers()
         self._look()
 
     def _look(self) -> None:
@@ -102,6 +102,7 @@ class Watcher:
         """Check the write that is made inside. With no `move`, only time has passed."""
         outcome, failures = Outcome(), _Failures(self._found)
         before, shown, state = self._fingerprint(), self.shown_deadlines, self.state
+        holders, was_reopened = self._holders(), self.game.reopened
         self.now, self._owed, self._met = now, [], set()
         logger.addHandler(failures)
         recorded.connect(self._check_entry)
@@ -121,6 +122,8 @@ class Watcher:
             raise Fault("refusals", "A refused move changed something.")
         if self.game.miscounted:
             raise Fault("soundness", "A thread's count of its posts is wrong.")
+        if self._holders() != holders or (was_reopened and not self.game.reopened):
+            _expect("seats", self._makers.miscredited(self.game, self.seats))
         self._check_notices()
         self._check_that_it_can_go_on()
         if move is None:
@@ -131,6 +134,9 @@ class Watcher:
             self._check_reopening(move, state)
             if self._plans(self.state).keys() - self._plans(state).keys():
                 _expect("names", self._spoiled_by_renaming())
+
+    def _holders(self) -> list[int | None]:
+        return [seat.user_id for seat in self.seats]
 
     def _fingerprint(self) -> object:
         rows = [vars(row) for row in (self.game, *self.seats)]
@@ -145,10 +151,11 @@ class Watcher:
             "soundness": self.rules.faults(after),
             "audit": self.rules.audit(before, after, step) if ruled else (),
             "workings": wrong_workings(events),
-            "seats": _unknown_seats(events, opened.seats),
+            "seats": untrue_of_seats(entry, events, opened.seats),
             "words": _copied_words(entry, events),
         }
         self._found += [Fault(check, text) for check, texts in found.items() for text in texts]
+        self._makers.note(entry, opened.seats)
         self._met |= {step.name} if step.is_a_deadline else set()
         if not (opened.game.reopened or self.game.reopened):
             for notice in spoiled(self.rules.pending(before), self.rules.pending(after), events):
@@ -229,12 +236,6 @@ def _expect(check: str, faults: Iterable[str]) -> None:
 def _differences(old: Any, new: Any) -> Iterator[str]:
     for change in patch(to_jsonable_python(old), to_jsonable_python(new)):
         yield f"Done with no change, it changed {change['path']} ({change.get('value')})."
-
-
-def _unknown_seats(events: Iterable[Event], seats: Iterable[Seat]) -> Iterator[str]:
-    gaps = GAP.findall(" ".join(map(event_text, events)))
-    for key in {key for kind, key in gaps if kind == "@"} - {seat.key for seat in seats}:
-        yield f"An event names the seat “{key}”, which does not exist."
 
 
 def _copied_words(entry: Entry, events: Iterable[Event]) -> Iterator[str]:

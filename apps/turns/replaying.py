@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from apps.engine.amending import SettleCharacter
 from apps.engine.audiences import GMS, SeatId, only
 from apps.engine.context import Context
 from apps.engine.desk import TURN_POSTED
@@ -78,7 +77,10 @@ class Replay:
             state = made[-1][1].state
         while to_come:
             state = self._after(to_come.pop(0), state, to_come)
-        return [*made[:-1], *((entry, replace(last, state=state)) for entry, last in made[-1:])]
+        if made:  # the last move carries the changes of seat that came after it
+            entry, last = made[-1]
+            made[-1] = entry, replace(last, state=state)
+        return made
 
     def _before(self, to_come: list[SeatChange]) -> Context:
         return replace(self.context, roster=seat_changes.before(to_come, self.context.roster))
@@ -128,10 +130,8 @@ class Replay:
             first = self._changes(then, self.app.state_after(self.game, number))
             if self._changes(state, made.state) != first:
                 raise Refusal("What it corrected has changed, so it would now do something else.")
-        if isinstance(move, SettleCharacter) and move.seat in self.context.roster.seats:
-            # The seat is taken again, so the story would say what is no longer true.
-            hushed = [e.model_copy(update={"quiet": True}) for e in made.events]
-            return replace(made, events=hushed) if move.fate == "park" else made
+        if move.is_old_news(self.context):
+            return replace(made, events=[e.model_copy(update={"quiet": True}) for e in made.events])
         return made
 
     def _as_its_maker(

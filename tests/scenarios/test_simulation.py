@@ -5,10 +5,14 @@ import io
 import pytest
 
 from apps.aglaia_crafting.rules.items import Drop
+from apps.engine.amending import SettleCharacter
 from apps.engine.events import Card, Event, Term, Working
+from apps.games.models import Entry
 from apps.scenarios import simulation
 from apps.scenarios.format import read_scenario
+from apps.scenarios.live_game import LiveGame
 from apps.scenarios.report import play_files, simulate_games
+from apps.scenarios.watching import Fault
 from apps.turns.rulesets import installed_rulesets, ruleset_app
 from tests.support.site import Site
 
@@ -62,6 +66,43 @@ def test_a_fault_is_printed_as_a_short_file_that_fails_when_played(
     assert len(read_scenario(file).steps) < 6
     assert not play_files([file], out=out, errors=errors)
     assert f"{check}: " in errors.getvalue()
+
+
+HANDED_OVER_IN_A_REOPENED_TURN = [
+    {"by": "ada", "move": "create_creator", "name": "Mira", "type": "crafter"},
+    {"by": "ben", "move": "create_creator", "name": "Tor", "type": "crafter"},
+    {"by": "gm", "move": "start"},
+    {"by": "ada", "move": "gather"},
+    {"by": "gm", "move": "roll_turn"},
+    {"by": "gm", "move": "post_turn"},
+    {"by": "ben", "move": "leave"},
+    {"by": "gm", "move": "settle_seat", "seat": "s2", "fate": "park"},
+    {"by": "gm", "move": "settle_seat", "seat": "s2", "fate": "hand_over"},
+    {"by": "eli", "move": "claim_seat", "link": "s2"},
+    {"by": "gm", "move": "reopen_turn", "reason": "Typo"},
+    {"by": "gm", "move": "post_turn"},
+]
+
+
+@pytest.mark.parametrize(
+    ("broken", "said"),
+    [
+        ((Entry, "maker", property(lambda entry: entry.actor)), "did not make it"),
+        ((SettleCharacter, "is_old_news", lambda *_: False), "somebody is playing it"),
+    ],
+)
+def test_what_is_said_of_a_seat_that_changes_hands_is_checked(db, monkeypatch, broken, said):
+    def refusals():
+        app = ruleset_app("aglaia_crafting")
+        scenario = simulation.opening(app, 1).model_copy(update={"players": ["ada", "ben"]})
+        with simulation.thrown_away():
+            live = LiveGame(scenario, app, app.rules.house_rules_type())
+            return [step for step in HANDED_OVER_IN_A_REOPENED_TURN if live.take(step)]
+
+    assert refusals() == []
+    monkeypatch.setattr(*broken)
+    with pytest.raises(Fault, match=f"seats: .*{said}"):
+        refusals()
 
 
 @pytest.mark.installed

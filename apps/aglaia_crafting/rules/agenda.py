@@ -60,8 +60,7 @@ def duties(state: State, roster: Roster) -> Iterator[Duty]:
 
 def _owed_by_gms(state: State, *, waiting_for_players: bool) -> str:
     if state.phase == "waiting":
-        crewed = not all(creator.ashore for creator in state.creators)
-        return "Start the voyage when the crew is aboard." if crewed else ""
+        return "Start the voyage when the crew is aboard." if state.has_a_crew else ""
     if state.phase == "ended":
         return "Start another cycle, or end the game."
     if state.is_adrift:

@@ -164,6 +164,10 @@ class State(TurnState):
         return self.phase != "rolled" and any(creator.insists for creator in self.creators)
 
     @property
+    def has_a_crew(self) -> bool:
+        return not all(creator.ashore for creator in self.creators)
+
+    @property
     def is_adrift(self) -> bool:
         """Whether nobody is left who could give an order in this cycle."""
         return self.phase == "orders" and not any(each.is_aboard for each in self.creators)

@@ -116,7 +116,7 @@ class Start(Move):
     def play(self, state: State, context: Context) -> Iterator[Event]:
         if state.phase != "waiting":
             raise Refusal("The voyage has already begun.", Rule.CYCLE)
-        if all(creator.ashore for creator in state.creators):
+        if not state.has_a_crew:
             raise Refusal(
                 "Nobody is aboard yet. A player must make a creator first.", Rule.CREATORS
             )
