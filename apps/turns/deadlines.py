@@ -1,5 +1,7 @@
 """Meeting the deadlines that have passed, and keeping a paused game's timers still."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 from apps.engine.audiences import SeatId
@@ -21,10 +23,10 @@ def meet_all_due(opened: OpenGame, outages: Outages) -> None:
     while True:
         deadline, pause_at = opened.next_deadline(), clock.pause_at
         if clock.resume_at and clock.resume_at <= now and not pause_at:
-            shift_paused_deadlines(opened)
-            opened.record(
-                kind=Entry.Kind.TABLE, move="resume", actor=None, events=[resume(opened, None)]
-            )
+            with _as_of(opened, clock.resume_at):
+                shift_paused_deadlines(opened)
+                event = resume(opened, None)
+                opened.record(kind=Entry.Kind.TABLE, move="resume", actor=None, events=[event])
         elif pause_at and pause_at <= now and not (deadline and deadline.at < pause_at):
             clock.pause_at = None
             event = pause(opened, None, at=pause_at)
@@ -32,14 +34,21 @@ def meet_all_due(opened: OpenGame, outages: Outages) -> None:
         elif deadline is None or deadline.at > now:
             return
         elif not (game.is_live and _postpone_for_outage(opened, deadline, outages)):
-            _meet(opened, deadline)
+            with _as_of(opened, deadline.at):
+                _meet(opened, deadline)
+
+
+@contextmanager
+def _as_of(opened: OpenGame, due: datetime) -> Iterator[None]:
+    """Do a thing at its own time. Long after that it counts from now, or the next might be past."""
+    now = opened.now
+    overdue = opened.game.is_live and now - due > SHORTEST_OUTAGE
+    opened.now = now if overdue else due
+    yield
+    opened.now = now
 
 
 def _meet(opened: OpenGame, deadline: Deadline) -> None:
-    now = opened.now
-    # Met long after its time, a deadline counts from now, or the next might be past already.
-    overdue = opened.game.is_live and now - deadline.at > SHORTEST_OUTAGE
-    opened.now = now if overdue else deadline.at
     events = opened.take(
         opened.rules.meet_deadline(opened.state, deadline.name, opened.context(None))
     )
@@ -48,7 +57,6 @@ def _meet(opened: OpenGame, deadline: Deadline) -> None:
     opened.record(kind=Entry.Kind.DEADLINE, move=deadline.name, actor=None, events=events)
     rewind_if_ordered(opened, events)
     replay_if_posted(opened, events)
-    opened.now = now
 
 
 def pause(opened: OpenGame, actor: SeatId | None, *, at: datetime, reason: str = "") -> Event:
