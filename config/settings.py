@@ -118,7 +118,6 @@ TEMPLATES = [
                 "apps.home.context.site",
             ],
             "builtins": [
-                "apps.pages.templatetags.addresses",
                 "apps.pages.templatetags.pages",
                 "apps.threads.templatetags.threads",
                 "apps.wiki.templatetags.wiki",

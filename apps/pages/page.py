@@ -50,7 +50,7 @@ UNSHOWN = (
 
 
 @lru_cache(maxsize=4096)
-def address_of(name: str, *parts: object) -> str:
+def _address(name: str, *parts: object) -> str:
     return reverse(name, args=parts)
 
 
@@ -240,7 +240,7 @@ class GamePage(Generic[StateT, ViewT]):
         return worded(text, self.seats) if GAP.search(text) else text
 
     def url(self, name: str, *parts: object) -> str:
-        return address_of(name, self.game.pk, *map(str, parts))
+        return _address(name, self.game.pk, *map(str, parts))
 
     def render(
         self, request: HttpRequest, template: str, status: int = 200, **context: Any
