@@ -220,5 +220,8 @@ class CreateDomain(Move):
 def follow_roster(state: State, context: Context) -> Iterator[Event]:
     """A leaver's Domain carries on as one with no order does, until the storyteller hands it on."""
     seats = {*context.roster.seats, STORYTELLER}
-    state.applications = [each for each in state.applications if each.seat in seats]
+    every = sorted([*state.applications, *state.lapsed], key=lambda each: each.number)
+    state.applications = [each for each in every if each.seat in seats]
+    # A rolled season may be a reopened one, after which an approval has to be made again.
+    state.lapsed = [each for each in every if each.seat not in seats and state.phase == "rolled"]
     yield from ()

@@ -292,6 +292,7 @@ class State(TurnState):
     domains: list[Domain] = []  # in the order of approval, which is the order of the dice
     map: Map | None = None
     applications: list[Application] = []
+    lapsed: list[Application] = []  # of those who have left, while the season is rolled
     heroes: list[Hero] = []
     charms: list[Charm] = []
     interventions: list[Intervention] = []  # this season's

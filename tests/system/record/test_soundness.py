@@ -231,6 +231,18 @@ def test_a_leavers_moves_keep_their_name_and_a_spent_parking_is_not_told_again(c
     assert host.open(url(game)).text.count("host parks") == 1  # the void one
 
 
+def test_a_domain_outlasts_a_reopening_though_its_founder_applied_before_and_has_left(nations):
+    do(nations, "s3", "apply", name="Carrow", leader={"name": "Lord"})
+    do(nations, "s1", "order", domain="Arden")
+    turn(nations)
+    do(nations, "gm", "approve", domain="Carrow")
+    do(nations, "s3", "leave")
+    do(nations, "gm", "reopen_turn", reason="Typo")
+    assert not view(nations, "gm").applications
+    do(nations, "gm", "post_turn")
+    assert "Carrow" in view(nations).domains
+
+
 def test_a_gm_is_asked_to_start_though_every_creator_is_out(cast, visit):
     game = GameFactory(host=cast.host, players=[cast.ada])
     do(game, "s1", "create_creator", name="Mira", type="crafter")
