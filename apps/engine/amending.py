@@ -96,14 +96,16 @@ class ChangeHouseRules(Move):
         wanted = parse(rules.house_rules_type, values)
         if wanted == present:
             raise Refusal("Those are the house rules already.")
-        carry_over(Outcome(rules.change_house_rules(state, wanted), []), into=state)
+        changed = rules.change_house_rules(state, wanted)
+        if context.moving_in and rules.coming_house_rules(changed):  # no turn is under way
+            changed = rules.adopt_house_rules(changed)
+        carry_over(Outcome(changed, []), into=state)
         lines = tuple(
             f"{label}: {house_rules.in_words(old)} → {house_rules.in_words(new)}"
             for label, old, new in house_rules.differences(present, wanted)
         )
-        when = (
-            ", from the next turn" if rules.house_rules_wait and rules.stage(state).started else ""
-        )
+        waits = rules.house_rules_wait and rules.stage(state).started and not context.moving_in
+        when = ", from the next turn" if waits else ""
         text = f"{named(context.actor)} changes the house rules{when}."
         yield Event(
             kind="house_rules",

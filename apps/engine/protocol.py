@@ -278,6 +278,11 @@ class Ruleset(Generic[StateT]):
         """By default they hold at once. `state` is a copy, and may be changed."""
         return state.model_copy(update={"house_rules": house_rules})
 
+    def adopt_house_rules(self, state: StateT) -> StateT:
+        """Bring in the coming ones now, and change no figure: the game is still moving in."""
+        coming = self.coming_house_rules(state)
+        return state.model_copy(update={"house_rules": coming, "coming_rules": None})
+
     # Corrections, rewinds and moving in
 
     def sheets(self, state: StateT, context: Context) -> list[Sheet]:

@@ -85,7 +85,8 @@ class Blank:
 
     def _option(self, chosen: str) -> str:
         if chosen not in self.options:
-            raise Refusal(f"{self.label}: that is not one of the choices now.")
+            why = "that is not one of the choices now" if chosen else "choose one"
+            raise Refusal(f"{self.label}: {why}.")
         return chosen
 
     def _text(self, typed: str) -> str:

@@ -110,7 +110,8 @@ class Seat(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats")
     key = models.CharField(max_length=40)  # the seat's id in state, journal and audiences
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="seats")
-    label = models.CharField(max_length=60, blank=True)  # the name of a seat without a user
+    # Its name while it has no user. It stays once it is claimed, to say whom it was kept for.
+    label = models.CharField(max_length=60, blank=True)
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
     present = models.BooleanField(default=True)
     barred = models.BooleanField(default=False)

@@ -23,7 +23,9 @@ LONGEST_THREAD_TITLE = 80
 
 def suggested(job: Import, survey: Survey) -> Plan:
     """What this GM chose before; or else seats of the same name, and a thread for each thread."""
-    seats = {fold(seat.name): seat.key for seat in job.game.seats.filter(present=True)}
+    present = job.game.seats.filter(present=True)
+    seats = {fold(seat.name): seat.key for seat in present}
+    seats |= {fold(seat.label): seat.key for seat in present if seat.label}  # whom it was kept for
     plan = Plan(seats={name: seats[fold(name)] for name in survey.authors if fold(name) in seats})
     for each in survey.threads:
         kind = IN_CHARACTER if each.old.in_character else OUT_OF_CHARACTER

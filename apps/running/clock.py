@@ -133,6 +133,10 @@ class ResumeForm(TableForm):
         if self.table.game.moving_in:
             self.heading = self.button = "Start the clock"
             self.intro = "Play begins. From then on, a change to a sheet is a public correction."
+            owners = {key for each in self.table.sheets if not each.new for key in each.seats}
+            players = (seat for seat in self.table.members.present if not seat.is_gm)
+            if owners and (bare := [seat.name for seat in players if seat.key not in owners]):
+                self.intro += f" There is no sheet yet for {listed(bare)}."
             if waiting := [seat.name for seat in self.table.members.present if seat.claim]:
                 self.intro += f" Yet to claim a seat, and still able to: {listed(waiting)}."
 

@@ -1,7 +1,9 @@
 """The pages of sheets, where a position is entered, checked and corrected."""
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import path
 
 from apps.accounts.requests import posted
@@ -32,13 +34,17 @@ def index(request: HttpRequest, table: GamePage) -> HttpResponse:
     )
 
 
-def _sheet(table: GamePage, key: str) -> Sheet:
+def _sheet(table: GamePage, key: str) -> Sheet | None:
     if not table.may_correct:
         raise PermissionDenied("Your seat may not correct this game.")
-    for sheet in table.sheets:
-        if sheet.key == key:
-            return sheet
-    raise Http404
+    return next((each for each in table.sheets if each.key == key), None)
+
+
+def _gone(request: HttpRequest, table: GamePage) -> HttpResponse:
+    """Back leads here from a sheet that was just added, and so has a key of its own now."""
+    said = "That sheet has been added or removed since. Those that there are now are below."
+    messages.info(request, f"Nothing was saved. {said}" if request.POST else said)
+    return redirect(table.url("sheets"))
 
 
 def _back(table: GamePage, sheet: Sheet) -> str:
@@ -47,7 +53,8 @@ def _back(table: GamePage, sheet: Sheet) -> str:
 
 @game_view("gm")
 def edit(request: HttpRequest, table: GamePage, key: str) -> HttpResponse:
-    sheet = _sheet(table, key)
+    if not (sheet := _sheet(table, key)):
+        return _gone(request, table)
     chosen = {"head_start": "level" in request.GET, "page": request.GET.get("page")}
     form = SheetForm(posted(request), table, sheet=sheet, **chosen)
     back = _back(table, sheet)
@@ -60,7 +67,8 @@ def edit(request: HttpRequest, table: GamePage, key: str) -> HttpResponse:
 
 @game_view("gm")
 def remove(request: HttpRequest, table: GamePage, key: str) -> HttpResponse:
-    sheet = _sheet(table, key)
+    if not (sheet := _sheet(table, key)):
+        return _gone(request, table)
     form = RemovalForm(posted(request), table, sheet=sheet)
     return form_page(request, form, then=_back(table, sheet), tab="table")
 

@@ -43,6 +43,8 @@ class ChangeForm(TableForm):
 
     def prepare(self) -> None:
         rules, state = self.table.rules, self.table.state
+        if self.table.game.moving_in:
+            self.intro, self.button, self.done = "They hold from the first turn.", "Save", "Saved."
         self.shown = rules.coming_house_rules(state) or rules.house_rules(state)
         self.initial = {"zone": self.table.game.timezone, "was": self.shown.model_dump_json()}
         with suppress(ValueError):
@@ -69,7 +71,8 @@ class ChangeForm(TableForm):
 @game_view("gm")
 def change(request: HttpRequest, table: GamePage) -> HttpResponse:
     form, template = ChangeForm(posted(request), table), "running/house_rules.html"
-    return form_page(request, form, then=table.url("seats"), template=template, tab="table")
+    then = table.url("sheets" if table.game.moving_in else "seats")
+    return form_page(request, form, then=then, template=template, tab="table")
 
 
 urlpatterns = [

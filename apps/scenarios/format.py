@@ -50,6 +50,7 @@ class Scenario(Arguments):
     players: Annotated[list[PlayerName], AfterValidator(_distinct)]
     house_rules: dict[str, Any] | None = None
     seed: StrictInt | None = None  # makes it a simulated game: live, and checked at every step
+    moving_in: bool = False  # of a simulated game: it begins with its position being entered
     steps: list[dict[str, Any]]
 
 

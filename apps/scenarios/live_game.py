@@ -44,6 +44,7 @@ class LiveGame:
             house_rules=house_rules,
             zone=scenario.timezone.key,
             now=self.now,
+            moving_in=scenario.moving_in,
         )
         self.watcher = Watcher(app, self.game.pk, self.now)
         for name in scenario.players:

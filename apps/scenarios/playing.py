@@ -38,6 +38,8 @@ def _set_up(scenario: Scenario, owner: User | None) -> "Playing | LiveGame":
         house_rules = parse(app.rules.house_rules_type, scenario.house_rules or {})
     except (Refusal, UnknownArgument) as error:
         raise ScenarioError(f"house_rules: {error}") from None
+    if scenario.moving_in and scenario.seed is None:
+        raise ScenarioError("only a file with a `seed` can have `moving_in`")
     if scenario.seed is None:
         return Playing(scenario, app, house_rules, owner)
     return LiveGame(scenario, app, house_rules)

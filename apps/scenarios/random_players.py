@@ -33,6 +33,12 @@ HOW_OFTEN = {
     **dict.fromkeys(["leave", "remove_seat", "leave_for_good", "finish"], 0.5),
     "jump_clock": 0,  # a step with `at` stands for it
 }
+# Likewise, until the clock of a game that is moving in has been started.
+MOVING_IN = {
+    "amend": 20,
+    "change_house_rules": 2,
+    **dict.fromkeys(["reserve_seat", "claim_seat", "free_seat", "resume"], 1.5),
+}
 Values = dict[str, Any]
 
 
@@ -59,6 +65,8 @@ class RandomPlayers:
     def next_step(self, last: Values) -> Values:
         pick, game, roll = self.pick, self.seen.game, self.pick.random()
         self.values.seats = [seat.key for seat in self.seen.seats]
+        if game.moving_in and roll < 0.85:
+            return self._move_in()
         if last.get("move") == "reopen_turn" and game.reopened and pick.random() < 0.5:
             return {"by": last["by"], "move": "post_turn"}
         if last.get("move") == "lock_turn" and roll < 0.4:  # a locked turn seldom lasts a step
@@ -66,7 +74,8 @@ class RandomPlayers:
         # Chance seldom fits all of these into one turn, and they are hard on a reopened one.
         if last.get("fate") == "park" and last["move"] == "settle_seat" and roll < 0.5:
             return {"by": HOST, "move": "settle_seat", "seat": last["seat"], "fate": "play"}
-        if (last.get("fate") == "play" or last.get("move") == "claim_seat") and roll < 0.5:
+        changed_hands = last.get("move") in ("claim_seat", "leave") or last.get("fate") == "play"
+        if changed_hands and roll < 0.5:
             return self._at_the_table("reopen_turn")
         if not last and roll < 0.3:
             by_application = {"title": game.title, "is_public": True, "admission": "application"}
@@ -87,6 +96,10 @@ class RandomPlayers:
             return self._at_the_table(pick.choices(names, weights)[0])
         return self._by_the_rules()
 
+    def _move_in(self) -> Values:
+        name = self.pick.choices(list(MOVING_IN), list(MOVING_IN.values()))[0]
+        return self._at_the_table(name)
+
     def _waiting_at_the_table(self) -> dict[str, float]:
         """Moves that answer something are likely while it waits, and rare otherwise."""
         game, seats = self.seen.game, self.seen.seats
@@ -98,7 +111,7 @@ class RandomPlayers:
             "call_off_pause": game.clock.pause_at,
             "dismiss_report": game.open_reports,
             "reopen_turn": self.made["post_turn"] or self.made["jump_clock"] > 3,
-            "resume revive": False,
+            "resume revive free_seat": False,
         }
         return {name: 4 if so else 0.3 for names, so in waits.items() for name in names.split()}
 
@@ -181,6 +194,8 @@ class RandomPlayers:
             return {"sheet": "none", "reason": "A correction."}
         section = pick.choice(sorted({each.section for each in sheets}))
         sheet = pick.choice([each for each in sheets if each.section == section])
+        if self.seen.game.moving_in and pick.random() < 0.4:
+            sheet = pick.choice([each for each in sheets if each.new] or [sheet])
         given = {"sheet": sheet.key, "reason": "A correction."}
         if sheet.remove and pick.random() < 0.1:
             return given | {"remove": True}
@@ -200,6 +215,7 @@ class RandomPlayers:
             "thread": list(threads),
             "invitation": [True],
             "link": [seat.key for seat in seats if seat.claim_id],
+            "free_seat.seat": [seat.key for seat in seats if seat.claimed],
             "heir": PLAYERS,
             "application": [1],
             "report": [1],

@@ -52,6 +52,7 @@ def opening(app: RulesetApp, seed: int) -> Scenario:
         timezone=ZoneInfo(pick.choice(["UTC", "Europe/London", "Pacific/Auckland"])),
         players=PLAYERS[: pick.randint(2, len(PLAYERS))],
         seed=seed,
+        moving_in=pick.random() < 0.2,
         steps=[],
     )
 

@@ -87,9 +87,8 @@ class Watcher:
 
     @property
     def context(self) -> Context:
-        return Context(
-            self.rules, None, roster(self.seats), self.now, self.game.zone, Dice(NoDice())
-        )
+        game, seats, dice = self.game, roster(self.seats), Dice(NoDice())
+        return Context(self.rules, None, seats, self.now, game.zone, dice, game.moving_in)
 
     @property
     def shown_deadlines(self) -> list[Deadline]:
@@ -122,6 +121,8 @@ class Watcher:
             raise Fault("refusals", "A refused move changed something.")
         if self.game.miscounted:
             raise Fault("soundness", "A thread's count of its posts is wrong.")
+        if self.game.moving_in and self.rules.coming_house_rules(self.state):
+            raise Fault("moving_in", "House rules are waiting, and would miss the first turn.")
         if self._holders() != holders or (was_reopened and not self.game.reopened):
             _expect("seats", self._makers.miscredited(self.game, self.seats))
         self._check_notices()

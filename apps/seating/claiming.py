@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
+from django.urls import path, reverse
 from pydantic import Field
 
 from apps.accounts import invitations
@@ -18,12 +18,13 @@ from apps.engine.text import Name, fold
 from apps.engine.wording import named
 from apps.games.access import free_seats
 from apps.games.models import Game, Seat
+from apps.notices.sending import NewNotice, notify
 from apps.pages.form_pages import table_view
 from apps.pages.move_form import TableForm
 from apps.pages.page import GamePage
 from apps.pages.submitting import submit
 from apps.seating.handing_over import pass_on_the_past, resume_character, vacate
-from apps.seating.sitting import revoke_claim, stand_up
+from apps.seating.sitting import OnSeat, revoke_claim, stand_up
 from apps.seating.visitors import sign_in_first, sit_as_asked
 from apps.turns.listing import MOST_SEATS
 from apps.turns.open_game import OpenGame
@@ -78,7 +79,7 @@ class ClaimSeat(TableMove):
             pass_on_the_past(opened, own, wanted)
             own.user = None
             own.save()
-        wanted.user, wanted.label = user, ""
+        wanted.user = user
         wanted.present, wanted.claimed, wanted.needs_gm = True, True, False
         wanted.used_claim = self.link
         revoke_claim(wanted)
@@ -91,6 +92,26 @@ class ClaimSeat(TableMove):
         yield from resume_character(opened, wanted)
 
 
+class FreeSeat(OnSeat):
+    """Before the clock starts, take a kept seat back from someone who used the wrong link."""
+
+    def play(self, opened: OpenGame, context: Context) -> Iterator[Event]:
+        seat = self.target(opened)
+        user, kept_for = seat.user, seat.label
+        if not (opened.game.moving_in and user and kept_for) or seat.is_gm:
+            raise Refusal(
+                "Only a player's kept seat can be freed, and only before the clock starts."
+            )
+        former = vacate(opened, seat)
+        former.label, seat.label, seat.used_claim, seat.claimed = "", kept_for, "", False
+        seat.claim = Invitation.objects.create()
+        former.save()
+        seat.save()
+        text = f"The seat that you took was kept for {kept_for}. Ask the GM for your own link."
+        notify(opened.game, [NewNotice(user, text, reverse("browse"))], now=opened.now)
+        yield self.event(f"{named(former.key)} took a seat by mistake, and it is kept again.")
+
+
 class ReserveSeatForm(TableForm):
     move = ReserveSeat
     heading = button = "Keep a seat"
@@ -99,6 +120,14 @@ class ReserveSeatForm(TableForm):
 
 class ClaimSeatForm(TableForm):
     move, button = ClaimSeat, "This is my seat"
+
+
+class FreeSeatForm(TableForm):
+    move, button, done = FreeSeat, "Free the seat", "The seat has a new link to send."
+    intro = "The sheets stay. The player leaves the game, and can come back by their own link."
+
+    def prepare(self) -> None:
+        self.heading = f"Take this seat back from {self.table.name_of(self.fixed['seat'])}"
 
 
 def claim(request: HttpRequest, token: str) -> HttpResponse:
@@ -132,5 +161,6 @@ def claim(request: HttpRequest, token: str) -> HttpResponse:
 
 urlpatterns = [
     path("seats/keep/", table_view(ReserveSeatForm, then="sheets"), name="reserve_seat"),
+    path("seats/<str:seat>/free/", table_view(FreeSeatForm, then="sheets"), name="free_seat"),
 ]
 site_urlpatterns = [path("seat/<slug:token>/", claim, name="claim_seat")]

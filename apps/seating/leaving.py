@@ -14,6 +14,7 @@ from apps.pages.fields import reason_field
 from apps.pages.form_pages import table_view
 from apps.pages.move_form import TableForm
 from apps.seating.sitting import OnSeat, stand_up
+from apps.turns.moving_in import unannounced
 from apps.turns.open_game import OpenGame
 from apps.turns.table_move import TableMove, who
 
@@ -43,7 +44,8 @@ class RemoveSeat(OnSeat):
         text = (
             f"{who(context.actor)} removes {named(target.key)} from the game. Reason: {self.reason}"
         )
-        return [self.event(text), *events]
+        events.insert(0, self.event(text))
+        return unannounced(events) if opened.game.moving_in and not target.user else events
 
 
 class LiftBar(OnSeat):
@@ -70,6 +72,10 @@ class RemoveSeatForm(TableForm):
 
     def prepare(self) -> None:
         self.heading = f"Remove {self.table.name_of(self.fixed['seat'])}"
+        seat = self.table.directory.seat_at(self.fixed["seat"])
+        if self.table.game.moving_in and seat and not seat.user:
+            self.intro, self.fixed["reason"] = "Their link will stop working.", "Kept by mistake."
+            del self.fields["reason"]
 
 
 class LiftBarForm(TableForm):

@@ -24,6 +24,6 @@ MOVES: list[type[TableMove]] = [
     deleted_accounts.LeaveForGood,
     *(gms.AppointGm, gms.MakeHost, gms.Reassign),
     handing_over.SettleSeat,
-    *(claiming.ReserveSeat, claiming.ClaimSeat),
+    *(claiming.ReserveSeat, claiming.ClaimSeat, claiming.FreeSeat),
     recap.WriteRecap,
 ]

@@ -14,7 +14,10 @@ def draft(opened: OpenGame, move: Move, context: Context) -> list[Event]:
     """Make a move that enters the position. Nobody is told, and the story shows nothing."""
     if not isinstance(move, AMENDING_MOVES):
         raise Refusal(NOT_BEGUN)
-    events = opened.take(make(opened.state, move, context))
+    return unannounced(opened.take(make(opened.state, move, context)))
+
+
+def unannounced(events: list[Event]) -> list[Event]:
     return [
         event.model_copy(
             update={

@@ -29,7 +29,7 @@ def test_a_dated_pause_begins_and_ends_by_itself_with_the_time_that_was_left(gam
         sweep(datetime(2027, 1, day, 0, 1, tzinfo=UTC))
         game.refresh_from_db()
         assert bool(game.clock.paused_at) == paused
-    assert game.next_deadline == datetime(2027, 1, 15, 20, 1, tzinfo=UTC)
+    assert game.next_deadline == datetime(2027, 1, 15, 20, tzinfo=UTC)
 
 
 def test_a_deadline_before_a_pause_is_met_and_one_inside_it_is_not_however_late_the_sweep(game):

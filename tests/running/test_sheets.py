@@ -26,7 +26,8 @@ ELSEWHERE = """
     the clock's controls: phase lock_at post_at grace idle due_at vetoing started round_ends stirred
     the desk, or its own player: order standing_order unfinished ruled story dice amendments
     whoever is asked to answer it: applications interventions invocations called_off applicants
-    the same: edits request deeds bids
+    the same: edits request deeds bids lapsed
+    a Mage's sheet, but only while the game moves in, which test_moving_in plays: undealt
     the form that opens a round: cast waiting in_order hours
     the seat's controls: parked seat ashore readers former_readers visited left_in
     the form that edits a world, between cycles: coming_worlds

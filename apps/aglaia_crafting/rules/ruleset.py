@@ -120,6 +120,13 @@ class Aglaia(TurnClock[State]):
             voyage.restock(state, Manifest(state))
         return state
 
+    def adopt_house_rules(self, state: State) -> State:
+        entered = [creator.xp for creator in state.creators]
+        worlds.adopt(state, state.coming_rules)
+        for creator, xp in zip(state.creators, entered, strict=True):
+            creator.xp = xp  # it was earned under these rules, so no level needs keeping
+        return state
+
     def sheets(self, state: State, context: Context) -> list[Sheet]:
         return list(sheets(state, context))
 

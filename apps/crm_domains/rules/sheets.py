@@ -59,7 +59,7 @@ def _sheets(state: State, context: Context) -> Iterator[Sheet]:
     season = whole("season", "Season", state.season, least=1)
     yield Sheet("calendar", "The calendar", "the calendar", [season], partial(copy_into, state))
     for domain in state.domains:
-        yield from _parted(_domain(state, domain), domain)
+        yield from _parted(_domain(state, domain, context), domain)
         if not domain.destroyed:
             yield from (_works(state, domain), _pacts(state, domain))
             yield from leaders_of(state, domain, context)
@@ -117,7 +117,7 @@ def _new_domain(state: State, seat: SeatId, context: Context) -> Sheet:
     )
 
 
-def _domain(state: State, domain: Domain) -> Sheet:
+def _domain(state: State, domain: Domain, context: Context) -> Sheet:
     def save(values: Values) -> list[Notify]:
         founding.check_name(state, values["name"], but=domain)
         if state.phase == "rolled" and values["destroyed"] != domain.destroyed:
@@ -136,6 +136,10 @@ def _domain(state: State, domain: Domain) -> Sheet:
         if domain.destroyed and not ends and (domain.raids or domain.tribute_received):
             raise Refusal("A destroyed Domain has no raids and no tribute.")
         return [end_domain(state, domain)] if ends else []
+
+    def remove() -> None:
+        end_domain(state, domain)
+        state.domains.remove(domain)
 
     muster, top = domain.muster, len(GRADES) - 1
     blanks = [
@@ -165,6 +169,7 @@ def _domain(state: State, domain: Domain) -> Sheet:
         domain.name,
         blanks,
         save,
+        remove if context.moving_in else None,  # once it has a history, it can only be destroyed
         seats=_seats(domain),
         head_start=_middle(state, but=domain),
     )
@@ -186,6 +191,7 @@ def _parted(sheet: Sheet, domain: Domain) -> list[Sheet]:
             key=f"secret-{domain.id}",
             title=f"what is hidden of {domain.name}",
             blanks=[each for each in sheet.blanks if each.name not in known],
+            remove=None,
             audience=GMS,
         ),
     ]

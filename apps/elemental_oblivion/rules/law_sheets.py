@@ -6,9 +6,9 @@ from typing import get_args
 
 from apps.elemental_oblivion.rules import acts, limits, proposals
 from apps.elemental_oblivion.rules.changes import Change
-from apps.elemental_oblivion.rules.charter import WORDINGS, Law
+from apps.elemental_oblivion.rules.charter import LIVE_NUMBERS, WORDINGS, Law
 from apps.elemental_oblivion.rules.counter_sheets import counter_blanks, save_counters
-from apps.elemental_oblivion.rules.hierarchy import Hierarchy, Mechanism, Rule
+from apps.elemental_oblivion.rules.hierarchy import FIGURE, Hierarchy, Mechanism, Rule
 from apps.elemental_oblivion.rules.state import OPEN, Proposal, State
 from apps.elemental_oblivion.rules.terms import LONGEST_RULE, Kind
 from apps.elemental_oblivion.rules.vocabulary import WORDS
@@ -62,6 +62,19 @@ def _take_law(rules: Hierarchy, law: Law) -> Mechanism:
     return mechanism or Mechanism.founding(law)
 
 
+def _refuse_a_figure_changed_in_words(rule: Rule, *, was: str, tied: set[tuple[Law, int]]) -> None:
+    """The Mages would read one number, and the site would go on enforcing another."""
+    typed = [each for each in FIGURE.findall(rule.text) if each not in FIGURE.findall(was)]
+    strange = [each for each in typed if int(each.replace(",", "")) not in rule.numbers]
+    for mechanism in rule.mechanisms if strange else ():
+        for place, live in enumerate(LIVE_NUMBERS.get(mechanism.law, ())):
+            if (mechanism.law, place) in tied - rule.tied:
+                raise Refusal(
+                    f"The text now says {strange[0]}, but “{live.label}” is still "
+                    f"{mechanism.numbers[place]}. Change that too, or keep its figure in the text."
+                )
+
+
 def _rule(state: State, rule: Rule, cell: int, names: Names) -> Sheet:
     rules, new, shown = state.hierarchy, not rule.id, rule.text
     heart = next((each for each in rule.mechanisms if each.law == Law.HEART), None)
@@ -78,8 +91,9 @@ def _rule(state: State, rule: Rule, cell: int, names: Names) -> Sheet:
             heart.days, heart.at = values["days"], time.fromisoformat(values["time"])
         laws = list(dict.fromkeys(Law(int(row["law"])) for row in values["laws"]))
         if values["text"] != shown or laws != [each.law for each in before]:
-            rule.mechanisms = [_take_law(rules, law) for law in laws]
+            tied, rule.mechanisms = rule.tied, [_take_law(rules, law) for law in laws]
             rule.set_text(values["text"], formerly=before)
+            _refuse_a_figure_changed_in_words(rule, was=shown, tied=tied)
         save_counters(rule, values)
         rule.id = rule.id or rules.new_rule("").id
         rules.rules = [each for each in rules.rules if each is not rule]

@@ -90,6 +90,8 @@ class ElementalOblivion(Ruleset[State]):
         yield from epochs.begin_if_ready(state, context)
         if state.hierarchy.counters:
             world.board(state).settle()
+        for mage in (each for each in state.mages if each.undealt):
+            world.deal_mana(state, mage)
 
     def reseat(self, state: State, context: Context) -> Outcome[State]:
         return on_a_copy(state, context, leavers.follow_roster, self.afterwards)
@@ -129,6 +131,8 @@ class ElementalOblivion(Ruleset[State]):
     def restart_clock(self, state: State, context: Context) -> State:
         state = copied(state)
         epochs.set_clock(state, context, at_least=epochs.FIRST_HEARTBEAT)
+        for mage in state.mages:
+            mage.undealt = False
         for meeting in state.meetings:
             if meeting.status == "open":
                 meeting.due_at = context.now + timedelta(minutes=meeting.minutes)

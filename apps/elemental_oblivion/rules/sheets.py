@@ -46,13 +46,13 @@ def sheets(state: State, context: Context) -> Iterator[Sheet]:
     names = {seat: named(seat) for seat in sorted({*seats, *(each.seat for each in state.mages)})}
     yield _world(state, names, seats)
     yield _prophecies(state, names)
-    yield from (_mage(state, mage) for mage in state.mages)
+    yield from (_mage(state, mage, context) for mage in state.mages)
     for seat in sorted(seats - {mage.seat for mage in state.mages}):
         pawns = mages.suggestion(state, seat)
         mage = Mage(
             seat=seat, pawns=pawns, since_epoch_began=context.moving_in, arrived=state.beats
         )
-        yield _mage(state, mage)
+        yield _mage(state, mage, context)
     yield from law_sheets.sheets(state, names, context)
 
 
@@ -139,7 +139,7 @@ def _prophecies(state: State, names: dict[SeatId, str]) -> Sheet:
     return Sheet("prophecies", "The World", "the prophecies", [blank], save)
 
 
-def _mage(state: State, mage: Mage) -> Sheet:
+def _mage(state: State, mage: Mage, context: Context) -> Sheet:
     new = mage not in state.mages
     limited = (each for each in state.hierarchy.clauses if each.times)
     uses = {use_key(each, mage.seat): each.action for each in limited}
@@ -147,8 +147,9 @@ def _mage(state: State, mage: Mage) -> Sheet:
     def save(values: Values) -> None:
         copy_into(mage, values | {"pawns": parse(Hand, {"pawns": values["pawns"]}).pawns})
         mage.arrived = state.beats - values["tenure"]
+        mage.undealt = values["heartbeat_mana"] is None and context.moving_in
         if values["heartbeat_mana"] is None:
-            mage.heartbeat_mana = max(world.mana(state, mage.seat, mage.pawns), 0)
+            world.deal_mana(state, mage)
         state.mages += [mage] if new else []
         for key in uses:
             state.actions_taken.pop(key, None)
@@ -161,7 +162,7 @@ def _mage(state: State, mage: Mage) -> Sheet:
         whole(
             "heartbeat_mana",
             "Mana to spend in this heartbeat",
-            None if new else mage.heartbeat_mana,
+            None if new or mage.undealt else mage.heartbeat_mana,
             optional=True,
             hint="If empty, what their pawns are worth.",
         ),

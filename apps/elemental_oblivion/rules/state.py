@@ -94,6 +94,7 @@ class Mage(BaseModel):
     since_epoch_began: bool = False
     arrived: int = 0  # the game's count of beats when they last entered
     heartbeat_mana: int = 0
+    undealt: bool = False  # while the game moves in, that mana follows what their pawns are worth
     met: bool = False  # in this heartbeat
     missed: int = 0  # whole heartbeats running without a Meeting
     prophesied: int = 0  # in this heartbeat

@@ -55,6 +55,10 @@ def mana(state: State, seat: SeatId, pawns: str) -> int:
     return _mana_of(state, [Mage(seat=seat, pawns=pawns)])[seat]
 
 
+def deal_mana(state: State, mage: Mage) -> None:
+    mage.heartbeat_mana = max(mana(state, mage.seat, mage.pawns), 0)
+
+
 def scores(state: State) -> dict[SeatId, int]:
     """The mana of each Mage in the World."""
     return _mana_of(state, state.active)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from apps.engine.audiences import EVERYONE
 from apps.engine.context import Context
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.ids import id_from
@@ -136,10 +137,12 @@ class ClearBurns(AboutCharacters):
         if not cleared:
             raise Refusal(f"{character.name} has no such burn.", Rule.BURN)
         character.burns = [burn for burn in character.burns if burn not in cleared]
-        for scene in filter(None, map(state.scene, sorted({burn.scene for burn in cleared}))):
-            hows = [burn.how for burn in cleared if burn.scene == scene.number]
+        for number in sorted({burn.scene for burn in cleared}):
+            scene, hows = state.scene(number), [e.how for e in cleared if e.scene == number]
             text = f"{character.name} is no longer {listed(hows)}."
-            yield Event(kind="clear_burns", text=text, audience=scene.audience)
+            yield Event(
+                kind="clear_burns", text=text, audience=scene.audience if scene else EVERYONE
+            )
 
 
 class Retire(AboutCharacters):

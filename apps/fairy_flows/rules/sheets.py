@@ -1,6 +1,7 @@
 """The characters and scenes of Fairy Flows, as sheets."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import get_args
 
 from apps.engine.audiences import GMS, SeatId
@@ -32,7 +33,7 @@ from apps.fairy_flows.rules.filing import HOLD_A_CHARACTER, HOLD_ANY_MEMBER
 from apps.fairy_flows.rules.moves import character_named, check_name
 from apps.fairy_flows.rules.numbers import BURNS, KINDS, MOST_TOKENS, TOP_PRAXIS, USUAL_PRAXIS, Sort
 from apps.fairy_flows.rules.settling import cut, settle
-from apps.fairy_flows.rules.state import THE_GM, Burn, Character, Ending, Scene, State
+from apps.fairy_flows.rules.state import ELSEWHERE, THE_GM, Burn, Character, Ending, Scene, State
 from apps.fairy_flows.rules.web import Shape, Spell, spoken
 
 LINKS = {f"{s} {k}": f"{s.title()} {k}" for k in ("connection", "diode") for s in ("fast", "slow")}
@@ -43,20 +44,22 @@ def sheets(state: State, context: Context) -> Iterator[Sheet]:
     players = context.roster.seats - context.roster.gms
     seats = sorted({*players, *(each.owner for each in state.characters)} - {THE_GM})
     owners = {THE_GM: "the GMs", **{seat: named(seat) for seat in seats}}
-    yield from (_character(state, each, owners) for each in state.characters)
+    yield from (_character(state, each, owners, context) for each in state.characters)
     for owner in [*(seat for seat in sorted(players) if not state.character_of(seat)), THE_GM]:
         blank = Character(number=0, name="", owner=owner, kind="mortal", praxis=USUAL_PRAXIS)
-        yield _character(state, blank, owners)
-    if state.scenes:
+        yield _character(state, blank, owners, context)
+    if state.characters:
         yield _burns(state)
     for scene in state.scenes:
-        yield _scene(state, scene)
+        yield _scene(state, scene, context)
         yield from [] if scene.ending else [_members(state, scene), _links(state, scene, context)]
     if state.started:
         yield _new_scene(state, context)
 
 
-def _character(state: State, character: Character, owners: dict[SeatId, str]) -> Sheet:
+def _character(
+    state: State, character: Character, owners: dict[SeatId, str], context: Context
+) -> Sheet:
     new = not character.number
     pointer = character.about if character.about.startswith(POSTED) else ""
 
@@ -77,6 +80,11 @@ def _character(state: State, character: Character, owners: dict[SeatId, str]) ->
             scene.readers = sorted({*scene.readers, character.owner})
         return [scenes.thread_for(scene)] if scene else []
 
+    def remove() -> None:
+        if state.has_appeared(character.name):
+            raise Refusal(f"{character.name} has been in a scene. Remove that, or retire them.")
+        state.characters.remove(character)
+
     blanks = [
         line("name", "Name", character.name),
         choice("owner", "Played by", character.owner, owners),
@@ -94,7 +102,8 @@ def _character(state: State, character: Character, owners: dict[SeatId, str]) ->
     ]
     key = f"character-{character.number or 'for-' + character.owner.strip('*')}"
     title = f"a character for {owners[character.owner]}" if new else character.name
-    return Sheet(key, "Characters", title, blanks, save, new=new, seats=[character.owner])
+    removal = remove if context.moving_in and not new else None
+    return Sheet(key, "Characters", title, blanks, save, removal, new, [character.owner])
 
 
 def _rename_member(scene: Scene, old: str, new: str) -> None:
@@ -120,13 +129,14 @@ def _burns(state: State) -> Sheet:
             character.burns = [Burn(how=row["how"], scene=int(row["scene"])) for row in theirs]
 
     scenes = map(state.scene, sorted([*state.filed, *(each.number for each in state.scenes)]))
+    places = {str(each.number): each.name for each in filter(None, scenes)}
     blank = rows(
         "burns",
         "Burns",
         ((c.name, burn.how, str(burn.scene)) for c in state.characters for burn in c.burns),
         choice("who", "Character", "", {each.name: each.name for each in state.characters}),
         choice("how", "How", "", {how: how for hows in BURNS.values() for how in hows}),
-        choice("scene", "In", "", {str(each.number): each.name for each in filter(None, scenes)}),
+        choice("scene", "In", str(ELSEWHERE), {str(ELSEWHERE): "No scene on this site"} | places),
     )
     return Sheet("burns", "Characters", "the burns", [blank], save, audience=GMS)
 
@@ -136,7 +146,7 @@ def _about(scene: Scene, part: str, title: str, blanks: list[Blank], save: Save)
     return Sheet(key, scene.name, title, blanks, save, audience=scene.audience, thread=scene.thread)
 
 
-def _scene(state: State, scene: Scene) -> Sheet:
+def _scene(state: State, scene: Scene, context: Context) -> Sheet:
     def save(values: Values) -> list[Effect]:
         if not values["flows"]:
             raise Refusal("A scene needs a flow.")
@@ -147,6 +157,11 @@ def _scene(state: State, scene: Scene) -> Sheet:
         copy_into(scene, values)
         scene.flows, scene.real = values["flows"], values.get("real", scene.real)
         return [scenes.thread_for(scene)]
+
+    def remove() -> None:
+        if any(burn.scene == scene.number for each in state.characters for burn in each.burns):
+            raise Refusal("Someone was burnt in it. Change that first, under “the burns”.")
+        state.scenes.remove(scene)
 
     blanks = [
         line("name", "Name", scene.name),
@@ -161,7 +176,8 @@ def _scene(state: State, scene: Scene) -> Sheet:
             tick("dreamlike", "Dreamlike", scene.dreamlike),
             lines("real", "What stays real", scene.real),
         ]
-    return _about(scene, "scene", f"the scene {scene.name}", blanks, save)
+    sheet = _about(scene, "scene", f"the scene {scene.name}", blanks, save)
+    return replace(sheet, remove=remove) if context.moving_in else sheet
 
 
 def _members(state: State, scene: Scene) -> Sheet:

@@ -19,6 +19,8 @@ THE_GM = "*gms"  # as an owner: any GM plays these characters. No seat has such 
 LONGEST_WAIT_HOURS = 24 * 30
 PRIVATE_NUMBERS = range(100_000, 900_000)
 
+ELSEWHERE = 0  # in place of a scene's number, for what happened off the site. Everyone knows of it
+
 Ending = Literal["answered", "fizzled", "shut"]
 
 
@@ -219,7 +221,7 @@ class State(UnderHouseRules):
 
     def knows_of(self, viewer: Viewer, number: int) -> bool:
         scene = self.scene(number)
-        return scene is not None and scene.audience.admits(viewer)
+        return number == ELSEWHERE or (scene is not None and scene.audience.admits(viewer))
 
     def has_appeared(self, name: str) -> bool:
         earlier = any(each.in_filed_scenes for each in self.characters if each.name == name)
