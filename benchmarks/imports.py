@@ -8,12 +8,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from benchmarks.support import Client, free_port, megabytes, serving, set_up_site
-from tests.importing.samples import QUOTES, long_thread, zipped
 
-WORDS = (
-    QUOTES["phpbb"]
-    + 'Day {n}. <span style="color: red">"Halt,"</span> she <i>said</i>.<br>'
-    + ("The road ran on between the hills, and nobody on it was in any hurry to arrive. " * 10)
+WORDS = 'Day {n}. <span style="color: red">"Halt,"</span> she <i>said</i>.<br>' + (
+    "The road ran on between the hills, and nobody on it was in any hurry to arrive. " * 10
 )
 
 
@@ -38,10 +35,12 @@ def wait_for(words: str, client: Client, address: str, story: str, waits: list[f
 
 def measure(posts: int) -> str:
     from benchmarks import games
+    from tests.importing.samples import QUOTES, long_thread, zipped
 
     users, port, waits = games.people(3), free_port(), list[float]()
     story = games.voyage(users).get_absolute_url()
-    upload = SimpleUploadedFile("gate.zip", zipped(long_thread(posts, each=25, words=WORDS)))
+    pages = long_thread(posts, each=25, words=QUOTES["phpbb"] + WORDS)
+    upload = SimpleUploadedFile("gate.zip", zipped(pages))
     with serving(port, "--processes", 1) as site:
         client = Client(port, games.session_of(users[0]))
         client.get(story)
