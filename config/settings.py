@@ -194,6 +194,10 @@ else:
             "OPTIONS": {"MAX_ENTRIES": 20_000},
         }
     }
+CACHES["template_fragments"] = {  # each process keeps its own, for `{% cache %}`
+    "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+    "LOCATION": "fragments",
+}
 
 # Mail waits in the outbox table, and a worker hands it to the real backend.
 

@@ -129,9 +129,19 @@ class GamePage(Generic[StateT, ViewT]):
         return cast(ViewT, self.rules.view(self.state, self.viewer))
 
     @cached_property
+    def _view_in_full(self) -> str:
+        return self.view.model_dump_json()
+
+    @cached_property
     def view_mark(self) -> str:
         """It changes when `view` does. The journal's length would betray secret moves."""
-        return str(zlib.crc32(self.view.model_dump_json().encode()))
+        return str(zlib.crc32(self._view_in_full.encode()))
+
+    @cached_property
+    def view_key(self) -> str:
+        """For `{% cache %}`, round what is drawn from `view` and the seats' names alone."""
+        names = [(seat.key, seat.name) for seat in self.seats]
+        return f"{self.game.pk} {self.game.finished_at} {names} {self._view_in_full}"
 
     @cached_property
     def prose(self) -> dict[str, list[Post]]:
