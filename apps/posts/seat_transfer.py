@@ -14,6 +14,14 @@ from apps.wiki import models as wiki
 from apps.wiki.passages import dumped, loaded
 
 
+def has_imported_posts(seat: Seat) -> bool:
+    """Whether any that were brought from elsewhere are by it, or private to it."""
+    mark = f"|{seat.key}|"
+    private = Q(thread__audience__contains=mark) | Q(excerpts__audience__contains=mark)
+    imported = Post.objects.filter(thread__game=seat.game, place__lt=0)
+    return imported.filter(Q(seat=seat.key) | private).exists()
+
+
 def transfer_seat(old: Seat, new: Seat, *, rooms_are_talk: bool) -> None:
     """Move posts and private talk to `new`.
 

@@ -23,6 +23,7 @@ from apps.pages.form_pages import table_view
 from apps.pages.move_form import TableForm
 from apps.pages.page import GamePage
 from apps.pages.submitting import submit
+from apps.posts.seat_transfer import has_imported_posts
 from apps.seating.handing_over import pass_on_the_past, resume_character, vacate
 from apps.seating.sitting import OnSeat, revoke_claim, stand_up
 from apps.seating.visitors import sign_in_first, sit_as_asked
@@ -102,6 +103,11 @@ class FreeSeat(OnSeat):
             raise Refusal(
                 "Only a player's kept seat can be freed, and only before the clock starts."
             )
+        if has_imported_posts(seat):
+            raise Refusal(
+                f"The old posts that were imported for {kept_for} would go with the wrong player. "
+                "Undo that import, free the seat, and then import them again."
+            )
         former = vacate(opened, seat)
         former.label, seat.label, seat.used_claim, seat.claimed = "", kept_for, "", False
         seat.claim = Invitation.objects.create()
@@ -124,7 +130,10 @@ class ClaimSeatForm(TableForm):
 
 class FreeSeatForm(TableForm):
     move, button, done = FreeSeat, "Free the seat", "The seat has a new link to send."
-    intro = "The sheets stay. The player leaves the game, and can come back by their own link."
+    intro = (
+        "The sheets stay. The player leaves with their posts and any private talk, and can come "
+        "back by their own link."
+    )
 
     def prepare(self) -> None:
         self.heading = f"Take this seat back from {self.table.name_of(self.fixed['seat'])}"

@@ -313,3 +313,15 @@ def test_old_posts_find_a_seat_by_the_name_that_it_was_kept_under(move, cast, vi
     visit(cast.outsider).open(moving.links[0]).press("This is my seat")
     job = Import(game=moving.game, seat=moving.game.seats.get(key="gm"))
     assert suggested(job, Survey(authors={"Ada": 3, "Cy": 1})).seats == {"Ada": "s1"}
+
+
+def test_a_seat_is_not_freed_while_imported_posts_would_go_with_the_wrong_player(move, cast, visit):
+    moving = move("aglaia")
+    story = moving.game.threads.get(slug="story")
+    old = Post.objects.create(thread=story, seat="s2", place=-1, at=moving.game.created_at)
+    visit(cast.ada).open(moving.links[1]).press("This is my seat")
+    with pytest.raises(Refusal, match="imported for Ben would go with the wrong player"):
+        do(moving.game, "gm", "free_seat", seat="s2")
+    old.delete()
+    do(moving.game, "gm", "free_seat", seat="s2")
+    assert moving.game.seats.get(key="s2").user is None
