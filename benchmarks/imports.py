@@ -1,6 +1,7 @@
 """A long forum thread, uploaded to `turnhall serve` and imported by its worker. Linux only."""
 
 import re
+import sys
 import time
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from benchmarks.support import Client, free_port, megabytes, serving, set_up_site
 
+TARGETS = {10_000: "60 s, 150 MB", 100_000: "in step"}
 WORDS = 'Day {n}. <span style="color: red">"Halt,"</span> she <i>said</i>.<br>' + (
     "The road ran on between the hills, and nobody on it was in any hurry to arrive. " * 10
 )
@@ -58,8 +60,8 @@ def measure(posts: int) -> str:
 
 def main() -> None:
     set_up_site()
-    print(f"10,000 posts: {measure(10_000)} (60 s, 150 MB)", flush=True)
-    print(f"100,000 posts: {measure(100_000)} (in step)")
+    for posts in list(map(int, sys.argv[1:])) or TARGETS:
+        print(f"{posts:,} posts: {measure(posts)} ({TARGETS.get(posts, 'no target')})", flush=True)
 
 
 if __name__ == "__main__":
