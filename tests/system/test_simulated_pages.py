@@ -14,6 +14,8 @@ from tests.support.games import url
 from tests.support.visitor import Visitor, squeezed
 
 SEEDS = range(1, 1 + int(os.environ.get("SIMULATED_GAMES", "2")))
+# A visitor to a private game is asked to sign in, and Discord's button leads off the site.
+FORMS = "form[method=post]:not([action^='/accounts/discord/login/'])"
 TYPED = "textarea[name], select[name], input[name]:not([type=hidden])"
 
 
@@ -21,7 +23,7 @@ def faults_on(page, pressed):
     """Send each form as it stands, by each of its buttons."""
     if page.status != 200:
         yield f"{page.url} is linked to, and answers {page.status}"
-    for form in page.soup.select("form[method=post]"):
+    for form in page.soup.select(FORMS):
         for button in form.select("button:not([type=button], [aria-hidden])"):
             shape = (form.get("action") or page.path, button.get("value"), squeezed(button.text))
             if shape in pressed:

@@ -1,6 +1,7 @@
 from django import template
 from django.utils.safestring import SafeString
 
+from apps.engine.text import fold
 from apps.wiki.access import WikiAccess
 from apps.wiki.models import Page, Revision
 
@@ -26,3 +27,9 @@ def author(revision: Revision, wiki: WikiAccess) -> str:
 @register.filter
 def drawn(page: Page, wiki: WikiAccess) -> SafeString:
     return wiki.html_of(page)
+
+
+@register.filter
+def is_worth_a_link(title: str, wiki: WikiAccess) -> bool:
+    """Whether this reader has such a page, or could write it."""
+    return wiki.is_member or fold(title) in wiki.page_ids
