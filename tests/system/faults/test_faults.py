@@ -14,6 +14,7 @@ from apps.notices.models import Letter
 from apps.pages.page import GamePage
 from apps.posts.models import Post
 from apps.turns.models import Pulse
+from apps.turns.scheduler import AT_A_TIME
 from benchmarks.support import empty_database
 from tests.support.factories import GameFactory, UserFactory
 from tests.support.games import do, url, view, voyage
@@ -58,7 +59,7 @@ def writers_stuck():
 
 
 def test_workers_killed_in_mid_turn_lose_nothing_and_double_nothing(site, cast):
-    games = [about_to_post(cast) for _ in range(8)]
+    games = [about_to_post(cast) for _ in range(AT_A_TIME + 4)]  # some for each worker
     with table_held(site, "notices_notice"):
         site.start("beat 1")
         eventually(lambda: writers_stuck() >= 2)
@@ -68,7 +69,7 @@ def test_workers_killed_in_mid_turn_lose_nothing_and_double_nothing(site, cast):
     assert posted_once(*games)
     eventually(lambda: not Letter.objects.exists())
     assert Counter(letter["To"] for letter in site.mail.letters) == {
-        f"{name}@example.org": 8 for name in ("host", "ada", "ben")
+        f"{name}@example.org": len(games) for name in ("host", "ada", "ben")
     }
 
 
