@@ -152,5 +152,8 @@ def begin_heartbeat(state: State) -> None:
     dealt = state.hierarchy.has(Law.HEARTBEAT_MANA)
     for mage in state.active:
         mage.met, mage.prophesied = False, 0
-        mage.heartbeat_mana = max(world.mana(state, mage.seat, mage.pawns), 0) if dealt else 0
+        if dealt:
+            world.deal_mana(state, mage)
+        else:
+            mage.heartbeat_mana = 0
     _chart(state)
