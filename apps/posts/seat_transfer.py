@@ -5,8 +5,8 @@ from typing import Any
 from django.db.models import F, Q, TextField, Value
 from django.db.models.functions import Replace
 
-from apps.engine.audiences import swapped
-from apps.games.access import audience_of
+from apps.engine.audiences import only, swapped
+from apps.games.access import audience_column, audience_of
 from apps.games.models import Seat
 from apps.posts.body import Body
 from apps.posts.models import Bookmark, Excerpt, Post, Version
@@ -14,12 +14,18 @@ from apps.wiki import models as wiki
 from apps.wiki.passages import dumped, loaded
 
 
-def has_imported_posts(seat: Seat) -> bool:
-    """Whether any that were brought from elsewhere are by it, or private to it."""
-    mark = f"|{seat.key}|"
+def _mark(seat: Seat) -> str:
+    """What an audience column contains, if it names this seat."""
+    return audience_column(only(seat.key))
+
+
+def has_imported_history(seat: Seat) -> bool:
+    """Whether any post or wiki version brought from elsewhere is by it, or private to it."""
+    mark = _mark(seat)
     private = Q(thread__audience__contains=mark) | Q(excerpts__audience__contains=mark)
     imported = Post.objects.filter(thread__game=seat.game, place__lt=0)
-    return imported.filter(Q(seat=seat.key) | private).exists()
+    versions = wiki.Revision.objects.filter(page__game=seat.game, seat=seat.key).exclude(by="")
+    return imported.filter(Q(seat=seat.key) | private).exists() or versions.exists()
 
 
 def transfer_seat(old: Seat, new: Seat, *, rooms_are_talk: bool) -> None:
@@ -27,10 +33,10 @@ def transfer_seat(old: Seat, new: Seat, *, rooms_are_talk: bool) -> None:
 
     The game's secrets, such as an order, stay with `old`.
     """
-    game, mark = old.game, f"|{old.key}|"
+    game, mark = old.game, _mark(old)
 
     def readdress(rows: Any, column: str = "audience") -> None:
-        theirs = Replace(column, Value(mark), Value(f"|{new.key}|"), output_field=TextField())
+        theirs = Replace(column, Value(mark), Value(_mark(new)), output_field=TextField())
         rows.filter(**{f"{column}__contains": mark}).update(**{column: theirs})
 
     posts, talk = Post.objects.filter(thread__game=game), Q() if rooms_are_talk else Q(tab="")

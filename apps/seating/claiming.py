@@ -23,7 +23,7 @@ from apps.pages.form_pages import table_view
 from apps.pages.move_form import TableForm
 from apps.pages.page import GamePage
 from apps.pages.submitting import submit
-from apps.posts.seat_transfer import has_imported_posts
+from apps.posts.seat_transfer import has_imported_history
 from apps.seating.handing_over import pass_on_the_past, resume_character, vacate
 from apps.seating.sitting import OnSeat, revoke_claim, stand_up
 from apps.seating.visitors import sign_in_first, sit_as_asked
@@ -103,10 +103,10 @@ class FreeSeat(OnSeat):
             raise Refusal(
                 "Only a player's kept seat can be freed, and only before the clock starts."
             )
-        if has_imported_posts(seat):
+        if has_imported_history(seat):
             raise Refusal(
-                f"The old posts that were imported for {kept_for} would go with the wrong player. "
-                "Undo that import, free the seat, and then import them again."
+                f"What was imported for {kept_for} would go with the wrong player. "
+                "Undo that import, free the seat, and then import it again."
             )
         former = vacate(opened, seat)
         former.label, seat.label, seat.used_claim, seat.claimed = "", kept_for, "", False

@@ -315,10 +315,22 @@ def test_old_posts_find_a_seat_by_the_name_that_it_was_kept_under(move, cast, vi
     assert suggested(job, Survey(authors={"Ada": 3, "Cy": 1})).seats == {"Ada": "s1"}
 
 
-def test_a_seat_is_not_freed_while_imported_posts_would_go_with_the_wrong_player(move, cast, visit):
+def an_old_post(game):
+    story = game.threads.get(slug="story")
+    return Post.objects.create(thread=story, seat="s2", place=-1, at=game.created_at)
+
+
+def an_old_wiki_version(game):
+    page = game.pages.create(title="Lore")
+    return page.revisions.create(seat="s2", by="Ben", secret=False, at=game.created_at)
+
+
+@pytest.mark.parametrize("imported", [an_old_post, an_old_wiki_version])
+def test_a_seat_is_not_freed_while_imports_would_go_with_the_wrong_player(
+    move, cast, visit, imported
+):
     moving = move("aglaia")
-    story = moving.game.threads.get(slug="story")
-    old = Post.objects.create(thread=story, seat="s2", place=-1, at=moving.game.created_at)
+    old = imported(moving.game)
     visit(cast.ada).open(moving.links[1]).press("This is my seat")
     with pytest.raises(Refusal, match="imported for Ben would go with the wrong player"):
         do(moving.game, "gm", "free_seat", seat="s2")
