@@ -2,6 +2,7 @@
 
 import re
 
+from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -14,7 +15,7 @@ from apps.games.models import Game
 from apps.home.as_data import post_data
 from apps.markup.extracts import spoilers_left_out, without_spoilers
 from apps.pages.page import GamePage
-from apps.posts.models import STORY
+from apps.posts.models import STORY, Version
 from apps.posts.reading import ORDER, posts_in
 
 ENTRIES, LONGEST_TITLE = 50, 80
@@ -34,7 +35,10 @@ def story(request: HttpRequest, game_id: int) -> HttpResponse:
         feed_url=absolute(reverse("story_feed", args=[game.pk])),
     )
     standing = posts_in(thread, table.viewer).exclude(entry__void=True)
-    for post in standing.order_by(*ORDER).reverse()[:ENTRIES]:
+    # An edit that changed only a private passage must not show.
+    edits = Version.objects.filter(post=OuterRef("pk")).exclude(html=OuterRef("html"))
+    dated = standing.annotate(edited_at=Subquery(edits.order_by("-pk").values("until")[:1]))
+    for post in dated.order_by(*ORDER).reverse()[:ENTRIES]:
         with timezone.override(game.timezone):
             data = post_data(post, thread, table)
         headline = post.event and post.event.headline and table.worded(post.event.text)
@@ -46,7 +50,7 @@ def story(request: HttpRequest, game_id: int) -> HttpResponse:
                 html,
                 author_name=data.voice or data.author,
                 pubdate=post.at,
-                updateddate=post.at,
+                updateddate=post.edited_at or post.at,
                 unique_id=link,
             )
     if not feed.items:  # or it would be dated now, and look new each time

@@ -1,7 +1,11 @@
+from datetime import datetime, timedelta
 from xml.etree import ElementTree
+
+from django.urls import reverse
 
 from apps.games.models import Game
 from apps.hosting.paces import fill_in_paces
+from apps.posts.models import Post
 from tests.support.factories import GameFactory
 from tests.support.games import do, url, voyage
 
@@ -80,6 +84,23 @@ def test_a_public_story_has_a_feed_with_no_secret_or_spoiler(cast, visit, settin
         True,
         True,
     )
+
+
+def test_a_feed_entry_is_dated_by_the_last_edit_of_its_open_text(cast, visit, time_machine):
+    game = voyage(cast, is_public=True)
+    do(game, "s1", "speak", text="Land ho. [private]One[/private]")
+    post = Post.objects.latest("pk")
+
+    def updated_after(text):
+        time_machine.shift(timedelta(hours=1))
+        do(game, "s1", "edit_post", post=post.pk, text=text)
+        feed = ElementTree.fromstring(visit().open(reverse("story_feed", args=[game.pk])).html)
+        return datetime.fromisoformat(feed.findtext("entry/updated", namespaces=ATOM))
+
+    time_machine.move_to(post.at, tick=False)
+    assert updated_after("Land ho. [private]Two[/private]") == post.at
+    assert updated_after("Land ho! [private]Two[/private]") == post.at + timedelta(hours=2)
+    assert updated_after("Land ho! [private]Three[/private]") == post.at + timedelta(hours=2)
 
 
 def test_the_list_is_narrowed_by_pace_even_for_games_from_before_it_could_be(visit):
