@@ -157,8 +157,10 @@ def _mage(state: State, mage: Mage, context: Context) -> Sheet:
             key: n for at, key in enumerate(uses) if (n := values[f"used_{at}"])
         }
 
+    # Any number is taken, since the Mages' own rules may give or destroy pawns.
+    usual = f" The rules deal each Mage {count}." if (count := mages.pawns_wanted(state)) else ""
     blanks = [
-        line("pawns", "Pawns", mage.pawns, 200, hint="One letter for each: A, F, E or W."),
+        line("pawns", "Pawns", mage.pawns, 200, hint=f"One letter for each: A, F, E or W.{usual}"),
         whole(
             "heartbeat_mana",
             "Mana to spend in this heartbeat",
