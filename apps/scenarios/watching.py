@@ -77,6 +77,7 @@ class Watcher:
         self._met: set[str] = set()  # the deadlines that it has met
         self._before_reopening: Any = None
         self._makers = Makers()
+        self._as_written: Game | None = None  # the row as this step's write left it in memory
         self._look()
 
     def _look(self) -> None:
@@ -102,7 +103,7 @@ class Watcher:
         outcome, failures = Outcome(), _Failures(self._found)
         before, shown, state = self._fingerprint(), self.shown_deadlines, self.state
         holders, was_reopened = self._holders(), self.game.reopened
-        self.now, self._owed, self._met = now, [], set()
+        self.now, self._owed, self._met, self._as_written = now, [], set(), None
         logger.addHandler(failures)
         recorded.connect(self._check_entry)
         try:
@@ -132,6 +133,7 @@ class Watcher:
         elif isinstance(move, Amend):
             _expect("sheets", self._changes_on_saving(move.sheet))
         if not outcome.refused:
+            _expect("soundness", self._left_unsaved())
             self._check_reopening(move, state)
             if self._plans(self.state).keys() - self._plans(state).keys():
                 _expect("names", self._spoiled_by_renaming())
@@ -142,6 +144,11 @@ class Watcher:
     def _fingerprint(self) -> object:
         rows = [vars(row) for row in (self.game, *self.seats)]
         return [{name: value for name, value in row.items() if name != "_state"} for row in rows]
+
+    def _left_unsaved(self) -> Iterator[str]:
+        for column in Game._meta.concrete_fields if self._as_written else ():
+            if getattr(self._as_written, column.attname) != getattr(self.game, column.attname):
+                yield f"The game's {column.name} was changed, and not saved."
 
     def _check_entry(
         self, *, opened: OpenGame, entry: Entry, before: Any, step: Step, **_: Any
@@ -157,6 +164,7 @@ class Watcher:
         }
         self._found += [Fault(check, text) for check, texts in found.items() for text in texts]
         self._makers.note(entry, opened.seats)
+        self._as_written = opened.game
         self._met |= {step.name} if step.is_a_deadline else set()
         if not (opened.game.reopened or self.game.reopened):
             for notice in spoiled(self.rules.pending(before), self.rules.pending(after), events):

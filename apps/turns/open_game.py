@@ -1,6 +1,6 @@
 """A game, open for writing. Only `write` and `founding` open one, inside their transaction."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -29,19 +29,12 @@ from apps.turns.rulesets import ruleset_app
 # Sent after each entry is stored. Only the simulation and the tests listen, to check it.
 recorded = Signal()
 
-# The table's own moves may change any column of a game. Those of its rules change only these.
+# The table's own moves may change any column of a game. Those of its rules change only these,
+# and the simulation checks that nothing else is left unsaved.
 CHANGED_BY_PLAY = (
     *("state", "state_version", "last_entry", "last_roll", "last_roll_in_posts", "reopened"),
     *("stage", "pace", "system", "turn_hours", "next_deadline", "clock", "wake_at", "failure"),
 )
-
-
-def seats_of(games: Sequence[Game]) -> dict[Game, list[Seat]]:
-    by_id, seats = {game.pk: game for game in games}, {game: list[Seat]() for game in games}
-    for seat in Seat.objects.filter(game__in=by_id).select_related("user"):
-        seat.game = by_id[seat.game_id]
-        seats[seat.game].append(seat)
-    return seats
 
 
 class OpenGame:

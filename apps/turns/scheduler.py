@@ -6,10 +6,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from apps.engine.dice import RandomSource
-from apps.games.models import Game
+from apps.games.models import Game, Seat
 from apps.notices.sending import notify_all
 from apps.turns.failures import flag_deadline
-from apps.turns.open_game import OpenGame, seats_of
+from apps.turns.open_game import OpenGame
 from apps.turns.outages import Outages
 from apps.turns.write import bring_up_to_date
 
@@ -25,12 +25,20 @@ def settle_next(*, now: datetime) -> list[int]:
     return _settle(due(now), now)
 
 
+def _seats_of(games: list[Game]) -> dict[Game, list[Seat]]:
+    by_id, seats = {game.pk: game for game in games}, {game: list[Seat]() for game in games}
+    for seat in Seat.objects.filter(game__in=by_id).select_related("user"):
+        seat.game = by_id[seat.game_id]
+        seats[seat.game].append(seat)
+    return seats
+
+
 def _settle_together(games: list[Game], now: datetime) -> None:
     """Queries cost more than rules do, so the games share those that they can."""
     outages, source = Outages(), RandomSource()
     news = {
         game: bring_up_to_date(OpenGame(game, seats, now=now, source=source), outages)
-        for game, seats in seats_of(games).items()
+        for game, seats in _seats_of(games).items()
     }
     notify_all(news, now=now)
 

@@ -19,7 +19,7 @@ from apps.games.models import Entry, Game
 from apps.notices.sending import NewNotice, notify
 from apps.turns import deadlines, failures, moving_in
 from apps.turns.models import UsedKey
-from apps.turns.open_game import OpenGame, seats_of
+from apps.turns.open_game import OpenGame
 from apps.turns.outages import Outages
 from apps.turns.replaying import replay_if_posted
 from apps.turns.rewinding import rewind_if_ordered
@@ -70,10 +70,11 @@ def bring_up_to_date(opened: OpenGame, outages: Outages) -> list[NewNotice]:
 
 def _open(game: Game, *, now: datetime, source: Source, stand_in: bool) -> OpenGame:
     """Open a game and bring it up to date. If its rules fail at that, flag it and leave it."""
+    seats = game.seats.select_related("user")
     if not stand_in:
         try:
             with transaction.atomic():
-                opened = OpenGame(game, seats_of([game])[game], now=now, source=source)
+                opened = OpenGame(game, list(seats.all()), now=now, source=source)
                 notify(game, bring_up_to_date(opened, Outages()), now=now)
                 return opened
         except Exception as error:
@@ -81,7 +82,7 @@ def _open(game: Game, *, now: datetime, source: Source, stand_in: bool) -> OpenG
                 raise
             game.refresh_from_db()
             failures.flag_deadline(game, error, now=now)
-    return OpenGame(game, seats_of([game])[game], now=now, source=source, stand_in=stand_in)
+    return OpenGame(game, list(seats.all()), now=now, source=source, stand_in=stand_in)
 
 
 def write(

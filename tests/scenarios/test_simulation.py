@@ -13,6 +13,7 @@ from apps.scenarios.format import read_scenario
 from apps.scenarios.live_game import LiveGame
 from apps.scenarios.report import play_files, simulate_games
 from apps.scenarios.watching import Fault
+from apps.turns import open_game
 from apps.turns.rulesets import installed_rulesets, ruleset_app
 from tests.support.site import Site
 
@@ -84,25 +85,37 @@ HANDED_OVER_IN_A_REOPENED_TURN = [
 ]
 
 
+def refusals(steps, *, moving_in=False):
+    app = ruleset_app("aglaia_crafting")
+    setting = {"players": ["ada", "ben"], "moving_in": moving_in}
+    with simulation.thrown_away():
+        scenario = simulation.opening(app, 1).model_copy(update=setting)
+        live = LiveGame(scenario, app, app.rules.house_rules_type())
+        return [step for step in steps if live.take(step)]
+
+
 @pytest.mark.parametrize(
     ("broken", "said"),
     [
-        ((Entry, "maker", property(lambda entry: entry.actor)), "did not make it"),
-        ((SettleCharacter, "is_old_news", lambda *_: False), "somebody is playing it"),
+        ((Entry, "maker", property(lambda entry: entry.actor)), "seats: .*did not make it"),
+        ((SettleCharacter, "is_old_news", lambda *_: False), "seats: .*somebody is playing it"),
+        ((open_game, "CHANGED_BY_PLAY", ("state", "last_entry")), "soundness: .*not saved"),
     ],
 )
-def test_what_is_said_of_a_seat_that_changes_hands_is_checked(db, monkeypatch, broken, said):
-    def refusals():
-        app = ruleset_app("aglaia_crafting")
-        scenario = simulation.opening(app, 1).model_copy(update={"players": ["ada", "ben"]})
-        with simulation.thrown_away():
-            live = LiveGame(scenario, app, app.rules.house_rules_type())
-            return [step for step in HANDED_OVER_IN_A_REOPENED_TURN if live.take(step)]
-
-    assert refusals() == []
+def test_a_fault_in_the_sites_own_bookkeeping_is_caught(db, monkeypatch, broken, said):
+    assert refusals(HANDED_OVER_IN_A_REOPENED_TURN) == []
     monkeypatch.setattr(*broken)
-    with pytest.raises(Fault, match=f"seats: .*{said}"):
-        refusals()
+    with pytest.raises(Fault, match=said):
+        refusals(HANDED_OVER_IN_A_REOPENED_TURN)
+
+
+def test_house_rules_that_would_miss_the_first_turn_are_caught(db, monkeypatch):
+    steps = [{"by": "gm", "move": "change_house_rules", "house_rules": {"turns_per_world": 2}}]
+    assert refusals(steps, moving_in=True) == []
+    rules = type(ruleset_app("aglaia_crafting").rules)
+    monkeypatch.setattr(rules, "adopt_house_rules", lambda _, state: state)
+    with pytest.raises(Fault, match="moving_in: "):
+        refusals(steps, moving_in=True)
 
 
 @pytest.mark.installed
