@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, JsonValue
 
-from apps.engine.audiences import EVERYONE, Audience
+from apps.engine.audiences import EVERYONE, Audience, SeatId
 from apps.engine.text import signed
 
 Tone = Literal["plain", "triumph", "good", "bad", "disaster"]
@@ -121,7 +121,20 @@ class KeepLooks:
     speakers: Audience
 
 
-Effect = Notify | OpenThread | WriteWiki | RewindGame | KeepLooks
+@dataclass(frozen=True)
+class Say:
+    """Post plain words that a seat gave earlier, under seal. An empty `seat` is the GMs.
+
+    The post is its writer's own, so no rewind or reopening undoes it.
+    """
+
+    seat: SeatId
+    voice: str
+    text: str
+    audience: Audience = EVERYONE
+
+
+Effect = Notify | OpenThread | WriteWiki | RewindGame | KeepLooks | Say
 
 
 class Event(BaseModel, frozen=True):

@@ -46,9 +46,13 @@ def signed(number: int) -> str:
     return f"−{-number:,}" if number < 0 else f"+{number:,}"
 
 
+# A sentence's last stop is left alone, since a person may have to edit the result.
+MARKUP = re.compile(r"[\\`*_~\[\]<>|&#@+-]|[!.:](?=\S)|(?<=\d)\.|^/")
+
+
 def literal(text: str) -> str:
     """Text that Markdown will show exactly as it is."""
-    return re.sub(r"[\\`*_~\[\]<>|&#!.:@+-]", lambda mark: f"\\{mark[0]}", " ".join(text.split()))
+    return MARKUP.sub(lambda mark: f"\\{mark[0]}", " ".join(text.split()))
 
 
 def sentence(text: str) -> str:

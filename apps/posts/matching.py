@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from apps.engine.audiences import Audience
@@ -49,11 +49,34 @@ LIKENESSES: list[Callable[[Spot], Hashable]] = [
 ]
 
 
-def match_rolls(old: Body, new: Body) -> dict[str, str]:
+def _unclear(roll: tuple[bool, str, str]) -> Refusal:
+    return Refusal(
+        f"This post has several rolls of {roll[1]}, and it is no longer clear which is which. "
+        "Leave the words beside them as they were, or change one line at a time."
+    )
+
+
+def _by_their_words(versions: Iterable[Body], news: list[Spot]) -> dict[str, str]:
+    """Words that have only ever stood by one roll keep it, or several edits could swap results."""
+    stood_by = defaultdict(set)
+    for spot in (each for body in versions for each in _spots(body)):
+        stood_by[spot.roll, spot.words].add(spot.key)
+    found: dict[str, str] = {}
+    for spot in news:
+        if len(keys := stood_by[spot.roll, spot.words]) == 1:
+            if keys <= {*found.values()}:
+                raise _unclear(spot.roll)
+            (found[spot.key],) = keys
+    return found
+
+
+def match_rolls(old: Body, new: Body, *, earlier: Sequence[Body] = ()) -> dict[str, str]:
     """For each roll of `new` that is one of `old`'s, the key that it has there."""
     olds, news = list(_spots(old)), list(_spots(new))
-    found: dict[str, str] = {}
+    found = _by_their_words([*earlier, old], news) if earlier else {}
     for tier, likeness in enumerate(LIKENESSES):
+        olds = [spot for spot in olds if spot.key not in found.values()]
+        news = [spot for spot in news if spot.key not in found]
         groups: dict[Hashable, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
         for side, spots in enumerate((olds, news)):
             for spot in spots:
@@ -61,11 +84,7 @@ def match_rolls(old: Body, new: Body) -> dict[str, str]:
         for was, now in groups.values():
             if len(was) == len(now) and (len(was) == 1 or not tier):
                 found.update(zip(now, was, strict=True))
-        olds = [spot for spot in olds if spot.key not in found.values()]
-        news = [spot for spot in news if spot.key not in found]
-    if unsure := {spot.roll for spot in olds} & {spot.roll for spot in news}:
-        raise Refusal(
-            f"This post has several rolls of {min(unsure)[1]}, and it is no longer clear which is "
-            "which. Leave the words beside them as they were, or change one line at a time."
-        )
+    left = {spot.roll for spot in olds if spot.key not in found.values()}
+    if unsure := left & {spot.roll for spot in news if spot.key not in found}:
+        raise _unclear(min(unsure))
     return found

@@ -117,6 +117,10 @@ class Version(models.Model):
     def __str__(self) -> str:
         return f"Post {self.post_id} until {self.until}"
 
+    @property
+    def body(self) -> Body:
+        return Body.stored(self.html, self.inlays)
+
 
 class Picture(models.Model):
     """An upload. It is kept in the database, so that every process and every backup has it.

@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 from apps.engine import passages
 from apps.engine.audiences import Viewer
 from apps.engine.text import literal
+from apps.games.fulltext import plain
 from apps.markup import inlays
 from apps.markup.render import fill_gap
 from apps.posts.body import Body, Throw
@@ -51,3 +52,14 @@ def quotation(post: Post, *, by: str) -> str:
     text = inlays.ROLL.sub(roll, inlays.with_commands_as_tags(passages.in_the_open(post.source)))
     text = inlays.PICTURE.sub("(a picture)", text)
     return f"[quote={re.sub(r'[][]', '', by)}]\n{text}\n[/quote]\n\n"
+
+
+def text_with_results(body: Body, viewer: Viewer) -> str:
+    """What this reader gets of it as plain text, with each result beside its words."""
+    totals = {each.key: each.total for each in body.throws if each.audience.admits(viewer)}
+
+    def result(found: re.Match[str]) -> str:
+        return f"(rolled {totals[found[1]]})" if found[1] in totals else "(a secret roll)"
+
+    parts = (plain(STORED_ROLL.sub(result, html)) for html in body.parts_for(viewer))
+    return "\n".join(filter(None, parts))

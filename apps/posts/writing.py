@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import Count, F, QuerySet
+from django.utils.html import linebreaks
 
 from apps.engine import wording
 from apps.engine.audiences import EVERYONE, GMS, NOBODY, Audience
 from apps.engine.dice import Dice, Roll
 from apps.engine.events import Event, Refusal
 from apps.engine.passages import gap
+from apps.engine.text import literal
 from apps.games.access import audience_column, audience_of
 from apps.games.fulltext import plain, words_of
 from apps.games.models import Seat
@@ -63,6 +65,14 @@ def hold_back(post: Post, *, within: Audience) -> Written:
     """Prepare a post with its whole text as a private passage for the GMs."""
     passage = Passage(to="", audience=GMS, html=render_stored(post.source))
     body = Body(frame=gap(0), passages=[passage])
+    _fill(post, body, within)
+    return Written(post, body)
+
+
+def write_plainly(post: Post, text: str, *, within: Audience) -> Written:
+    """Prepare a post in which nothing is markup, so that nothing can be refused."""
+    post.source = "\n".join(map(literal, text.splitlines()))
+    body = Body(html=linebreaks(text, autoescape=True))
     _fill(post, body, within)
     return Written(post, body)
 
@@ -141,14 +151,14 @@ def within_of(post: Post) -> Audience:
     return post.body.within if post.body.passages else audience_of(post.audience)
 
 
-def _hides_what_was_shown(post: Post, old: Body, new: Body) -> bool:
+def _hides_what_was_shown(versions: list[Body], old: Body, new: Body) -> bool:
     """Whether a passage may now hold words that once stood where more people could read them."""
 
     def words(body: Body, *, of: Audience, inside: bool) -> set[str]:
         parts = [each.html for each in body.passages if (each.audience == of) == inside]
         return set(words_of(plain(" ".join(parts if inside else [body.html, *parts]))))
 
-    earlier = [old, *(Body.stored(each.html, each.inlays) for each in post.versions.all())]
+    earlier = [old, *versions]
     for circle in {each.audience for each in new.passages if each not in old.passages}:
         if not (had := words(old, of=circle, inside=True)):
             return True
@@ -160,8 +170,9 @@ def _hides_what_was_shown(post: Post, old: Body, new: Body) -> bool:
 
 
 def edit_post(post: Post, source: str, directory: SeatDirectory, *, now: datetime) -> Body:
-    old, within = post.body, within_of(post)
-    composition = Composition(directory, post.seat, now, readers_of(post, within), before=old)
+    old, within, versions = post.body, within_of(post), [v.body for v in post.versions.all()]
+    readers = readers_of(post, within)
+    composition = Composition(directory, post.seat, now, readers, before=old, versions=versions)
     new = composition.read(source)
     new.mentioned = sorted({*old.mentioned, *new.mentioned})
     added = [each for each in new.passages if each not in old.passages]
@@ -169,7 +180,7 @@ def edit_post(post: Post, source: str, directory: SeatDirectory, *, now: datetim
     noticed = EVERYONE if new.html != old.html else NOBODY
     for passage in (*added, *removed):
         noticed |= passage.audience
-    if hides := _hides_what_was_shown(post, old, new):
+    if hides := _hides_what_was_shown(versions, old, new):
         post.versions.update(sealed=True)
     if noticed != NOBODY:
         one_circle = len({each.audience for each in (*added, *removed)}) == 1

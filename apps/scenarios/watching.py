@@ -4,7 +4,7 @@ import json
 import logging
 import re
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,7 +17,7 @@ from apps.engine.amending import AMENDING_MOVES, Amend
 from apps.engine.context import Context
 from apps.engine.desk_moves import PostTurn
 from apps.engine.dice import Dice, NoDice
-from apps.engine.events import Event, Refusal, wrong_workings
+from apps.engine.events import Event, Refusal, Say, wrong_workings
 from apps.engine.moves import Move, by_name
 from apps.engine.pending import spoiled
 from apps.engine.protocol import Deadline, Step, copied
@@ -247,7 +247,9 @@ def _differences(old: Any, new: Any) -> Iterator[str]:
         yield f"Done with no change, it changed {change['path']} ({change.get('value')})."
 
 
-def _copied_words(entry: Entry, events: Iterable[Event]) -> Iterator[str]:
-    for word in {word for event in events for word in MARKED_WORDS.findall(event.prose)}:
+def _copied_words(entry: Entry, events: Sequence[Event]) -> Iterator[str]:
+    posted = [event.prose for event in events]
+    posted += [each.text for event in events for each in event.effects if isinstance(each, Say)]
+    for word in MARKED_WORDS.findall(" ".join(posted)):
         if word in json.dumps([entry.arguments, entry.events, entry.patch, entry.snapshot]):
             yield "A post's words are also in the state or the journal."

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import path
+from django.utils.safestring import SafeString
 from pydantic import Field
 
 from apps.engine.audiences import Viewer
@@ -17,14 +19,13 @@ from apps.engine.moves import Move, parse
 from apps.engine.protocol import AnyRuleset
 from apps.engine.text import Prose
 from apps.games.access import audience_of
-from apps.games.fulltext import plain
 from apps.markup.diff import word_diff
 from apps.pages.access import game_view
 from apps.pages.composer import PostField
 from apps.pages.page import GamePage
 from apps.posts import writing
-from apps.posts.body import Body
 from apps.posts.models import Post
+from apps.posts.showing import text_with_results
 from apps.posts.writing import is_by, readers_of, why_not_change, within_of
 from apps.threads.one_post import OnPost, OnPostForm, post_form_page, post_or_404
 from apps.threads.posting import Speech
@@ -125,23 +126,29 @@ def change(
     return post_form_page(request, table, form, post, why_not_change(post))
 
 
+def _changes(post: Post, viewer: Viewer, *, own: bool) -> list[tuple[datetime, SafeString]]:
+    """Each edit that this reader can tell of, oldest first.
+
+    Sealed versions come first. They count as one edit, which shows none of the words that it took
+    out: so a secret stays one, and yet no rewording can be hidden.
+    """
+    earlier = list(post.versions.order_by("pk"))
+    texts = [text_with_results(body, viewer) for body in (*(v.body for v in earlier), post.body)]
+    sealed = 0 if own else sum(each.sealed for each in earlier)
+    noticed = [n for n, (old, new) in enumerate(pairwise(texts)) if old != new]
+    changes = [(earlier[n].until, word_diff(*texts[n : n + 2])) for n in noticed if n >= sealed]
+    if texts[0] != texts[sealed]:
+        at = earlier[max(n for n in noticed if n < sealed)].until
+        changes.insert(0, (at, word_diff(texts[0], texts[sealed], withheld="(words removed)")))
+    return changes
+
+
 @game_view()
 def versions(request: HttpRequest, table: GamePage, post_id: int) -> HttpResponse:
     post = post_or_404(table, post_id)
     if post.gone:
         raise Http404
-
-    def text_of(body: Body) -> str:
-        return "\n".join(filter(None, map(plain, body.parts_for(table.viewer))))
-
-    earlier = list(post.versions.order_by("pk"))
-    shown = [each for each in earlier if not each.sealed or is_by(post, table.seat)]
-    texts = [*(text_of(Body.stored(each.html, each.inlays)) for each in shown), text_of(post.body)]
-    changes = [
-        (version.until, word_diff(old, new))
-        for version, (old, new) in zip(shown, pairwise(texts), strict=True)
-        if old != new
-    ]
+    changes = _changes(post, table.viewer, own=is_by(post, table.seat))
     return table.render(request, "threads/versions.html", post=post, changes=changes[::-1])
 
 

@@ -1,19 +1,19 @@
 """Events become posts, and their effects are carried out, in the transaction of their move."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from apps.engine.audiences import GMS
 from apps.engine.desk import TURN_POSTED
 from apps.engine.dice import Dice
-from apps.engine.events import Event, KeepLooks, Notify, OpenThread, Refusal, WriteWiki
+from apps.engine.events import Event, KeepLooks, Notify, OpenThread, Refusal, Say, WriteWiki
 from apps.games.access import audience_column
 from apps.games.models import Entry
 from apps.notices import discord
 from apps.posts.models import Post, Thread
 from apps.posts.pictures import keep_looks
 from apps.posts.seat_directory import SeatDirectory
-from apps.posts.writing import Written, hold_back, store, write_post
+from apps.posts.writing import Written, hold_back, store, write_plainly, write_post
 from apps.turns.notice_batch import NoticeBatch, worded
 from apps.wiki.editing import write_for_the_rules
 
@@ -34,9 +34,10 @@ class EventPublisher:
         slugs = {event.thread for event in loud.values()}
         threads = {each.slug: each for each in game.threads.filter(slug__in=slugs)}
         written = [self._write(e, index, threads[e.thread]) for index, e in loud.items()]
-        store(written)
         if self.repeats:
+            store(written)
             return written
+        store([*written, *(w for e in loud.values() for w in self._said(e, threads[e.thread]))])
         for each in written:
             if each.post.source:
                 self.notices.tell_of_post(each.post, each.body)
@@ -67,6 +68,11 @@ class EventPublisher:
                     keep_looks(effect, self.directory.seats)
                 case Notify() if not self.repeats:
                     self.notices.tell(effect, but=None if effect.even_the_actor else entry.actor)
+
+    def _said(self, event: Event, thread: Thread) -> Iterator[Written]:
+        for said in (each for each in event.effects if isinstance(each, Say)):
+            post = Post(thread=thread, seat=said.seat, voice=said.voice, at=self.entry.at)
+            yield write_plainly(post, said.text, within=said.audience)
 
     def _first_telling(self, event: Event) -> Post | None:
         """The post that carried this event before its turn was reopened."""

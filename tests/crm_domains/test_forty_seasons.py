@@ -7,7 +7,7 @@ import pytest
 
 from apps.crm_domains.rules.moves import fault_in
 from apps.crm_domains.rules.numbers import TRAITS
-from apps.engine.events import Refusal
+from apps.engine.events import Refusal, Say
 from tests.crm_domains.conftest import ABLE, FIGHT, Realm, improve, route
 
 SECRET = "xyzzy"
@@ -112,6 +112,6 @@ def test_forty_seasons(seed):
 
         before = realm.view()
         report = realm.do("gm", "post_turn", dice=[])[0]
-        assert word in report.model_dump_json()
+        assert word in {each.text for each in report.effects if isinstance(each, Say)}
         check_the_books(before, report, realm.view())
         assert [fault_in(domain.traits) for domain in realm.state.living] == [""] * 3

@@ -33,6 +33,7 @@ ELSEWHERE = """
     the form that edits a world, between cycles: coming_worlds
     secret even from GMs: meetings
     counters: number id last last_id last_number last_link last_scene beats orders_given route_seed
+    the same: spoken
     the record of what happened: history verdict texts standings mana_by_beat claimed_by
     its charts: counters_by_beat stays
     formulas, which chance does not spell, and their own tests do: clauses actions_taken

@@ -100,8 +100,10 @@ class Mandate(TurnClock[State]):
         return on_a_copy(state, context, founding.follow_roster, self.afterwards)
 
     def rewind(self, *, past: State, present: State) -> State:
-        state = super().rewind(past=past, present=present)
-        return state.model_copy(update=present.model_dump(include={"last_number", "last"}))
+        kept = present.model_dump(include={"last_number", "last", "spoken"})
+        state = copied(super().rewind(past=past, present=present).model_copy(update=kept))
+        turn.forget_spoken_words(state)
+        return state
 
     def why_not_rewind(self, *, past: State, present: State, viewer: Viewer) -> str:
         has_read = present.phase in ("locked", "rolled")

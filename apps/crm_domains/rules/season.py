@@ -148,12 +148,10 @@ class Season:
         report.flags += [f"A botch: {line}"] if botch else []
 
     def _budget(self) -> None:
-        for domain, claimant, order, ledger in self.plan.ledgers:
+        for domain, claimant, _, ledger in self.plan.ledgers:
             report, who = self.reports[domain.id], leader_name(claimant)
             if claimant.order_in_hand is None and claimant.seat != STORYTELLER:
                 self._say(domain, f"No order came from {who}, so things go on as before.")
-            elif order.text:
-                self._say(domain, f"{who}: “{order.text}”")
             if ledger.short and claimant.order_in_hand:
                 self._say(
                     domain,

@@ -300,6 +300,7 @@ class State(TurnState):
     called_off: list[Invocation] = []  # this season's, kept for their rulings
     dice: dict[str, list[Drawn]] = {}  # this season's, by what they were drawn for
     amendments: list[str] = []  # rulings made after the roll, for the report to own up to
+    spoken: int = 0  # the serial of the last order whose words have been posted
     last_number: int = 0  # of applications and schemes
     last: dict[str, int] = {}  # the last number of a Domain, of a Hero, and of each seat's schemes
 

@@ -8,11 +8,11 @@ from apps.crm_domains.rules.anchors import DESK_PAGE, Rule
 from apps.crm_domains.rules.moves import addressed
 from apps.crm_domains.rules.naming import scheme_title
 from apps.crm_domains.rules.season import Season
-from apps.crm_domains.rules.state import State
+from apps.crm_domains.rules.state import STORYTELLER, State
 from apps.engine.audiences import EVERYONE, GMS
 from apps.engine.context import Context
 from apps.engine.desk import TURN_POSTED, Desk
-from apps.engine.events import Card, Event, Notify, Refusal
+from apps.engine.events import Card, Event, Notify, Refusal, Say
 from apps.engine.moves import Move
 from apps.engine.protocol import copied
 from apps.engine.text import Prose
@@ -36,7 +36,7 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
         headline=True,
         prose=state.story,
         cards=tuple(cards),
-        effects=tuple(charms.rulings_for_the_wiki(state)),
+        effects=(*charms.rulings_for_the_wiki(state), *_words_of_orders(state)),
     )
     if unseen := tuple(season.card(domain) for domain in state.living if domain.hidden):
         text = f"The hidden Domains in season {state.season}"
@@ -50,6 +50,7 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
         domain.tribute_paid = dict(season.tribute_from(domain))
         received.update(domain.tribute_paid)
     for domain, claimant, order, ledger in season.plan.ledgers:
+        state.spoken = max(state.spoken, order.serial if order.text else 0)
         ongoing = (work for work in order.works if work.kind != "purchase")
         claimant.unfinished = [work for work in ongoing if not season.is_finished(domain, work)]
         claimant.dragons_at_war, claimant.order, claimant.ruled = ledger.dragons, None, []
@@ -59,6 +60,21 @@ def _publish(state: State, context: Context) -> Iterator[Event]:
     realm.adopt(state, state.coming_rules or state.house_rules)
     yield from realm.fit_musters(state)
     yield _open_season(state, context, news="The season's report is posted.")
+
+
+def _words_of_orders(state: State) -> Iterator[Say]:
+    for domain, claimant in state.claims():
+        if (order := claimant.order_in_hand) and order.text:
+            seat = "" if claimant.seat == STORYTELLER else claimant.seat
+            voice = claimant.leader.name if claimant.leader else ""
+            yield Say(seat, voice, order.text, domain.readers() | addressed(claimant.seat))
+
+
+def forget_spoken_words(state: State) -> None:
+    """An order that a rewind brings back has had its say, in a post that may since have gone."""
+    for _, claimant in state.claims():
+        if claimant.order and claimant.order.serial <= state.spoken:
+            claimant.order.text = ""
 
 
 def _lapsed(state: State) -> Iterator[Event]:

@@ -3,6 +3,7 @@
 import pytest
 
 from apps.engine.events import Refusal
+from apps.games.fulltext import plain
 from apps.posts.models import Post
 from tests.support.factories import PASSWORD, GameFactory
 from tests.support.games import do, url
@@ -28,6 +29,33 @@ def test_each_result_stays_with_its_words(ship, visit, first):
     assert "I dodge d20 2 = 2" in visit().open(url(ship)).text
 
 
+ATTACK, DODGE = "I attack [roll]d20[/roll]\n\n", "I dodge [roll]d20[/roll]\n\n"
+
+
+def edit(game, *texts):
+    for text in texts:
+        do(game, "s1", "edit_post", post=last_post().pk, text=text)
+
+
+def test_several_edits_trade_no_result_for_another(ship, visit):
+    do(ship, "s1", "speak", text=ATTACK + DODGE, dice=[2, 19])
+    edit(ship, DODGE, ATTACK)
+    assert "I attack d20 2 = 2" in visit().open(url(ship)).text
+    wait = "I wait [roll]d20[/roll]\n\n"
+    edit(ship, ATTACK + DODGE, wait + DODGE)
+    with pytest.raises(Refusal, match="which is which"):
+        edit(ship, wait + ATTACK)
+
+
+def test_a_private_passage_hides_old_words_but_not_that_a_roll_was_reworded(ship, cast, visit):
+    do(ship, "s1", "speak", text="I pick flowers [roll]d20[/roll]", dice=[19])
+    edit(ship, "I pick berries [roll]d20[/roll]", "I fight [roll]d20[/roll] [private]x[/private]")
+    history = url(ship, f"posts/{last_post().pk}/history/")
+    (diff,) = visit(cast.ben).open(history).soup.select(".diff")
+    assert (diff.ins.text, diff.text.strip()) == ("fight", "I (words removed)fight (rolled 19)")
+    assert "berries" in visit(cast.ada).open(history).text
+
+
 def test_an_edit_that_leaves_rolls_unclear_is_refused(ship):
     do(ship, "s1", "speak", text="One [roll]d20[/roll]\n\nTwo [roll]d20[/roll]")
     with pytest.raises(Refusal, match="which is which"):
@@ -49,6 +77,47 @@ def test_an_orders_story_goes_wherever_its_post_does(ship, cast, visit, seat, mo
     assert "zqwordsqz" not in visit(cast.ben).open(url(ship, "data.json")).html
     assert "zqwordsqz" not in visit(cast.host).open(url(ship, "aglaia/desk/")).html
     assert "zqwordsqz" not in str(list(ship.entries.values()))
+
+
+def report_with(game, words):
+    do(game, "s1", "order", domain="Arden", text=words)
+    do(game, "gm", "roll_turn")
+    do(game, "gm", "post_turn")
+    return game.threads.get(slug="story").posts.get(entry=None)
+
+
+@pytest.mark.parametrize("undo", ["reopen_turn", "rewind"])
+@pytest.mark.parametrize(
+    ("seat", "move", "arguments"),
+    [
+        ("s1", "delete_post", {}),
+        ("gm", "hide_post", {"reason": "No."}),
+        ("s1", "edit_post", {"text": "Hm."}),
+    ],
+)
+def test_a_mandate_orders_words_become_a_post_and_go_where_it_does(
+    nations, cast, visit, seat, move, arguments, undo
+):
+    def shown():
+        return "zqwordsqz" in visit(cast.ben).open(url(nations, "data.json")).html
+
+    post = report_with(nations, "zqwordsqz")
+    assert shown()
+    do(nations, seat, move, post=post.pk, **arguments)
+    assert not shown()
+    do(nations, "gm", undo, reason="Typo")
+    assert "zqwordsqz" not in str(nations.state)
+    do(nations, "gm", "post_turn")
+    assert not shown()
+
+
+@pytest.mark.parametrize("words", ["/roll 1d0", "[private]<b>*So*</b> 1. @ben x.com. Well!"])
+def test_a_mandate_orders_words_stay_plain_even_through_an_edit(nations, words):
+    post = report_with(nations, words)
+    assert (post.seat, plain(post.html), post.inlays) == ("s1", words, None)
+    do(nations, "s1", "edit_post", post=post.pk, text=post.source + " More.")
+    post.refresh_from_db()
+    assert (plain(post.html), post.inlays) == (f"{words} More.", None)
 
 
 def test_a_characters_description_goes_with_its_post(den, cast, visit):
