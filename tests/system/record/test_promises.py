@@ -25,6 +25,15 @@ def test_a_failed_change_and_a_repeal_are_not_printed_as_enforced():
     assert "Enforced" not in said
 
 
+def test_the_votes_page_does_not_call_a_repealed_rule_enforced(nomic, cast, visit, time_machine):
+    repeal = {"kind": "repeal", "rule": 65, "status": "voting", "masters": ["s1"], "for": ["s1"]}
+    do(nomic, "gm", "amend", sheet="proposal-new", reason="r", values=repeal)
+    time_machine.move_to(nomic.state["due_at"], tick=False)
+    do(nomic, "gm", "chat", text="Time passes.")
+    settled = visit(cast.ben).open(url(nomic, "oblivion/proposals/")).soup.select_one("#proposal-1")
+    assert ("Passed" in settled.text, "After: Repealed." in settled.text) == (True, True)
+
+
 def test_a_change_that_would_be_void_is_forecast_so_and_past_epochs_are_kept(
     nomic, cast, visit, time_machine
 ):
