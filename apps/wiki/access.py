@@ -129,6 +129,10 @@ class WikiAccess:
             return self.people.name_of(revision.seat)
         return revision.user.username if revision.user else "A former member"
 
+    def wrote_the_latest(self, page: Page) -> bool:
+        latest = self.revisions().filter(page=page)[0]
+        return latest.seat == self.seat if self.game else latest.user == self.user
+
     def passages_of(self, text: Page | Revision) -> list[Passage]:
         return [each for each in loaded(text.passages) if each.audience.admits(self.viewer)]
 

@@ -107,8 +107,7 @@ def edit(request: HttpRequest, wiki: WikiAccess, page_id: int, then: str = "") -
 
     def save(base: int | None, **values: Any) -> Page:
         started_from = _text_at(wiki, page, base)
-        latest = wiki.revisions().filter(page=page)[0]
-        own = latest.seat == wiki.seat if wiki.game else latest.user == request.user
+        own = wiki.wrote_the_latest(page)
         edit = partial(editing.edit, wiki, page, base=started_from, **values)
         try:
             saved = edit(choices=_choices(request))

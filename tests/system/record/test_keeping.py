@@ -45,6 +45,13 @@ def test_going_back_to_the_wiki_editor_and_adding_is_no_clash(ship, cast, visit)
     )
 
 
+def test_going_back_to_a_new_page_and_adding_is_no_clash_but_for_another_writer(ship, cast, visit):
+    ours, theirs = (visit(user).open(url(ship, "wiki/new/")) for user in (cast.ada, cast.ben))
+    ours.press("Save", title="Lore", source="Old.")
+    assert "Old. New." in ours.press("Save", title="Lore", source="Old. New.").soup.article.text
+    assert "already leads" in theirs.press("Save", title="Lore", source="Old. New. Mine.").errors
+
+
 def test_a_used_seat_link_leads_its_owner_to_the_game(ship, cast, visit):
     do(ship, "gm", "reserve_seat", name="Someone")
     link, heir = f"/seat/{ship.seats.last().claim.token}/", visit(cast.outsider)
