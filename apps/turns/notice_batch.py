@@ -112,7 +112,9 @@ class NoticeBatch:
     def _as_one(self, seat: Seat, notices: list[Notify]) -> NewNotice:
         assert seat.user is not None
         lead = max(notices, key=lambda each: (each.owed, each.urgent, each.page != "story"))
-        text = " ".join(dict.fromkeys(notice.text for notice in notices if notice.text))
+        *leading, last = dict.fromkeys(each.text for each in notices if each.text) or [""]
+        # One may end in a reason that was typed with no full stop.
+        text = " ".join([*(each + "." * each[-1].isalnum() for each in leading), last])
         return NewNotice(
             seat.user,
             worded(text, self.seats, seat.user.timezone),

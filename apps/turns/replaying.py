@@ -7,6 +7,7 @@ from apps.engine.audiences import GMS, SeatId, only
 from apps.engine.context import Context
 from apps.engine.desk import TURN_POSTED
 from apps.engine.desk_moves import LockTurn
+from apps.engine.dice import Dice, NoDice
 from apps.engine.events import Event, Notify, Refusal
 from apps.engine.moves import Move, UnknownArgument, parse
 from apps.engine.playing import make, moves_of
@@ -21,6 +22,7 @@ from apps.turns.rulesets import RulesetApp
 from apps.turns.seat_changes import SeatChange
 from apps.turns.table_move import announce
 
+SUPERSEDED = "A later one had replaced it."
 UNREADABLE = "The site has changed since it was made, and can no longer make it."
 
 
@@ -100,7 +102,7 @@ class Replay:
         slot = self._slot(entry)
         for earlier in entries[: entries.index(entry)] if slot else ():
             if (earlier.actor, self._slot(earlier)) == (entry.actor, slot):
-                self.dropped.setdefault(earlier, "A later one had replaced it.")
+                self.dropped.setdefault(earlier, SUPERSEDED)
 
     def _slot(self, entry: Entry) -> str:
         try:
@@ -148,6 +150,16 @@ class Replay:
         made = make(rules.reseat(state, then).state, move, then)
         return Outcome(rules.reseat(made.state, context).state, made.events)
 
+    def notices_of(self, entry: Entry) -> list[Notify]:
+        """What people were told of a move. The journal keeps no notices, so it is rehearsed."""
+        then = self.app.state_after(self.game, _first_made(entry) - 1)
+        context = replace(self.context, dice=Dice(NoDice()), now=entry.at)
+        try:
+            made = self._as_its_maker(then, self._move_of(entry), entry.actor, context)
+        except Refusal:
+            return []
+        return [each for e in made.events for each in e.effects if isinstance(each, Notify)]
+
     def _changes(self, before: Any, after: Any) -> dict[str, list[str]]:
         old, new = (self.app.rules.sheets(each, self.context) for each in (before, after))
         return {each.sheet.key: each.lines for each in differences(old, new)}
@@ -177,9 +189,17 @@ def replay_if_posted(opened: OpenGame, events: list[Event]) -> None:
         kept = Event(kind="draft_story", text="The story is saved.", audience=GMS, quiet=True)
         opened.record(kind=Entry.Kind.TABLE, move="draft_story", actor=None, events=[kept])
     for entry, why in replay.dropped.items():
-        text = f"A move of yours ({entry.deed}) no longer fits the amended turn. {why}"
-        opened.notices.tell(Notify(only(entry.actor), text, urgent=True))
+        if why != SUPERSEDED:
+            _tell_of_dropping(opened, replay, entry, why)
     _keep_the_promised_time(opened, turn, all_fit=not replay.must_be_replaced)
+
+
+def _tell_of_dropping(opened: OpenGame, replay: Replay, entry: Entry, why: str) -> None:
+    text = f"A move of yours ({entry.deed}) no longer fits the amended turn. {why}"
+    opened.notices.tell(Notify(only(entry.actor), text, urgent=True))
+    for told in () if _locks(entry) else replay.notices_of(entry):
+        text = f"This no longer fits the amended turn, and is undone: {told.text}"
+        opened.notices.tell(Notify(told.audience, text), but=entry.actor)
 
 
 def _keep_the_promised_time(opened: OpenGame, turn: Reopened, *, all_fit: bool) -> None:

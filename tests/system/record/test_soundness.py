@@ -54,6 +54,7 @@ def test_a_correction_is_not_replayed_over_a_different_figure(ship, cast):
     do(ship, "gm", "post_turn")
     assert view(ship).creators["s1"].influence == 80
     assert "(correct) no longer fits" in told(cast.host)
+    assert ["is undone: " in told(user) for user in (cast.ada, cast.ben)] == [True, False]
 
 
 def test_a_locked_turn_is_locked_still_after_the_one_before_is_posted_again(
