@@ -88,7 +88,7 @@ def shown(
         "closes_run": False,
         "name": post.voice or name,
         "initial": (post.voice or name)[0],
-        "player": name if post.voice and (seat or not post.place) and name != post.voice else "",
+        "player": name if post.voice and seat and name != post.voice else "",
         "imported": post.place < 0,
         "role": table.directory.role_of(post.seat),
         "portrait": f"{table.address}pictures/{portrait['token']}/" if portrait else "",

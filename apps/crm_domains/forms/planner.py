@@ -95,7 +95,7 @@ class PlannerForm(MandateForm):
     dragons_at_war = _number("Dragons at war")
     text = ProseField(
         label="A few words for the report",
-        help_text="Plain text. It stays sealed, and follows the report as a post of yours.",
+        help_text="Plain text, which everyone will read after the report.",
         required=False,
         rows=3,
         max_length=orders.LONGEST_FLAVOUR,
