@@ -91,15 +91,14 @@ def create(
             return revise(wiki, page, text, summary=summary or "Created the page")
     except IntegrityError:
         first = Title.objects.get(secret=page.secret, **name).page
-        saved = wiki.text_of(first)
         # After Back, its writer goes on in the form that made the page.
-        goes_on = saved == source or (wiki.wrote_the_latest(first) and saved.strip() in source)
-        if not (beside or (goes_on and first.protection == page.protection)):
+        saved, own = wiki.text_of(first), wiki.wrote_the_latest(first)
+        if not (beside or ((own or saved == source) and first.protection == page.protection)):
             raise Refusal(
                 f"“{title}” already leads to a page, {first.title}. Give yours another title, or "
                 "copy your text and add it to that one."
             ) from None
-        base = saved if goes_on else ""
+        base = saved if own and saved.strip() in source else ""  # or they choose what to keep
         return edit(wiki, first, base=base, source=source, summary=summary, choices=choices)
 
 

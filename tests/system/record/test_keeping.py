@@ -49,6 +49,8 @@ def test_going_back_to_a_new_page_and_adding_is_no_clash_but_for_another_writer(
     ours, theirs = (visit(user).open(url(ship, "wiki/new/")) for user in (cast.ada, cast.ben))
     ours.press("Save", title="Lore", source="Old.")
     assert "Old. New." in ours.press("Save", title="Lore", source="Old. New.").soup.article.text
+    asked = ours.press("Save", title="Lore", source="Older.")
+    assert ("Not saved yet" in asked.text, asked.value("source")) == (True, "Older.")
     assert "already leads" in theirs.press("Save", title="Lore", source="Old. New. Mine.").errors
 
 
