@@ -23,6 +23,7 @@ TAG = re.compile(
 # What is left of an opening tag that lacks its "=", once its closing tag has gone missing too.
 LOOSE = re.compile(r"(?<![\\\[])\[(?:private|whisper)\b(?![^\[\]\n]{0,300}\]\(http)", re.I)
 CLOSER = re.compile(r"(?<!\\)\[/(\w{2,10})\]")
+COMMAND = re.compile(r"^ *(/(?:w|whisper|pm|dm|msg|tell|gm|private)) +\S", re.I | re.M)
 HIDING_WORDS = ("private", "whisper", "secret", "hide", "hidden", "gm", "dm", "gmonly", "priv")
 HOW = "Write [private=name, name]the passage[/private]."
 
@@ -87,6 +88,12 @@ def cut_out(source: str) -> tuple[str, list[Cut]]:
 
 def in_the_open(source: str) -> str:
     return cut_out(source)[0]
+
+
+def refuse_a_whisper_command(source: str) -> None:
+    """Chat rooms and other game sites have these. It is for new posts: old ones may hold one."""
+    if found := COMMAND.search(in_the_open(source)):
+        raise Refusal(f"{found[1]} hides nothing on this site. {HOW}")
 
 
 def gap(number: int) -> str:

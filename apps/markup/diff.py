@@ -10,8 +10,11 @@ from django.utils.safestring import SafeString
 CONTEXT_LINES = 2
 # Comparing words is quadratic, so a block longer than this shows as replaced whole.
 MOST_WORDS = 4000
-# Scripts written without spaces are compared by the character.
-WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W\u0e00-\u0eff\u3040-\u9fff]+|\s+|.")
+# Scripts written without spaces are compared by the character. A short aside in brackets, such as a
+# roll's result, counts as one word.
+WORD = re.compile(
+    r"\([^()\n]{1,16}\)|[\u0e00-\u0eff\u3040-\u9fff]|[^\W\u0e00-\u0eff\u3040-\u9fff]+|\s+|."
+)
 
 
 def _replaced(old: Sequence[str], new: Sequence[str], withheld: str) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, reduce
@@ -85,7 +85,6 @@ class Composition:
     now: datetime
     readers: Audience = EVERYONE
     before: Body | None = None  # what an edit replaces
-    versions: Sequence[Body] = ()  # and what earlier edits did
     kept: Body | None = None  # from when the same text was posted, before a turn was reopened
     voice: str = ""  # whose scores its rolls can name, if not the writer's usual character's
     pictures: dict[str, Picture] = field(default_factory=dict)
@@ -184,8 +183,7 @@ class Composition:
 
     def _keep_results(self, earlier: Body, body: Body) -> None:
         """Give `body` the rolls that were made already, each in the place that it now has."""
-        keys = match_rolls(earlier, body, earlier=self.versions)
-        made = {each.key: each for each in earlier.throws}
+        keys, made = match_rolls(earlier, body), {each.key: each for each in earlier.throws}
         fresh = [each for each in body.throws if each.key not in keys]
         if self.before and fresh:
             raise Refusal(

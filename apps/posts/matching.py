@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Set
 from typing import NamedTuple
 
 from apps.engine.audiences import Audience
@@ -13,6 +13,7 @@ from apps.posts.body import Body, Throw
 
 STORED_ROLL = re.compile(r'<span data-roll="(\w+)"></span>')
 NEW_LINE = re.compile(r"<(?:p|li|br|tr|h\d)\b[^>]*>")
+LEAST_SHARED = 0.5
 
 
 class Spot(NamedTuple):
@@ -49,34 +50,11 @@ LIKENESSES: list[Callable[[Spot], Hashable]] = [
 ]
 
 
-def _unclear(roll: tuple[bool, str, str]) -> Refusal:
-    return Refusal(
-        f"This post has several rolls of {roll[1]}, and it is no longer clear which is which. "
-        "Leave the words beside them as they were, or change one line at a time."
-    )
-
-
-def _by_their_words(versions: Iterable[Body], news: list[Spot]) -> dict[str, str]:
-    """Words that have only ever stood by one roll keep it, or several edits could swap results."""
-    stood_by = defaultdict(set)
-    for spot in (each for body in versions for each in _spots(body)):
-        stood_by[spot.roll, spot.words].add(spot.key)
-    found: dict[str, str] = {}
-    for spot in news:
-        if len(keys := stood_by[spot.roll, spot.words]) == 1:
-            if keys <= {*found.values()}:
-                raise _unclear(spot.roll)
-            (found[spot.key],) = keys
-    return found
-
-
-def match_rolls(old: Body, new: Body, *, earlier: Sequence[Body] = ()) -> dict[str, str]:
+def match_rolls(old: Body, new: Body) -> dict[str, str]:
     """For each roll of `new` that is one of `old`'s, the key that it has there."""
     olds, news = list(_spots(old)), list(_spots(new))
-    found = _by_their_words([*earlier, old], news) if earlier else {}
+    found: dict[str, str] = {}
     for tier, likeness in enumerate(LIKENESSES):
-        olds = [spot for spot in olds if spot.key not in found.values()]
-        news = [spot for spot in news if spot.key not in found]
         groups: dict[Hashable, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
         for side, spots in enumerate((olds, news)):
             for spot in spots:
@@ -84,7 +62,42 @@ def match_rolls(old: Body, new: Body, *, earlier: Sequence[Body] = ()) -> dict[s
         for was, now in groups.values():
             if len(was) == len(now) and (len(was) == 1 or not tier):
                 found.update(zip(now, was, strict=True))
-    left = {spot.roll for spot in olds if spot.key not in found.values()}
-    if unsure := left & {spot.roll for spot in news if spot.key not in found}:
-        raise _unclear(min(unsure))
+        olds = [spot for spot in olds if spot.key not in found.values()]
+        news = [spot for spot in news if spot.key not in found]
+    if unsure := {spot.roll for spot in olds} & {spot.roll for spot in news}:
+        raise _unclear(min(unsure)[1])
     return found
+
+
+def refuse_a_trade(first: Body, old: Body, new: Body) -> None:
+    """Of several like rolls, each has to keep words that are most like those it was made with.
+
+    `match_rolls` sees one edit at a time, and over several a good result could change places.
+    """
+    made, stood = list(_spots(first)), {spot.key: spot.words for spot in _spots(old)}
+    runs = {spot.key: _runs(spot) for spot in made}
+    for spot in _spots(new):
+        like = [each for each in made if each.roll == spot.roll]
+        as_before = [stood[spot.key], *(each.words for each in like if each.key == spot.key)]
+        if len(like) > 1 and spot.words and spot.words not in as_before:
+            now = _runs(spot)
+            shared = {each.key: _share(now, runs[each.key]) for each in like}
+            if shared.pop(spot.key, 0) <= max(LEAST_SHARED, *shared.values()):
+                raise _unclear(spot.roll[1])
+
+
+def _runs(spot: Spot) -> set[tuple[int, str]]:
+    """Each three letters running, by side. Most survive a mended spelling, in any script."""
+    sides = enumerate(spot.words or ())
+    return {(side, text[at : at + 3]) for side, text in sides for at in range(len(text) - 2)}
+
+
+def _share(ours: Set[object], theirs: Set[object]) -> float:
+    return len(ours & theirs) / (min(len(ours), len(theirs)) or 1)
+
+
+def _unclear(notation: str) -> Refusal:
+    return Refusal(
+        f"This post has several rolls of {notation}, and it is no longer clear which is which. "
+        "Keep the words beside each close to those that it was rolled with."
+    )

@@ -11,7 +11,7 @@ from apps.engine import wording
 from apps.engine.audiences import EVERYONE, GMS, NOBODY, Audience
 from apps.engine.dice import Dice, Roll
 from apps.engine.events import Event, Refusal
-from apps.engine.passages import gap
+from apps.engine.passages import gap, refuse_a_whisper_command
 from apps.engine.text import literal
 from apps.games.access import audience_column, audience_of
 from apps.games.fulltext import plain, words_of
@@ -19,6 +19,7 @@ from apps.games.models import Seat
 from apps.markup.render import render_stored
 from apps.posts.body import Body, Passage
 from apps.posts.composing import Composition
+from apps.posts.matching import refuse_a_trade
 from apps.posts.models import Excerpt, Picture, Post, Thread
 from apps.posts.seat_directory import SeatDirectory
 
@@ -56,6 +57,8 @@ def write_post(
         voice=voice or post.voice,
     )
     body = composition.read(post.source)
+    if kept is None:
+        refuse_a_whisper_command(post.source)
     rolls = composition.throw(body, dice)
     _fill(post, body, within)
     return Written(post, body, composition.pictures.values(), rolls)
@@ -158,11 +161,10 @@ def _hides_what_was_shown(versions: list[Body], old: Body, new: Body) -> bool:
         parts = [each.html for each in body.passages if (each.audience == of) == inside]
         return set(words_of(plain(" ".join(parts if inside else [body.html, *parts]))))
 
-    earlier = [old, *versions]
     for circle in {each.audience for each in new.passages if each not in old.passages}:
         if not (had := words(old, of=circle, inside=True)):
             return True
-        elsewhere = set().union(*(words(each, of=circle, inside=False) for each in earlier))
+        elsewhere = set().union(*(words(each, of=circle, inside=False) for each in versions))
         gained = words(new, of=circle, inside=True) - had
         if gained & (elsewhere - words(new, of=circle, inside=False)):
             return True
@@ -170,10 +172,11 @@ def _hides_what_was_shown(versions: list[Body], old: Body, new: Body) -> bool:
 
 
 def edit_post(post: Post, source: str, directory: SeatDirectory, *, now: datetime) -> Body:
-    old, within, versions = post.body, within_of(post), [v.body for v in post.versions.all()]
-    readers = readers_of(post, within)
-    composition = Composition(directory, post.seat, now, readers, before=old, versions=versions)
+    old, within = post.body, within_of(post)
+    versions = [*(each.body for each in post.versions.order_by("pk")), old]
+    composition = Composition(directory, post.seat, now, readers_of(post, within), before=old)
     new = composition.read(source)
+    refuse_a_trade(versions[0], old, new)
     new.mentioned = sorted({*old.mentioned, *new.mentioned})
     added = [each for each in new.passages if each not in old.passages]
     removed = [each for each in old.passages if each not in new.passages]

@@ -37,14 +37,28 @@ def edit(game, *texts):
         do(game, "s1", "edit_post", post=last_post().pk, text=text)
 
 
-def test_several_edits_trade_no_result_for_another(ship, visit):
+@pytest.mark.parametrize("words", ["I attack", "I attack.", "I strike hard", "I attack\n\n"])
+@pytest.mark.parametrize("step", ["", ATTACK.replace("attack", "attack again")])
+def test_several_edits_trade_no_result_for_another(ship, step, words):
     do(ship, "s1", "speak", text=ATTACK + DODGE, dice=[2, 19])
-    edit(ship, DODGE, ATTACK)
-    assert "I attack d20 2 = 2" in visit().open(url(ship)).text
-    wait = "I wait [roll]d20[/roll]\n\n"
-    edit(ship, ATTACK + DODGE, wait + DODGE)
+    edit(ship, step + DODGE)
     with pytest.raises(Refusal, match="which is which"):
-        edit(ship, wait + ATTACK)
+        edit(ship, f"{step}{words} [roll]d20[/roll]")
+
+
+@pytest.mark.parametrize("attack", [ATTACK, ATTACK.strip() + " "], ids=["two lines", "one"])
+def test_the_words_by_like_rolls_can_be_mended_added_to_and_put_back(ship, visit, attack):
+    do(ship, "s1", "speak", text=attack.replace("tt", "t") + DODGE, dice=[2, 19])
+    dive = DODGE.replace("dodge", "dodge, diving under the table")
+    edit(ship, attack + DODGE, attack + dive, dive, attack + dive, attack + DODGE)
+    assert "I attack d20 2 = 2 I dodge d20 19 = 19" in visit().open(url(ship)).text
+
+
+@pytest.mark.parametrize("typed", ["/w gm I lied", "Hello.\n/Whisper ben psst"])
+def test_another_sites_whisper_command_is_refused_and_not_published(ship, typed):
+    with pytest.raises(Refusal, match="hides nothing"):
+        do(ship, "s1", "speak", text=typed)
+    do(ship, "s1", "speak", text=typed.replace("/", "\\/"))
 
 
 def test_a_private_passage_hides_old_words_but_not_that_a_roll_was_reworded(ship, cast, visit):
