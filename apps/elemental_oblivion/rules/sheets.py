@@ -44,8 +44,12 @@ class Hand(Arguments):
 def sheets(state: State, context: Context) -> Iterator[Sheet]:
     seats = context.roster.seats
     names = {seat: named(seat) for seat in sorted({*seats, *(each.seat for each in state.mages)})}
-    yield _world(state, names, seats)
-    yield _prophecies(state, names)
+    # A retired Mage stays on record, and saving a sheet would drop a name that it did not offer.
+    groups = (state.winners, *state.sponsorships, *state.gatherings)
+    on_record = {*names, *(each.prophet for each in state.prophecies)}.union(*groups)
+    remembered = {seat: named(seat) for seat in sorted(on_record)}
+    yield _world(state, remembered, seats)
+    yield _prophecies(state, remembered)
     yield from (_mage(state, mage, context) for mage in state.mages)
     for seat in sorted(seats - {mage.seat for mage in state.mages}):
         pawns = mages.suggestion(state, seat)

@@ -244,6 +244,22 @@ def test_a_domain_outlasts_a_reopening_though_its_founder_applied_before_and_has
     assert "Carrow" in view(nations).domains
 
 
+def test_a_retired_mage_stays_on_record_when_the_worlds_sheets_are_corrected(nomic):
+    def amend(sheet, **values):
+        do(nomic, "gm", "amend", sheet=sheet, reason="r", values=values)
+
+    pair = [{"mages": ["s1", "s2"]}]
+    amend("world", winners=["s1", "s2"], sponsorships=pair, gatherings=pair)
+    amend("prophecies", prophecies=[{"text": "Rain.", "prophet": "s2", "strength": 1}])
+    do(nomic, "s2", "leave")
+    do(nomic, "gm", "settle_seat", seat="s2", fate="retire")
+    amend("world", heartbeat=5)
+    amend("prophecies", prophecies=[{"text": "Snow.", "prophet": "s2", "strength": 1}])
+    state = nomic.state
+    assert [state["winners"], *state["sponsorships"], *state["gatherings"]] == [["s1", "s2"]] * 3
+    assert state["prophecies"][0]["prophet"] == "s2"
+
+
 def test_a_gm_is_asked_to_start_though_every_creator_is_out(cast, visit):
     game = GameFactory(host=cast.host, players=[cast.ada])
     do(game, "s1", "create_creator", name="Mira", type="crafter")
