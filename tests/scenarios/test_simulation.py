@@ -44,6 +44,7 @@ def leave_an_empty_lot(self, state, context):
     return []
 
 
+@pytest.mark.crawl
 @pytest.mark.rules_fail
 @pytest.mark.parametrize(
     ("check", "play"),
