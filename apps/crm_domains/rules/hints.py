@@ -9,10 +9,12 @@ from apps.crm_domains.rules.hiding import is_played
 from apps.crm_domains.rules.naming import ROUTE, named_work
 from apps.crm_domains.rules.numbers import TRAITS
 from apps.crm_domains.rules.orders import routes_offered
+from apps.crm_domains.rules.realm import surplus
 from apps.crm_domains.rules.state import STORYTELLER, Domain, State, WorkKind
 from apps.engine.audiences import SeatId
 
 DRAGONS, CHANGES = ["The First", "The Ninth", "The Lost"], ["A canal", "A library"]
+CROWDED = {"military": 1, "dragons": [{"name": name, "train": "1"} for name in DRAGONS]}
 
 
 def _work(state: State, domain: Domain, pick: Random) -> dict[str, Any]:
@@ -46,6 +48,7 @@ def _action(pick: Random) -> dict[str, Any]:
 
 def _timely(state: State) -> Iterator[str]:
     yield from ["approve"] * len(state.applications)
+    yield from ("keep_dragons" for each in state.living if surplus(state.house_rules, each))
     if len(state.living) < 2:
         yield "apply"
     elif state.phase == "waiting":
@@ -104,6 +107,8 @@ def hints(state: State, seat: SeatId, pick: Random) -> dict[str, Sequence[Any]]:
             "more_actions": [[], [], [_action(pick)]],
             "tribute": [{}, {pick.choice(names): 2}],
             "dragons_at_war": [0, 1, 4],
+            # More improved Dragons than the army has room for, which few games would last to see.
+            "amend": [{"sheet": f"domain-{domain.id}", "values": CROWDED, "reason": "A rout."}],
             "dragons": [
                 [
                     each.name
