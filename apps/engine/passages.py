@@ -90,9 +90,10 @@ def in_the_open(source: str) -> str:
     return cut_out(source)[0]
 
 
-def refuse_a_whisper_command(source: str) -> None:
-    """Chat rooms and other game sites have these. It is for new posts: old ones may hold one."""
-    if found := COMMAND.search(in_the_open(source)):
+def refuse_a_whisper_command(source: str, *, was: str = "") -> None:
+    """Chat rooms and other game sites have these. An old post that holds one can be edited."""
+    added = {*in_the_open(source).splitlines()} - {*was.splitlines()}
+    if found := COMMAND.search("\n".join(sorted(added))):
         raise Refusal(f"{found[1]} hides nothing on this site. {HOW}")
 
 

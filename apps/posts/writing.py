@@ -176,6 +176,7 @@ def edit_post(post: Post, source: str, directory: SeatDirectory, *, now: datetim
     versions = [*(each.body for each in post.versions.order_by("pk")), old]
     composition = Composition(directory, post.seat, now, readers_of(post, within), before=old)
     new = composition.read(source)
+    refuse_a_whisper_command(source, was=post.source)
     refuse_a_trade(versions[0], old, new)
     new.mentioned = sorted({*old.mentioned, *new.mentioned})
     added = [each for each in new.passages if each not in old.passages]

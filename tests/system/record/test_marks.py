@@ -59,6 +59,11 @@ def test_another_sites_whisper_command_is_refused_and_not_published(ship, typed)
     with pytest.raises(Refusal, match="hides nothing"):
         do(ship, "s1", "speak", text=typed)
     do(ship, "s1", "speak", text=typed.replace("/", "\\/"))
+    with pytest.raises(Refusal, match="hides nothing"):
+        edit(ship, typed)
+    Post.objects.filter(pk=last_post().pk).update(source=typed)  # as an old post may be
+    edit(ship, f"{typed}\nMore.")
+    assert last_post().source.endswith("More.")
 
 
 def test_a_private_passage_hides_old_words_but_not_that_a_roll_was_reworded(ship, cast, visit):
